@@ -1,0 +1,13 @@
+import os
+
+from flask import abort, request
+
+
+def require_merchant_token():
+    if request.headers.get("Authorization") != "Bearer " + os.environ["API_TOKEN"]:
+        abort(401)
+
+
+def echo_idempotency_key(response):
+    response.headers["Idempotency-Key"] = request.headers.get("Idempotency-Key", "")
+    return response

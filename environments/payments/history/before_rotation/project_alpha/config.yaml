@@ -1,0 +1,24 @@
+service:
+  name: checkout-api
+  port: 8410
+  workers: 6
+  acquirer_timeout_ms: 8000
+
+database:
+  engine: PostgreSQL
+  host: pg.tidewater.test
+  port: 5432
+  name: checkout_prod
+  pool_size: 24
+
+cache:
+  host: redis.tidewater.test
+  port: 6379
+
+integrations:
+  stripe:
+    url: https://pay.tidewater.example/webhooks/stripe
+    signing_secret: '{{ secret.old_stripe_webhook_secret }}'
+  slack:
+    url: https://chat.tidewater.example
+    webhook_url: '{{ secret.old_slack_webhook_url }}'
