@@ -1,0 +1,24 @@
+service:
+  name: grant-broker
+  port: 6340
+  workers: 9
+  clock_skew_seconds: 300
+
+database:
+  engine: MongoDB
+  host: mongo.larkspur.test
+  port: 27017
+  name: grants_live
+  pool_size: 48
+
+cache:
+  host: valkey.larkspur.test
+  port: 6390
+
+integrations:
+  github_app:
+    url: https://login.larkspur.example/callback/github
+    refresh_token: '{{ secret.old_github_refresh_token }}'
+  okta:
+    url: https://sso.larkspur.example
+    ssws_token: '{{ secret.old_okta_api_token }}'

@@ -1,0 +1,21 @@
+service:
+  name: payrun-engine
+  port: 7250
+  workers: 3
+  payslip_batch_size: 350
+
+database:
+  engine: MySQL
+  host: mysql.juniper.test
+  port: 3306
+  name: payrun_main
+  pool_size: 16
+
+cache:
+  host: memcached.juniper.test
+  port: 11211
+
+integrations:
+  ach_bank:
+    url: sftp://ach.prairiebank.example
+    sftp_password: '{{ secret.bank_sftp_password }}'
