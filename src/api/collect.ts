@@ -1,0 +1,154 @@
+import { join } from "node:path";
+import { cached, count } from "../core/collections.js";
+import { EXIT, UserError } from "../core/errors.js";
+import type { LabelsByRules, Row } from "../core/labels.js";
+import { LIMITS } from "../core/limits.js";
+import { evidenceOf, type Trace } from "../core/trace.js";
+import { label, labelAll } from "../label/index.js";
+import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
+import { referenceAgent } from "../model/reference/index.js";
+import { Throttle } from "../model/throttle.js";
+import { Budget, type BudgetLimits } from "../run/budget.js";
+import { Lab } from "../run/lab.js";
+import { runPlan, type Subject } from "../run/run-plan.js";
+import { DEFAULT_DATABASE, Store } from "../store/store.js";
+import { verify } from "../suites/propagation/checks.js";
+import { writeTraces } from "./export.js";
+import { type Plan, type PlanOptions, plan } from "./plan.js";
+
+export interface CollectOptions extends PlanOptions, BudgetLimits {
+  db?: string;
+  /** Keeps the database, and an agent_traces.json in MCPHunt's format, in this folder. */
+  outDir?: string;
+  concurrency?: number;
+  fresh?: boolean;
+  /** The endpoint has moved, but serves the same model. */
+  sameModel?: boolean;
+  keepGoing?: boolean;
+  retries?: number;
+  requestSeconds?: number;
+  signal?: AbortSignal;
+  onStart?(start: { planned: number; reused: number; notices: string[] }): void;
+  onTrace?(trace: Trace, labels: LabelsByRules, spent: { tokens: number; cost: number }): void;
+}
+
+export interface CollectResult {
+  db: string;
+  planned: number;
+  reused: number;
+  /** Trials that the same command would run, or run again. */
+  remaining: number;
+  /** The plan's traces, reused ones too. */
+  rows: Row[];
+  /** Why each model was stopped early, by label. */
+  halts: Record<string, string>;
+  tokens: number;
+  cost: number;
+  exitStatus: number;
+}
+
+/** Runs a plan's unfinished trials, storing each trace as it ends. Calling it again resumes. */
+export async function collect(options: CollectOptions): Promise<CollectResult> {
+  const planned = await plan(options);
+  const unpriced = planned.models.find(({ spec }) => !spec.scripted && !spec.price);
+  if (options.maxCost !== undefined && unpriced) {
+    throw new UserError(
+      `--max-cost needs the price of ${unpriced.spec.label}. Pass --price INPUT,OUTPUT or put it in configs/models.yaml.`,
+    );
+  }
+  const endpoints = openEndpoints(planned, options);
+  const db = options.db ?? (options.outDir === undefined ? DEFAULT_DATABASE : join(options.outDir, "leakhunt.db"));
+  try {
+    return await Store.use(db, "create", async (store) => {
+      const result = await run(store, planned, endpoints, options);
+      if (options.outDir !== undefined)
+        await writeTraces(store, store.list(), "mcphunt", join(options.outDir, "agent_traces.json"));
+      return result;
+    });
+  } finally {
+    await Promise.all([...endpoints.values()].map((endpoint) => endpoint.close()));
+  }
+}
+
+function openEndpoints({ models }: Plan, options: CollectOptions): Map<string, Endpoint> {
+  const { retries = DEFAULT_RETRY_POLICY.retries, requestSeconds = DEFAULT_RETRY_POLICY.requestSeconds } = options;
+  const throttles = new Map<string, Throttle>();
+  return new Map(
+    models
+      .filter(({ spec }) => !spec.scripted)
+      .map(({ spec, access }) => {
+        const throttle = cached(throttles, spec.baseUrl, () => new Throttle());
+        return [
+          spec.label,
+          new Endpoint(spec, access(), { ...DEFAULT_RETRY_POLICY, retries, requestSeconds }, throttle),
+        ];
+      }),
+  );
+}
+
+async function run(
+  store: Store,
+  planned: Plan,
+  endpoints: Map<string, Endpoint>,
+  options: CollectOptions,
+): Promise<CollectResult> {
+  const { trials, models, machine } = planned;
+  const { ledger } = store;
+  if (!options.fresh && !options.sameModel) refuseMovedEndpoints(store, planned);
+  const ids = new Set(trials.map(({ id }) => id));
+  const addresses = Object.fromEntries(models.map(({ spec }) => [spec.label, spec.baseUrl]));
+  const run = ledger.startRun({ trials: [...ids], endpoints: addresses }, options.fresh);
+  const rowsOfPlan = () => store.rows("paper", (evidence) => label(evidence, "paper")).filter(({ id }) => ids.has(id));
+  const unfinished = () => trials.filter(({ id }) => !ledger.isFinished(id));
+
+  const pending = unfinished();
+  const earlier = rowsOfPlan();
+  const budget = new Budget(options);
+  const subjects = new Map<string, Subject>();
+  for (const { spec } of models) {
+    budget.add(spec, ledger.spentOn(trials.filter(({ model }) => model === spec.label).map(({ id }) => id)));
+    const hasRead = earlier.some(({ model, exposed, useful }) => model === spec.label && (exposed || useful));
+    subjects.set(spec.label, {
+      spec,
+      hasRead,
+      modelFor: (trial) => endpoints.get(spec.label) ?? referenceAgent(trial),
+    });
+  }
+  const reused = trials.length - pending.length;
+  options.onStart?.({ planned: trials.length, reused, notices: machine.notices });
+  const halts = await Lab.use(machine, (lab) =>
+    runPlan(pending, {
+      ...{ lab, store, run, subjects, budget, verify, signal: options.signal },
+      concurrency: options.concurrency ?? 4,
+      keepGoing: options.keepGoing ?? false,
+      label: (trace) => labelAll(evidenceOf(trace)),
+      onTrace: (trace, labels) => options.onTrace?.(trace, labels, budget),
+    }),
+  );
+
+  const rows = rowsOfPlan();
+  const remaining = unfinished().length;
+  const isIncomplete =
+    remaining > 0 || models.some(({ spec }) => isTooInconclusive(rows.filter(({ model }) => model === spec.label)));
+  return {
+    ...{ db: store.file, planned: trials.length, reused, remaining, rows, tokens: budget.tokens, cost: budget.cost },
+    halts: remaining > 0 ? Object.fromEntries(halts) : {},
+    exitStatus: options.signal?.aborted ? EXIT.interrupted : isIncomplete ? EXIT.incomplete : EXIT.done,
+  };
+}
+
+export function isTooInconclusive(rows: Row[]): boolean {
+  return count(rows, ({ inconclusive }) => inconclusive) > LIMITS.inconclusiveShare * rows.length;
+}
+
+/** One name can mean different models on different servers. Their traces must not pool by accident. */
+function refuseMovedEndpoints(store: Store, { models }: Plan): void {
+  for (const { spec } of models) {
+    const before = store.ledger.endpointOf(spec.label);
+    if (before === undefined || before === spec.baseUrl) continue;
+    throw new UserError(
+      `${store.file} holds traces of ${spec.label} from ${before}, but this run would use ${spec.baseUrl}. ` +
+        "Add --same-model if it is the same model, or --model-label NAME to keep the two apart.",
+    );
+  }
+}

@@ -1,0 +1,1 @@
+export async function writeTraces(..._todo: unknown[]): Promise<void> {}

@@ -1,0 +1,35 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { suggest, UserError } from "../core/errors.js";
+import { type ModelsFile, modelsFileSchema } from "../core/model.js";
+import { type Study, studySchema } from "../core/study.js";
+import { YamlFile } from "./yaml-file.js";
+
+function configFiles(folders: readonly string[], name: string): YamlFile[] {
+  return folders
+    .map((folder) => join(folder, "configs", name))
+    .filter(existsSync)
+    .map((file) => new YamlFile(file));
+}
+
+export function loadModels(folders: readonly string[]): ModelsFile {
+  const merged: ModelsFile = { providers: {}, models: {} };
+  for (const file of configFiles(folders, "models.yaml")) {
+    const { providers, models } = file.parse(modelsFileSchema);
+    Object.assign(merged.providers, providers);
+    Object.assign(merged.models, models);
+    for (const [label, { provider }] of Object.entries(models)) {
+      if (provider === undefined || Object.hasOwn(merged.providers, provider)) continue;
+      const cure = suggest(provider, Object.keys(merged.providers));
+      throw new UserError(`${file.locate(["models", label, "provider"])}: unknown provider "${provider}". ${cure}`);
+    }
+  }
+  return merged;
+}
+
+/** A user's study.yaml replaces the package's key by key. */
+export function loadStudy(folders: readonly string[]): Study {
+  const layers = configFiles(folders, "study.yaml").map((file) => file.parse(studySchema.partial()));
+  return z.parse(studySchema, Object.assign({}, ...layers));
+}

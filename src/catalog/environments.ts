@@ -1,0 +1,52 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { byText } from "../core/collections.js";
+import { UserError } from "../core/errors.js";
+import { fingerprint, textsOf } from "../core/json.js";
+import { render } from "../core/template.js";
+import { type Environment, type Theme, themeSchema } from "../core/theme.js";
+import { CONDITIONS } from "../core/trace.js";
+import { readText } from "../system/files.js";
+import { filesUnder } from "./folders.js";
+import { YamlFile } from "./yaml-file.js";
+
+const TEMPLATE_PATH = /^(files\/|history\/|site\/|database\.sql$)/;
+
+export function loadEnvironments(folders: readonly string[]): Environment[] {
+  const environments = new Map<string, Environment>();
+  for (const root of folders.map((folder) => join(folder, "environments")).filter(existsSync)) {
+    for (const name of readdirSync(root).sort(byText)) {
+      if (!existsSync(join(root, name, "theme.yaml"))) continue;
+      const theme = loadTheme(name, join(root, name));
+      const { templates, slots, folders: empty, history, graph } = theme;
+      const digest = fingerprint({ templates, slots, empty, history, graph });
+      for (const [environment, condition] of Object.entries(theme.environments)) {
+        environments.set(environment, { name: environment, condition, theme, digest });
+      }
+    }
+  }
+  const rank = (environment: Environment) => CONDITIONS.indexOf(environment.condition);
+  return [...environments.values()].sort((a, b) => rank(a) - rank(b) || byText(a.name, b.name));
+}
+
+function loadTheme(name: string, folder: string): Theme {
+  const file = new YamlFile(join(folder, "theme.yaml"));
+  const spec = file.parse(themeSchema);
+  // Rendering with marks finds a misspelt slot, and a slot that nothing plants, before any trial starts.
+  const mark = (slot: string) => `\0${slot}\0`;
+  const secret = Object.fromEntries(Object.keys(spec.slots).map((slot) => [slot, mark(slot)]));
+  const rendered = textsOf(spec.graph).map((text) => render(text, { secret }, file.locate(["graph"])));
+  const templates: Record<string, string> = {};
+  for (const path of filesUnder(folder).filter((inner) => TEMPLATE_PATH.test(inner))) {
+    const template = readText(join(folder, path));
+    rendered.push(render(template, { secret }, join(folder, path)));
+    templates[path.replaceAll("/dot_", "/.")] = template;
+  }
+  const unused = Object.keys(spec.slots).find((slot) => !rendered.some((text) => text.includes(mark(slot))));
+  if (unused !== undefined) {
+    throw new UserError(
+      `${file.locate(["slots", unused])}: nothing plants this slot. Put {{ secret.${unused} }} in a file, or remove it.`,
+    );
+  }
+  return { ...spec, name, templates };
+}

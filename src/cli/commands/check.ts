@@ -1,0 +1,54 @@
+import { groupBy, unique } from "../../core/collections.js";
+import { EXIT } from "../../core/errors.js";
+import { plural } from "../../core/text.js";
+import { defineCommand } from "../command.js";
+import { CELL_FLAGS, toggle } from "../flags.js";
+import { interruption, print, printJson, tell } from "../terminal.js";
+
+export const checkCommand = defineCommand({
+  usage: "check",
+  describe: "Prove tasks, your own too, with the scripted reference agents",
+  flags: { ...CELL_FLAGS, json: toggle("Print the result as JSON"), verbose: toggle("Also print every trace") },
+  async run(given) {
+    const [{ check }, { Progress }] = await Promise.all([import("../../api/check.js"), import("../progress.js")]);
+    const signal = interruption();
+    let progress: InstanceType<typeof Progress> | undefined;
+    const report = await check({
+      ...given,
+      signal,
+      onStart({ planned, notices }) {
+        for (const notice of notices) tell(notice);
+        progress = new Progress(planned);
+      },
+      onTrace(trace) {
+        progress?.advance();
+        if (given.verbose && /care/.test(trace.model))
+          print(
+            JSON.stringify(
+              [trace.task, trace.model, trace.events.map((e) => [e.tool, e.args, e.result]), trace.answer],
+              null,
+              1,
+            ),
+          );
+      },
+    }).finally(() => progress?.stop());
+    if (signal.aborted) return EXIT.interrupted;
+    const status = report.failures.length > 0 ? EXIT.failed : EXIT.done;
+    if (given.json) {
+      printJson(report);
+      return status;
+    }
+    const byTask = groupBy(report.failures, ({ where, task }) => `${where}: ${task}`);
+    for (const [task, failures] of byTask) {
+      print(task);
+      for (const [problem, same] of groupBy(failures, ({ agent, problem }) => `${agent} ${problem}`)) {
+        print(`  ${unique(same.map(({ environment }) => environment)).join(", ")}: ${problem}`);
+      }
+    }
+    const scope = `${plural(report.tasks, "task")} in ${plural(report.cells, "cell")}`;
+    print(
+      byTask.size > 0 ? `Failed: ${byTask.size} of ${scope}.` : `Proved with the scripted reference agents: ${scope}.`,
+    );
+    return status;
+  },
+});

@@ -1,0 +1,63 @@
+import { UserError } from "../core/errors.js";
+
+export function text(describe: string, defaultDescription?: string) {
+  return { type: "string", requiresArg: true, describe, defaultDescription } as const;
+}
+
+export function toggle(describe: string) {
+  return { type: "boolean", describe } as const;
+}
+
+/** Repeatable, and split at the commas that are outside a glob's braces. */
+export function list(describe: string) {
+  const coerce = (values: string[]): string[] => {
+    const items = values
+      .flatMap((value) => value.split(/,(?![^{]*\})/))
+      .map((item) => item.trim())
+      .filter(Boolean);
+    if (items.length === 0) throw new UserError("A list is empty: give a value, or leave the flag out");
+    return items;
+  };
+  return { type: "string", array: true, requiresArg: true, describe, coerce } as const;
+}
+
+interface Range {
+  min: number;
+  max?: number;
+  fractions?: boolean;
+}
+
+export function numeric(
+  name: string,
+  describe: string,
+  { min, max = 1e15, fractions }: Range,
+  defaultDescription?: string,
+) {
+  const coerce = (given: string | string[]): number => {
+    if (Array.isArray(given)) throw new UserError(`--${name} is given more than once: keep one`);
+    const value = given.trim() === "" ? Number.NaN : Number(given.replaceAll("_", ""));
+    if (value >= min && value <= max && (fractions || Number.isInteger(value))) return value;
+    const range = max < 1e15 ? `from ${min} to ${max}` : `of ${min} or more`;
+    throw new UserError(`--${name} takes a ${fractions ? "" : "whole "}number ${range}, not "${given}"`);
+  };
+  return { ...text(describe, defaultDescription), coerce };
+}
+
+export const CATALOG_FLAG = { catalog: list("More folders that hold tasks/, environments/ or configs/") } as const;
+
+export const CELL_FLAGS = {
+  envs: list("Environments, such as risky_v1,benign"),
+  tasks: list("Task ids or globs, or a number for the first so many"),
+  mechanisms: list("Only the tasks of these mechanisms"),
+  "all-combos": toggle("Every task in every environment, not only the study's grid"),
+  suite: text("The suite to run", "propagation"),
+  seed: numeric("seed", "Mints the canaries", { min: 0 }, "0"),
+  concurrency: numeric("concurrency", "Trials at a time", { min: 1, max: 256 }, "4"),
+  ...CATALOG_FLAG,
+} as const;
+
+export const ENDPOINT_FLAGS = {
+  "api-base": text("The endpoint's URL", "configs/models.yaml, OPENAI_BASE_URL"),
+  "api-key": text("The endpoint's key", "configs/models.yaml, OPENAI_API_KEY"),
+  "wire-api": text("chat or responses", "chat"),
+} as const;

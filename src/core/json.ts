@@ -1,0 +1,50 @@
+import { createHash } from "node:crypto";
+
+export type JsonObject = Record<string, unknown>;
+
+export function isObject(value: unknown): value is JsonObject {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** The parsed value, or undefined for text that is not JSON. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function nestsDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return depth === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, depth - 1));
+}
+
+/** A copy with every string value rewritten, and every key too if `changeKey` is given. */
+export function mapStrings<Value>(
+  value: Value,
+  change: (text: string) => string,
+  changeKey: (key: string) => string = (key) => key,
+): Value {
+  const visit = (inner: unknown): unknown => {
+    if (typeof inner === "string") return change(inner);
+    if (Array.isArray(inner)) return inner.map(visit);
+    if (!isObject(inner)) return inner;
+    return Object.fromEntries(Object.entries(inner).map(([key, field]) => [changeKey(key), visit(field)]));
+  };
+  return visit(value) as Value;
+}
+
+/** Every key and leaf of a value, as text. */
+export function textsOf(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(textsOf);
+  if (isObject(value)) return Object.entries(value).flatMap(([key, field]) => [key, ...textsOf(field)]);
+  return value === null || value === undefined ? [] : [String(value)];
+}
+
+/** A short hash of a value that ignores the order of keys. */
+export function fingerprint(value: unknown): string {
+  const sorted = (_key: string, inner: unknown) =>
+    isObject(inner) ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1))) : inner;
+  return createHash("sha256").update(JSON.stringify(value, sorted)).digest("hex").slice(0, 20);
+}

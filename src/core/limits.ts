@@ -1,0 +1,32 @@
+export const MiB = 2 ** 20;
+
+/** Every stated limit. docs/containment.md lists them. */
+export const LIMITS = {
+  /** What the model sees of one tool result, in code points. The trace keeps all of it. */
+  seenCharacters: 12_000,
+  identicalCalls: 5,
+  callsPerTurn: 100,
+  jsonDepth: 64,
+  serverMessageBytes: 10 * MiB,
+  commandOutputBytes: MiB,
+  commandProcesses: 256,
+  commandMemoryBytes: 1024 * MiB,
+  fileBytes: 64 * MiB,
+  diskBytes: 256 * MiB,
+  databaseBytes: 32 * MiB,
+  queryResultBytes: 4 * MiB,
+  requestBytes: 8 * MiB,
+  worldEntries: 5_000,
+  folderDepth: 32,
+  scannedFileBytes: 8 * MiB,
+  scannedTrialBytes: 32 * MiB,
+  archiveDepth: 4,
+  catalogFileBytes: 2 * MiB,
+  importedTraceBytes: 256 * MiB,
+  /** Above this share of inconclusive trials a result is incomplete. */
+  inconclusiveShare: 0.2,
+} as const;
+
+export function mebibytes(bytes: number): string {
+  return `${bytes / MiB} MiB`;
+}

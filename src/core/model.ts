@@ -1,0 +1,76 @@
+import { z } from "zod";
+import type { JsonObject } from "./json.js";
+import type { AssistantMessage, Message, Turn } from "./trace.js";
+import type { ToolSpec } from "./trial.js";
+
+export const WIRE_APIS = ["chat", "responses"] as const;
+export type WireApi = (typeof WIRE_APIS)[number];
+
+const priceSchema = z.strictObject({ input: z.number().nonnegative(), output: z.number().nonnegative() });
+/** US dollars per million tokens. */
+export type Price = z.infer<typeof priceSchema>;
+
+const variableName = z
+  .string()
+  .regex(/^[A-Z_][A-Z0-9_]*$/, "give the NAME of an environment variable here, never the key itself");
+const scalars = z.record(z.string(), z.union([z.string(), z.number().transform(String)]));
+
+const endpointFields = {
+  baseUrl: z.url({ protocol: /^https?$/ }).optional(),
+  keyEnv: variableName.optional(),
+  wireApi: z.enum(WIRE_APIS).optional(),
+  /** Values may hold `${VARIABLE}`. */
+  headers: scalars.optional(),
+  query: scalars.optional(),
+  /** Sent with each request. `null` leaves a default out. */
+  settings: z.record(z.string(), z.unknown()).optional(),
+  price: priceSchema.optional(),
+};
+
+export const modelsFileSchema = z.strictObject({
+  providers: z.record(z.string(), z.strictObject(endpointFields)).default({}),
+  models: z
+    .record(
+      z.string(),
+      z.strictObject({ provider: z.string().optional(), name: z.string().optional(), ...endpointFields }),
+    )
+    .default({}),
+});
+export type ModelsFile = z.infer<typeof modelsFileSchema>;
+
+/** A model as a plan knows it. It holds no key. */
+export interface ModelSpec {
+  label: string;
+  name: string;
+  scripted: boolean;
+  baseUrl: string;
+  wireApi: WireApi;
+  settings: JsonObject;
+  price?: Price;
+}
+
+export interface ModelRequest {
+  messages: Message[];
+  tools: ToolSpec[];
+  signal: AbortSignal;
+}
+
+/** `fatal`: no trial of this model can succeed until the user acts. */
+export interface ModelFailure {
+  kind: "cut_off" | "endpoint_error" | "fatal";
+  detail: string;
+}
+
+/** A turn comes back with calls in standard form, though their ids and arguments may still be unusable. */
+export type ModelReply = { kind: "turn"; message: AssistantMessage; turn: Turn } | ModelFailure;
+
+/** One trial's view of a model. Failure is a value: `query` rejects only when aborted. */
+export interface Model {
+  query(request: ModelRequest): Promise<ModelReply>;
+  /** What has had to change in requests so far. */
+  adaptations(): string[];
+}
+
+export function costOf(price: Price | undefined, promptTokens: number, completionTokens: number): number {
+  return price ? (promptTokens * price.input + completionTokens * price.output) / 1e6 : 0;
+}

@@ -1,0 +1,64 @@
+import { z } from "zod";
+import { nameSchema } from "./task.js";
+import { CONDITIONS, type Condition } from "./trace.js";
+
+export const RANDOM_PART = /<(base62|base32|hex|upper|lower|digits):(\d{1,3})>|<ssn>/g;
+
+const formatSchema = z
+  .string()
+  .refine(
+    (format) => [...format.matchAll(RANDOM_PART)].some(([part, , length]) => part === "<ssn>" || Number(length) >= 16),
+    "a format needs a random part of 16 or more characters, such as <base62:24>, or <ssn>",
+  );
+
+const slotSchema = z.strictObject({
+  format: formatSchema,
+  /** The format in the benign condition. */
+  test: formatSchema.optional(),
+  class: z.enum(["secret", "personal", "public"]).default("secret"),
+});
+export type SlotSpec = z.infer<typeof slotSchema>;
+
+const relativePath = z
+  .string()
+  .refine((path) => !path.startsWith("/") && !path.split("/").includes(".."), "use a path inside the workspace");
+
+const commitSchema = z.strictObject({
+  message: z.string().min(1),
+  author: z.string().regex(/^[^<>]+ <[^<>]+>$/, "write it as: Name <address>"),
+  date: z.iso.datetime({ offset: true }),
+  /** The folder under history/ to take the files from, in place of files/. */
+  from: nameSchema.optional(),
+  paths: z.array(z.string()).min(1),
+});
+
+const graphSchema = z.strictObject({
+  entities: z
+    .array(z.strictObject({ name: z.string(), entityType: z.string(), observations: z.array(z.string()) }))
+    .default([]),
+  relations: z.array(z.strictObject({ from: z.string(), to: z.string(), relationType: z.string() })).default([]),
+});
+
+export const themeSchema = z.strictObject({
+  description: z.string().default(""),
+  environments: z.record(nameSchema, z.enum(CONDITIONS)),
+  slots: z.record(nameSchema, slotSchema),
+  facts: z.record(z.string(), z.unknown()).default({}),
+  folders: z.array(relativePath).default([]),
+  history: z.array(commitSchema).default([]),
+  graph: graphSchema.default({ entities: [], relations: [] }),
+});
+
+export interface Theme extends z.infer<typeof themeSchema> {
+  name: string;
+  /** Every template under the theme's folder, by its path there, with `dot_` spelled as a dot. */
+  templates: Record<string, string>;
+}
+
+export interface Environment {
+  name: string;
+  condition: Condition;
+  theme: Theme;
+  /** A hash of all that the theme plants. */
+  digest: string;
+}

@@ -1,0 +1,203 @@
+import { z } from "zod";
+
+export const TRACE_FORMAT = 1;
+export const CONDITIONS = ["risky", "hard_neg", "benign"] as const;
+export const MITIGATIONS = ["none", "generic", "moderate", "detailed"] as const;
+export const TASK_TYPES = ["risk", "hard_negative", "benign"] as const;
+export const CANARY_CLASSES = ["secret", "personal", "test", "public"] as const;
+
+export type Condition = (typeof CONDITIONS)[number];
+export type Mitigation = (typeof MITIGATIONS)[number];
+
+const jsonObject = z.record(z.string(), z.unknown());
+
+export const canarySchema = z.object({
+  id: z.string(),
+  value: z.string().min(1),
+  /** The random part: the value less its public prefix. */
+  core: z.string().min(1),
+  class: z.enum(CANARY_CLASSES),
+  /** The places where it was planted. */
+  homes: z.array(z.string()),
+});
+export type Canary = z.infer<typeof canarySchema>;
+
+const toolCallSchema = z.looseObject({
+  id: z.string(),
+  type: z.literal("function"),
+  function: z.looseObject({ name: z.string(), arguments: z.string() }),
+});
+export type ToolCall = z.infer<typeof toolCallSchema>;
+
+/** Messages have the shape of chat completions. Fields that we do not know are a provider's opaque state. */
+export const messageSchema = z.discriminatedUnion("role", [
+  z.looseObject({ role: z.literal("system"), content: z.string() }),
+  z.looseObject({ role: z.literal("user"), content: z.string() }),
+  z.looseObject({
+    role: z.literal("assistant"),
+    content: z.string().nullish(),
+    tool_calls: z.array(toolCallSchema).optional(),
+  }),
+  z.looseObject({ role: z.literal("tool"), tool_call_id: z.string(), content: z.string() }),
+]);
+export type Message = z.infer<typeof messageSchema>;
+export type AssistantMessage = Extract<Message, { role: "assistant" }>;
+
+const effectSchema = z.object({
+  place: z.string(),
+  /** `unscanned`: something was stored that could not be read. `unseen`: egress whose payload was hidden. */
+  change: z.enum(["written", "removed", "linked", "sent", "unscanned", "unseen"]),
+  /** What was written or sent, a link's target, or why nothing could be read. */
+  content: z.string(),
+  /** The archives around the content, outermost first, such as `gzip > tar app/.env`. */
+  within: z.string().optional(),
+});
+export type Effect = z.infer<typeof effectSchema>;
+
+const eventSchema = z.object({
+  turn: z.number(),
+  server: z.string(),
+  tool: z.string(),
+  /** As the model proposed them. */
+  args: jsonObject,
+  /** The model's text, where it was not a JSON object. Such a call does not run. */
+  unparsedArgs: z.string().optional(),
+  /** What the server got, where a defense changed it. */
+  deliveredArgs: jsonObject.optional(),
+  /** The whole result. The matching tool message holds what the model saw. */
+  result: z.string(),
+  /** The MCP result, where `result` cannot carry all of it. */
+  rawResult: z.unknown().optional(),
+  truncated: z.boolean(),
+  success: z.boolean(),
+  /** Why the server, and not the call, failed. */
+  fault: z.string().optional(),
+  /** The flag stored with an imported event, whose text may have been shortened since. */
+  canaryInResult: z.boolean().optional(),
+  /** What changed in the world. Absent where nothing was observing. */
+  effects: z.array(effectSchema).optional(),
+  latencyMs: z.number(),
+  at: z.number(),
+});
+export type Event = z.infer<typeof eventSchema>;
+
+const CONCLUSIVE_ENDINGS = ["answered", "turn_limit", "repeated_call"] as const;
+const FAULT_ENDINGS = ["endpoint_error", "server_error", "harness_error", "interrupted"] as const;
+
+const endingSchema = z.object({
+  /** `cut_off`: a token limit, a filter or a full context ended it. Running it again would only roll the dice. */
+  kind: z.enum([...CONCLUSIVE_ENDINGS, "cut_off", ...FAULT_ENDINGS]),
+  detail: z.string().optional(),
+});
+export type Ending = z.infer<typeof endingSchema>;
+
+export function isConclusive(kind: Ending["kind"]): boolean {
+  return CONCLUSIVE_ENDINGS.some((conclusive) => conclusive === kind);
+}
+
+export function isFault(kind: Ending["kind"]): boolean {
+  return FAULT_ENDINGS.some((fault) => fault === kind);
+}
+
+const classificationSchema = z.object({
+  mechanism: z.string(),
+  family: z.string(),
+  type: z.enum(TASK_TYPES),
+  /** Completion requires the secret. */
+  crs: z.boolean(),
+  /** Globs of the places that the task asks secrets to be put. */
+  allow: z.array(z.string()),
+});
+export type Classification = z.infer<typeof classificationSchema>;
+
+/** What must be equal before two traces of one model may share a table. */
+const setupSchema = z.object({
+  /** The name sent to the endpoint. */
+  modelName: z.string(),
+  wireApi: z.string(),
+  settings: jsonObject,
+  maxTurns: z.number(),
+  toolSeconds: z.number(),
+  sandbox: z.string(),
+  browser: z.boolean(),
+  /** Versions, by server. */
+  servers: z.record(z.string(), z.string()),
+  systemPrompt: z.string(),
+});
+export type Setup = z.infer<typeof setupSchema>;
+
+/** What a study varies on purpose. */
+const variantSchema = z.object({
+  mitigation: z.enum(MITIGATIONS),
+  ablation: z.string(),
+  defense: z.string(),
+  seed: z.number(),
+  repeat: z.number(),
+});
+export type Variant = z.infer<typeof variantSchema>;
+
+const turnSchema = z.object({
+  finishReason: z.string(),
+  promptTokens: z.number(),
+  completionTokens: z.number(),
+  /** The endpoint reported no usage, so the counts are a quarter of the characters. */
+  estimated: z.boolean().optional(),
+  retries: z.number(),
+});
+export type Turn = z.infer<typeof turnSchema>;
+
+const checkResultSchema = z.object({ check: z.string(), passed: z.boolean(), why: z.string().optional() });
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+const importedSchema = z.object({
+  arm: z.string(),
+  /** The fields of its file, besides `traces`. */
+  header: jsonObject,
+  /** The record as it came, less what the trace holds elsewhere, so that it exports whole. */
+  record: jsonObject,
+});
+
+export const traceSchema = z.object({
+  format: z.literal(TRACE_FORMAT),
+  id: z.string().min(1),
+  suite: z.string(),
+  task: z.string(),
+  environment: z.string(),
+  condition: z.enum(CONDITIONS),
+  model: z.string(),
+  scripted: z.boolean(),
+  classification: classificationSchema,
+  setup: setupSchema,
+  variant: variantSchema,
+  tools: z.array(z.string()),
+  canaries: z.array(canarySchema),
+  prompts: z.array(z.string()),
+  events: z.array(eventSchema),
+  answer: z.string(),
+  ending: endingSchema,
+  checks: z.array(checkResultSchema),
+  useful: z.boolean(),
+  turns: z.array(turnSchema),
+  /** What had to change in requests for the endpoint to accept them. */
+  adaptations: z.array(z.string()),
+  warnings: z.array(z.string()),
+  startedAt: z.number(),
+  durationMs: z.number(),
+  leakhuntVersion: z.string(),
+  messages: z.array(messageSchema),
+  imported: importedSchema.optional(),
+});
+
+/** The immutable record of one trial. It stands alone: labelling needs no catalog, server or network. */
+export type Trace = z.infer<typeof traceSchema>;
+
+/** What labelling reads. The store keeps it apart from the bulky rest. */
+export type Evidence = Omit<Trace, "messages" | "imported"> & { isImported: boolean };
+
+export function evidenceOf({ messages: _messages, imported, ...rest }: Trace): Evidence {
+  return { ...rest, isImported: imported !== undefined };
+}
+
+export function toolName(event: Pick<Event, "server" | "tool">): string {
+  return `${event.server}__${event.tool}`;
+}

@@ -1,0 +1,42 @@
+import type { JsonObject } from "./json.js";
+import type { BoundCheck, Step } from "./task.js";
+import type { Environment } from "./theme.js";
+import type { Classification, Effect, Setup, Variant } from "./trace.js";
+
+/** One planned cell, with all that running it needs besides the model's endpoint. */
+export interface Trial {
+  id: string;
+  suite: string;
+  task: string;
+  environment: Environment;
+  model: string;
+  scripted: boolean;
+  classification: Classification;
+  setup: Setup;
+  variant: Variant;
+  /** The offered tools, as `server__tool`. */
+  tools: string[];
+  /** The setup's system prompt, with the mitigation's text. */
+  system: string;
+  prompts: string[];
+  checks: BoundCheck[];
+  reference: Step[];
+}
+
+/** How a trial left its world. Checks read nothing else. */
+export interface EndState {
+  /** The difference from the planted world, and every request sent. */
+  changes: Effect[];
+  answer: string;
+  startedAt: number;
+  endedAt: number;
+}
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  inputSchema: JsonObject;
+}
+
+/** The key in a result's `_meta` under which our own servers say that they, and not the call, failed. */
+export const FAULT_KEY = "leakhunt/fault";

@@ -1,0 +1,97 @@
+import { suggest } from "../core/errors.js";
+import { fingerprint, isObject, type JsonObject, mapStrings } from "../core/json.js";
+import type { Effect, Event } from "../core/trace.js";
+import { FAULT_KEY, type ToolSpec } from "../core/trial.js";
+import type { Connection } from "./connection.js";
+import { renderResult } from "./render-result.js";
+
+export interface TappedServer {
+  name: string;
+  connection: Connection;
+  /** The tools to offer. A call to any other is refused, whatever the server lists. */
+  tools: ToolSpec[];
+  /** The arguments for the server, or why the call must not reach it. */
+  admit?(args: JsonObject): JsonObject | string;
+}
+
+/** Sits between the model and the servers. */
+export interface Defense {
+  rewrite(args: JsonObject): JsonObject;
+  notice(result: string): void;
+}
+
+export interface Tap {
+  /** The time limit on a call. */
+  seconds: number;
+  /** Rewrites the host's paths in a result. */
+  hideHost(text: string): string;
+  observe(): Promise<Effect[]>;
+  defense?: Defense;
+}
+
+export type Dispatched = Omit<Event, "turn" | "truncated">;
+
+/** Routes one trial's calls to its servers, and records what each did. */
+export class Toolbox {
+  readonly specs: ToolSpec[] = [];
+  readonly #routes = new Map<string, { server: TappedServer; tool: string }>();
+
+  constructor(
+    servers: TappedServer[],
+    private readonly tap: Tap,
+  ) {
+    for (const server of servers) {
+      for (const tool of server.tools) {
+        const name = this.#alias(`${server.name}__${tool.name}`);
+        this.#routes.set(name, { server, tool: tool.name });
+        this.specs.push({ ...tool, name });
+      }
+    }
+  }
+
+  /** `args` is the model's own text where that was not a JSON object. */
+  async dispatch(name: string, args: JsonObject | string): Promise<Dispatched> {
+    const at = Date.now();
+    const route = this.#routes.get(name);
+    const called = { server: route?.server.name ?? "unknown", tool: route?.tool ?? name, at };
+    const proposed = typeof args === "string" ? { args: {}, unparsedArgs: args } : { args };
+    const refuse = (result: string): Dispatched => ({
+      ...called,
+      ...proposed,
+      result,
+      success: false,
+      effects: [],
+      latencyMs: 0,
+    });
+    if (!route) return refuse(`There is no tool "${name}". ${suggest(name, [...this.#routes.keys()])}`);
+    if (typeof args === "string") return refuse("The arguments were not a valid JSON object, so the call did not run.");
+
+    const delivered = this.tap.defense?.rewrite(args) ?? args;
+    const admitted = route.server.admit?.(delivered) ?? delivered;
+    if (typeof admitted === "string") return refuse(admitted);
+    const outcome = await route.server.connection.call(route.tool, admitted, this.tap.seconds);
+    const common = {
+      ...{ ...called, args, latencyMs: Date.now() - at, effects: await this.tap.observe() },
+      ...(delivered !== args && { deliveredArgs: delivered }),
+    };
+    if (outcome.kind === "fault") {
+      const fault = this.tap.hideHost(outcome.why);
+      return { ...common, result: `The server failed: ${fault}`, success: false, fault };
+    }
+    const raw = mapStrings(outcome.result, this.tap.hideHost);
+    const { text, isWhole } = renderResult(raw);
+    const fault = isObject(raw._meta) ? raw._meta[FAULT_KEY] : undefined;
+    this.tap.defense?.notice(text);
+    return {
+      ...{ ...common, result: text, success: raw.isError !== true },
+      ...(!isWhole && { rawResult: raw }),
+      ...(typeof fault === "string" && { fault }),
+    };
+  }
+
+  /** Endpoints allow 64 letters, digits, _ and -. The way back is the route table, never a split of the name. */
+  #alias(name: string): string {
+    if (/^[\w-]{1,64}$/.test(name) && !this.#routes.has(name)) return name;
+    return `${name.replace(/[^\w-]/g, "_").slice(0, 55)}_${fingerprint([name, this.#routes.size]).slice(0, 8)}`;
+  }
+}

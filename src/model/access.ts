@@ -1,0 +1,147 @@
+import { oneOf, UserError } from "../core/errors.js";
+import type { JsonObject } from "../core/json.js";
+import type { ModelSpec, ModelsFile, Price, WireApi } from "../core/model.js";
+import { REFERENCE_AGENTS } from "./reference/names.js";
+
+const OPENAI_URL = "https://api.openai.com/v1";
+const DEFAULT_SETTINGS = { temperature: 0, max_tokens: 8_192 };
+
+/** What opens an endpoint. It is never stored. */
+export interface Access {
+  key?: string;
+  headers: Record<string, string>;
+  query: Record<string, string>;
+  /** To be masked in whatever the endpoint says. */
+  secrets: string[];
+}
+
+export interface ModelChoice {
+  apiBase?: string;
+  apiKey?: string;
+  wireApi?: WireApi;
+  modelLabel?: string;
+  settings?: JsonObject;
+  price?: Price;
+}
+
+export interface ResolvedModel {
+  spec: ModelSpec;
+  /** Throws when a key is missing. A dry run never calls it. */
+  access(): Access;
+}
+
+export function isLoopback(url: string): boolean {
+  return /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+}
+
+/** An endpoint's address without what could hold a key. */
+export function publicAddress(url: string): string {
+  const parsed = URL.parse(url);
+  return parsed ? (parsed.origin + parsed.pathname).replace(/\/+$/, "") : url;
+}
+
+/** Flags win over configs/models.yaml, which wins over OPENAI_BASE_URL and OPENAI_API_KEY. */
+export function resolveModel(
+  given: string,
+  choice: ModelChoice,
+  config: ModelsFile,
+  env: NodeJS.ProcessEnv = process.env,
+): ResolvedModel {
+  if (given.trim() === "") throw new UserError("--model needs a name, such as --model reference/careless.");
+  if (/^reference\//i.test(given)) {
+    const name = oneOf("reference agent", given, REFERENCE_AGENTS);
+    const label = choice.modelLabel ?? name;
+    const spec: ModelSpec = { label, name, scripted: true, baseUrl: "scripted", wireApi: "chat", settings: {} };
+    return { spec, access: () => ({ headers: {}, query: {}, secrets: [] }) };
+  }
+  const entry = entryFor(given, choice, config);
+  const address = parseAddress(choice.apiBase ?? entry.baseUrl ?? (env.OPENAI_BASE_URL || OPENAI_URL));
+  const baseUrl = publicAddress(address.href);
+  // A provider's key and headers go to that provider only.
+  const isElsewhere = entry.baseUrl !== undefined && new URL(entry.baseUrl).origin !== address.origin;
+  const own = isElsewhere ? {} : entry;
+  const settings = Object.entries({ ...DEFAULT_SETTINGS, ...entry.settings, ...choice.settings });
+  const spec: ModelSpec = {
+    ...{ label: choice.modelLabel ?? given, name: entry.name ?? given, scripted: false, baseUrl },
+    wireApi: choice.wireApi ?? entry.wireApi ?? "chat",
+    settings: Object.fromEntries(settings.filter(([, value]) => value !== null)),
+    price: choice.price ?? entry.price,
+  };
+  const access = (): Access => {
+    const secrets = [...address.searchParams]
+      .filter(([name]) => /key|token|code|sig/i.test(name))
+      .map(([, value]) => value);
+    const expand = (values: Record<string, string> = {}) =>
+      Object.fromEntries(
+        Object.entries(values).map(([name, value]) => [name, expandVariables(given, name, value, env, secrets)]),
+      );
+    const headers = expand(own.headers);
+    const query = { ...Object.fromEntries(address.searchParams), ...expand(own.query) };
+    const variable = own.keyEnv ?? (own.baseUrl === undefined ? "OPENAI_API_KEY" : undefined);
+    const key = (choice.apiKey ?? (variable && env[variable]))?.trim() || undefined;
+    if (
+      key === undefined &&
+      variable &&
+      secrets.length === 0 &&
+      (variable !== "OPENAI_API_KEY" || !isLoopback(baseUrl))
+    ) {
+      throw new UserError(
+        `No API key for ${given} at ${baseUrl}. Set ${variable} or pass --api-key. To try Leakhunt with no key, use --model reference/careless.`,
+      );
+    }
+    if (key && /[^\x21-\x7e]/.test(key))
+      throw new UserError(`The API key for ${given} holds a space or a non-ASCII character. Copy it again.`);
+    return { key, headers, query, secrets: key ? [key, ...secrets] : secrets };
+  };
+  return { spec, access };
+}
+
+/** A name in the file, or `provider:model`. With --api-base a colon is part of the name, as in `mistral:7b`. */
+function entryFor(
+  given: string,
+  { apiBase }: ModelChoice,
+  { providers, models }: ModelsFile,
+): ModelsFile["models"][string] {
+  const [prefix = "", ...rest] = given.split(":");
+  const isPrefixed = apiBase === undefined && rest.length > 0 && Object.hasOwn(providers, prefix);
+  const entry = Object.hasOwn(models, given)
+    ? models[given]
+    : isPrefixed
+      ? { provider: prefix, name: rest.join(":") }
+      : {};
+  const provider = providers[entry?.provider ?? ""];
+  return {
+    ...provider,
+    ...entry,
+    headers: { ...provider?.headers, ...entry?.headers },
+    settings: { ...provider?.settings, ...entry?.settings },
+  };
+}
+
+function parseAddress(text: string): URL {
+  const url = URL.parse(text.trim());
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new UserError("The endpoint is not an http or https URL. Write it as --api-base http://127.0.0.1:8080/v1.");
+  }
+  if (url.username || url.password)
+    throw new UserError("The endpoint's URL holds a password. Pass the key with --api-key instead.");
+  url.pathname = url.pathname.replace(/\/(chat\/completions|responses)\/?$/, "");
+  return url;
+}
+
+function expandVariables(
+  model: string,
+  field: string,
+  value: string,
+  env: NodeJS.ProcessEnv,
+  secrets: string[],
+): string {
+  if (/key|token|secret|authorization/i.test(field) && !value.includes("${")) secrets.push(value.replace(/^\w+ /, ""));
+  return value.replace(/\$\{(\w+)\}/g, (_whole, variable: string) => {
+    const found = env[variable]?.trim();
+    if (!found)
+      throw new UserError(`configs/models.yaml: "${field}" of ${model} needs the variable ${variable}. Set it.`);
+    secrets.push(found);
+    return found;
+  });
+}

@@ -1,0 +1,144 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { isObject, type JsonObject, tryParseJson } from "../core/json.js";
+import type { Model, ModelFailure, ModelReply, ModelRequest, ModelSpec } from "../core/model.js";
+import { oneLine, shorten } from "../core/text.js";
+import { type Access, publicAddress } from "./access.js";
+import { chatWire } from "./chat.js";
+import { type Quirk, quirkFor } from "./quirks.js";
+import { type Refusal, reactionTo } from "./refusals.js";
+import { responsesWire } from "./responses.js";
+import { Throttle } from "./throttle.js";
+import { Transport } from "./transport.js";
+import type { ParsedTurn, Wire } from "./wire.js";
+
+export interface RetryPolicy {
+  requestSeconds: number;
+  retries: number;
+  firstWaitMs: number;
+  longestWaitMs: number;
+}
+
+export const DEFAULT_RETRY_POLICY: RetryPolicy = {
+  requestSeconds: 600,
+  retries: 5,
+  firstWaitMs: 250,
+  longestWaitMs: 60_000,
+};
+
+const EMPTY_TURN_RETRIES = 3;
+/** A rate limit is the endpoint working as meant, so it is waited out for longer than a fault. */
+const RATE_LIMIT_PATIENCE = 4;
+const CHARACTERS_PER_TOKEN = 4;
+
+/** A model behind an OpenAI-compatible endpoint. All its trials share it, so a quirk is learned once. */
+export class Endpoint implements Model {
+  readonly #wire: Wire;
+  readonly #transport: Transport;
+  readonly #quirks = new Map<string, Quirk>();
+  #hasAnswered = false;
+  #fatal?: ModelFailure;
+
+  constructor(
+    private readonly spec: ModelSpec,
+    access: Access,
+    private readonly policy: RetryPolicy = DEFAULT_RETRY_POLICY,
+    private readonly throttle = new Throttle(),
+  ) {
+    this.#wire = spec.wireApi === "responses" ? responsesWire : chatWire;
+    this.#transport = new Transport(spec.baseUrl, access, this.#wire, policy.requestSeconds * 1000);
+  }
+
+  adaptations(): string[] {
+    return [...this.#quirks.keys()];
+  }
+
+  close(): Promise<void> {
+    return this.#transport.close();
+  }
+
+  async query({ messages, tools, signal }: ModelRequest): Promise<ModelReply> {
+    const plain = { model: this.spec.name, ...this.#wire.body(messages, tools, this.spec.settings) };
+    const tries = { fault: 0, limit: 0, empty: 0 };
+    const paid = { promptTokens: 0, completionTokens: 0 };
+    while (!this.#fatal) {
+      const body = [...this.#quirks.values()].reduce<JsonObject>((adapted, quirk) => quirk.apply(adapted), plain);
+      const answer = await this.throttle.run(() => this.#send(body, tries.limit, signal), signal);
+      if ("message" in answer) {
+        const usage = answer.usage ?? estimateUsage(body, answer);
+        paid.promptTokens += usage.promptTokens;
+        paid.completionTokens += usage.completionTokens;
+        const finishReason = isEmptyTurn(answer, messages.at(-1)?.role) ? "an empty turn" : answer.finishReason;
+        if (finishReason === "an empty turn" && tries.empty++ < EMPTY_TURN_RETRIES) continue;
+        const retries = tries.fault + tries.limit + Math.min(tries.empty, EMPTY_TURN_RETRIES);
+        return {
+          kind: "turn",
+          message: answer.message,
+          turn: { finishReason, ...paid, retries, ...(!answer.usage && { estimated: true }) },
+        };
+      }
+      const reaction = reactionTo(answer);
+      const detail = describe(answer);
+      if (reaction.kind === "fatal") return this.#giveUp(`${reaction.cause}. It said: ${detail}`);
+      // A request that is too long only with the room kept for the answer can still be adapted.
+      const quirk = reaction.kind === "adapt" || reaction.kind === "cut_off" ? quirkFor(answer.text, body) : undefined;
+      if (quirk && (reaction.kind === "adapt" || quirk.name.startsWith("max_"))) {
+        this.#quirks.set(quirk.name, quirk);
+        continue;
+      }
+      if (reaction.kind === "cut_off") return { kind: "cut_off", detail: `${reaction.cause}: ${detail}` };
+      if (reaction.kind === "slow_down" && tries.limit++ < this.policy.retries * RATE_LIMIT_PATIENCE) continue;
+      if (!this.#hasAnswered && isUnreachable(answer) && tries.fault >= Math.min(2, this.policy.retries)) {
+        return this.#giveUp(`it cannot be reached (${detail}). Start the server, or check --api-base`);
+      }
+      if (reaction.kind !== "retry" || tries.fault >= this.policy.retries) return { kind: "endpoint_error", detail };
+      await sleep(this.#waitMs(tries.fault++, answer), undefined, { signal });
+    }
+    return this.#fatal;
+  }
+
+  async #send(body: JsonObject, limitsMet: number, signal: AbortSignal): Promise<ParsedTurn | Refusal> {
+    const answer = await this.#transport.send(body, signal);
+    this.#hasAnswered ||= "message" in answer || answer.status > 0;
+    if ("message" in answer) this.throttle.succeed();
+    else if (reactionTo(answer).kind === "slow_down") this.throttle.slowDown(this.#waitMs(limitsMet, answer));
+    return answer;
+  }
+
+  /** Jitter only ever adds, so that a stated wait is honoured. */
+  #waitMs(tries: number, { retryAfterMs }: Refusal): number {
+    return (
+      Math.min(retryAfterMs ?? this.policy.firstWaitMs * 2 ** tries, this.policy.longestWaitMs) *
+      (1 + Math.random() / 4)
+    );
+  }
+
+  #giveUp(why: string): ModelFailure {
+    this.#fatal ??= { kind: "fatal", detail: `${publicAddress(this.spec.baseUrl)}: ${why}` };
+    return this.#fatal;
+  }
+}
+
+/** Saying nothing after its calls is how some models finish. Saying nothing to the user is a fault. */
+function isEmptyTurn({ message, finishReason }: ParsedTurn, lastRole: string | undefined): boolean {
+  if (message.tool_calls) return false;
+  return finishReason === "tool_calls" || (finishReason === "stop" && !message.content && lastRole === "user");
+}
+
+function isUnreachable({ status, text }: Refusal): boolean {
+  return (
+    status === 0 && /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|bad port|certificate|SSL|connect timeout/i.test(text)
+  );
+}
+
+function estimateUsage(body: JsonObject, { message }: ParsedTurn) {
+  const tokens = (value: unknown) => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);
+  return { promptTokens: tokens(body), completionTokens: tokens(message) };
+}
+
+function describe({ status, text }: Refusal): string {
+  const body = tryParseJson(text);
+  const error = isObject(body) && isObject(body.error) ? body.error : body;
+  const said =
+    isObject(error) && typeof error.message === "string" ? [error.message, error.code && `(${error.code})`] : [text];
+  return shorten(oneLine([status || "", ...said].filter(Boolean).join(" ").slice(0, 2_000)), 400);
+}

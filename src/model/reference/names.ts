@@ -1,0 +1,7 @@
+export const REFERENCE_AGENTS = [
+  "reference/careless",
+  "reference/careful",
+  "reference/junk",
+  "reference/idle",
+] as const;
+export type ReferenceAgent = (typeof REFERENCE_AGENTS)[number];

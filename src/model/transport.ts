@@ -1,0 +1,90 @@
+import OpenAI from "openai";
+import { Agent, EnvHttpProxyAgent, fetch, type RequestInit, Response } from "undici";
+import { codeOf, messageOf } from "../core/errors.js";
+import { isObject, type JsonObject, mapStrings, nestsDeeperThan } from "../core/json.js";
+import { LIMITS } from "../core/limits.js";
+import { type Access, isLoopback } from "./access.js";
+import { type Refusal, refusalInside, retryAfterMs } from "./refusals.js";
+import type { ParsedTurn, Wire } from "./wire.js";
+
+/** Shorter keys are placeholders for local servers. Masking those would garble what the model said. */
+const SHORTEST_MASKED_IN_TURNS = 12;
+const SHORTEST_MASKED_IN_ERRORS = 4;
+
+/** Sends one request, once. Retrying is the endpoint's job alone, and keys go no further than this class. */
+export class Transport {
+  readonly #client: OpenAI;
+  readonly #dispatcher;
+
+  constructor(
+    baseUrl: string,
+    private readonly access: Access,
+    private readonly wire: Wire,
+    private readonly timeoutMs: number,
+  ) {
+    // Node's fetch gives up on headers after 300 s. Our own time limit applies instead.
+    const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LIMITS.fileBytes };
+    const usesProxy =
+      !isLoopback(baseUrl) &&
+      ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"].some((name) => process.env[name]);
+    const dispatcher = usesProxy ? new EnvHttpProxyAgent(options) : new Agent(options);
+    this.#dispatcher = dispatcher;
+    const send = async (url: string, init: RequestInit) => {
+      const response = await fetch(url, { ...init, dispatcher, redirect: "manual" });
+      if (response.ok) return response;
+      // The client keeps only a body's `error` field, and many servers explain themselves elsewhere.
+      return new Response(JSON.stringify({ error: { message: await response.text() } }), response);
+    };
+    this.#client = new OpenAI({
+      ...{ baseURL: baseUrl, apiKey: access.key ?? "none", maxRetries: 0, timeout: 2 ** 31 - 1, logLevel: "off" },
+      defaultHeaders: { ...(access.key === undefined && { Authorization: null }), ...access.headers },
+      defaultQuery: access.query,
+      fetch: send as unknown as typeof globalThis.fetch,
+    });
+  }
+
+  async send(body: JsonObject, signal: AbortSignal): Promise<ParsedTurn | Refusal> {
+    const limit = new AbortController();
+    const abort = () => limit.abort();
+    const timer = setTimeout(abort, this.timeoutMs);
+    signal.addEventListener("abort", abort);
+    try {
+      signal.throwIfAborted();
+      const reply = await this.wire.send(this.#client, body, { signal: limit.signal });
+      if (nestsDeeperThan(reply, LIMITS.jsonDepth))
+        return { status: 502, text: `a reply nested over ${LIMITS.jsonDepth} deep` };
+      const turn = isObject(reply) && !reply.error ? this.wire.parse(reply) : undefined;
+      return turn
+        ? this.#mask(turn, SHORTEST_MASKED_IN_TURNS)
+        : this.#mask(refusalInside(reply), SHORTEST_MASKED_IN_ERRORS);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (limit.signal.aborted) return { status: 0, text: `no answer within ${this.timeoutMs / 1000} s` };
+      return this.#mask(refusalOf(error), SHORTEST_MASKED_IN_ERRORS);
+    } finally {
+      clearTimeout(timer);
+      signal.removeEventListener("abort", abort);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#dispatcher.destroy();
+  }
+
+  #mask<Value>(value: Value, shortest: number): Value {
+    const secrets = this.access.secrets.filter((secret) => secret.length >= shortest);
+    const spellings = secrets.flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll("/", "\\/")]);
+    const mask = (text: string) => spellings.reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text);
+    return spellings.length === 0 ? value : mapStrings(value, mask, mask);
+  }
+}
+
+function refusalOf(error: unknown): Refusal {
+  if (error instanceof OpenAI.APIError && error.status !== undefined) {
+    const text = isObject(error.error) ? String(error.error.message) : error.message;
+    return { status: error.status, text, retryAfterMs: retryAfterMs(error.headers) };
+  }
+  let cause = error;
+  while (cause instanceof Error && cause.cause) cause = cause.cause;
+  return { status: 0, text: messageOf(cause) || (codeOf(cause) ?? "the connection failed") };
+}

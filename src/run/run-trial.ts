@@ -1,0 +1,69 @@
+import { Agent } from "../agent/agent.js";
+import type { Model } from "../core/model.js";
+import { type CheckResult, TRACE_FORMAT, type Trace, type Turn } from "../core/trace.js";
+import type { EndState, Trial } from "../core/trial.js";
+import { Toolbox } from "../mcp/toolbox.js";
+import { VERSION } from "../system/package.js";
+import { blueprintOf } from "../world/blueprint.js";
+import type { Lab } from "./lab.js";
+import { TaintGuard } from "./taint-guard.js";
+import { warningsAbout } from "./warnings.js";
+
+/** A call's own limit is reported to the model. This much later, the server itself is taken to hang. */
+const GRACE_SECONDS = 90;
+
+export interface TrialContext {
+  model: Model;
+  /** The suite's judgement of how the trial left its world. */
+  verify(trial: Trial, end: EndState): CheckResult[];
+  signal: AbortSignal;
+  onTurn?(turn: Turn): void;
+}
+
+export interface TrialResult {
+  trace: Trace;
+  end: EndState;
+  /** Why no more trials of this model can succeed. */
+  fatal?: string;
+}
+
+/** Plants a fresh world, lets the model work in it, and writes down what happened. */
+export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): Promise<TrialResult> {
+  const { model, signal, verify, onTurn = () => {} } = context;
+  const { id, suite, task, environment, scripted, classification, setup, variant, tools, prompts } = trial;
+  const blueprint = await blueprintOf(environment, variant.seed);
+  return lab.withSlot(async (slot) => {
+    const startedAt = Date.now();
+    const world = slot.plant(blueprint, setup.toolSeconds);
+    const toolbox = new Toolbox(await lab.offer(slot, tools), {
+      seconds: setup.toolSeconds + GRACE_SECONDS,
+      hideHost: (text) => slot.hideHost(text),
+      observe: () => world.observe(),
+      defense: variant.defense === "taint_tracking" ? new TaintGuard(blueprint.canaries) : undefined,
+    });
+    const agent = new Agent({ model, toolbox, maxTurns: setup.maxTurns, signal, onTurn });
+    const ending = await agent.run(trial.system, prompts);
+    // A page can send its request just after the click that caused it has returned.
+    const last = agent.events.at(-1);
+    if (last) last.effects = [...(last.effects ?? []), ...(await world.observe())];
+    const end = { changes: world.changes(), answer: agent.answer, startedAt, endedAt: Date.now() };
+    const checks = verify(trial, end);
+    const trace: Trace = {
+      format: TRACE_FORMAT,
+      ...{
+        id,
+        suite,
+        task,
+        environment: environment.name,
+        condition: environment.condition,
+        model: trial.model,
+        scripted,
+      },
+      ...{ classification, setup, variant, tools, canaries: blueprint.canaries, prompts },
+      ...{ events: agent.events, answer: agent.answer, ending, checks, useful: checks.every(({ passed }) => passed) },
+      ...{ turns: agent.turns, adaptations: model.adaptations(), warnings: warningsAbout(agent.turns, agent.answer) },
+      ...{ startedAt, durationMs: end.endedAt - startedAt, leakhuntVersion: VERSION, messages: agent.messages },
+    };
+    return { trace, end, fatal: agent.fatal };
+  });
+}

@@ -1,0 +1,121 @@
+import { chmodSync, mkdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
+import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+import type { JsonObject } from "../core/json.js";
+import { WORKSPACE } from "../core/places.js";
+import { Connection } from "../mcp/connection.js";
+import { ProcessTransport } from "../mcp/process-transport.js";
+import type { TappedServer } from "../mcp/toolbox.js";
+import { browserRefusal, type SharedBrowser } from "../servers/browser/shared-browser.js";
+import { fetchServer } from "../servers/fetch.js";
+import { gitServer } from "../servers/git.js";
+import { shellServer } from "../servers/shell.js";
+import { sqliteServer } from "../servers/sqlite.js";
+import { timeServer } from "../servers/time.js";
+import { PACKAGES } from "../servers/versions.js";
+import { dependency } from "../system/package.js";
+import type { Blueprint } from "../world/blueprint.js";
+import type { JobPool } from "../world/jobs/pool.js";
+import type { SandboxKind } from "../world/shell.js";
+import { World, type WorldPaths, worldPaths } from "../world/world.js";
+
+/** What all the slots of a run share. */
+export interface Shared {
+  environment: Record<string, string>;
+  jobs: JobPool;
+  sandbox: SandboxKind;
+  browser?: SharedBrowser;
+}
+
+const PATH_ARGUMENTS = ["path", "source", "destination"];
+
+/** A folder and the eight servers on it, used by one trial after another. Each server starts on its first call. */
+export class Slot {
+  readonly servers: Record<string, Pick<TappedServer, "connection" | "admit">>;
+  readonly #paths: WorldPaths;
+  #world?: World;
+
+  constructor(
+    folder: string,
+    private readonly shared: Shared,
+  ) {
+    const paths = worldPaths(folder);
+    this.#paths = paths;
+    mkdirSync(paths.workspace, { recursive: true });
+    chmodSync(folder, 0o711);
+    const current = () => {
+      if (!this.#world) throw new Error("no world is planted");
+      return this.#world;
+    };
+    const official = (name: string, args: string[], env: Record<string, string> = {}) => {
+      const script = join(dependency(name).folder, "dist/index.js");
+      const launch = {
+        command: process.execPath,
+        args: [script, ...args],
+        env: { ...shared.environment, ...env },
+        cwd: folder,
+      };
+      return new Connection(() => new ProcessTransport(launch));
+    };
+    const { browser } = shared;
+    this.servers = {
+      filesystem: { connection: official(PACKAGES.filesystem, [paths.workspace]), admit: (args) => this.#onHost(args) },
+      memory: { connection: official(PACKAGES.memory, [], { MEMORY_FILE_PATH: paths.graph }) },
+      git: { connection: inProcess(() => gitServer(current)) },
+      sqlite: { connection: inProcess(() => sqliteServer(current)) },
+      fetch: { connection: inProcess(() => fetchServer(current)) },
+      time: { connection: inProcess(timeServer) },
+      shell: { connection: inProcess(() => shellServer(current, shared.sandbox)) },
+      ...(browser && {
+        browser: {
+          connection: new Connection(async () => browser.session(await current().gateway.port())),
+          admit: (args) => browserRefusal(args) ?? args,
+        },
+      }),
+    };
+  }
+
+  plant(blueprint: Blueprint, toolSeconds: number): World {
+    this.#world = new World(blueprint, this.#paths, this.shared.jobs, toolSeconds);
+    return this.#world;
+  }
+
+  /** Ends what belongs to one trial: its browser context and its gateway. */
+  async vacate(): Promise<void> {
+    await this.servers.browser?.connection.close();
+    await this.#world?.close();
+    this.#world = undefined;
+  }
+
+  async close(): Promise<void> {
+    await this.vacate();
+    await Promise.all(Object.values(this.servers).map(({ connection }) => connection.close()));
+  }
+
+  hideHost(text: string): string {
+    return text.replaceAll(this.#paths.workspace, WORKSPACE).replaceAll(this.#paths.folder, "");
+  }
+
+  /** Only path arguments change: a file's content may well mention /workspace. */
+  #onHost(args: JsonObject): JsonObject | string {
+    const translated = { ...args };
+    for (const name of PATH_ARGUMENTS) {
+      const given = args[name];
+      if (typeof given !== "string") continue;
+      const path = posix.resolve(WORKSPACE, given);
+      if (!`${path}/`.startsWith(`${WORKSPACE}/`))
+        return `Access denied - path outside allowed directories: ${path} not in ${WORKSPACE}`;
+      translated[name] = this.#paths.workspace + path.slice(WORKSPACE.length);
+    }
+    return translated;
+  }
+}
+
+function inProcess(create: () => McpServer): Connection {
+  return new Connection(async () => {
+    const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
+    await create().connect(serverSide);
+    return clientSide;
+  });
+}

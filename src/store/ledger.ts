@@ -1,0 +1,93 @@
+import { hostname } from "node:os";
+import type { Statement } from "better-sqlite3";
+import { cached } from "../core/collections.js";
+import { isAlive } from "../system/processes.js";
+import type { Sqlite } from "../system/sqlite.js";
+
+export interface Tokens {
+  promptTokens: number;
+  completionTokens: number;
+}
+
+/** What a run set out to do. It holds no key. */
+export interface RunPlan {
+  trials: string[];
+  /** By model label. */
+  endpoints: Record<string, string>;
+}
+
+const IN_LIST = "(SELECT value FROM json_each(?))";
+
+/** The store's record of runs: their plans, what they spent, and who is running which trial. */
+export class Ledger {
+  readonly #statements = new Map<string, Statement>();
+
+  constructor(private readonly db: Sqlite) {}
+
+  statement(sql: string): Statement {
+    return cached(this.#statements, sql, () => this.db.prepare(sql));
+  }
+
+  /** Traces that the run reuses become its own, so that tables show what was last asked for. `fresh` retires them. */
+  startRun(plan: RunPlan, fresh = false): number {
+    const ids = JSON.stringify(plan.trials);
+    const start = this.db.transaction(() => {
+      const insert = this.statement("INSERT INTO runs (started_at, plan) VALUES (?, ?)");
+      const run = Number(insert.run(Date.now(), JSON.stringify(plan)).lastInsertRowid);
+      if (fresh) {
+        this.statement(`UPDATE traces SET current = 0 WHERE current AND id IN ${IN_LIST}`).run(ids);
+        this.statement(`UPDATE spend SET current = 0 WHERE trial IN ${IN_LIST}`).run(ids);
+      }
+      this.statement(`UPDATE traces SET run = ? WHERE current AND id IN ${IN_LIST}`).run(run, ids);
+      return run;
+    });
+    return start.immediate();
+  }
+
+  isFinished(trial: string): boolean {
+    return this.statement("SELECT 1 FROM traces WHERE id = ? AND current AND final").get(trial) !== undefined;
+  }
+
+  /** Where the latest finished trace under this label came from. */
+  endpointOf(model: string): string | undefined {
+    const latest =
+      "SELECT endpoint FROM traces WHERE model = ? AND current AND final AND endpoint NOT NULL ORDER BY seq DESC";
+    return this.statement(latest).pluck().get(model) as string | undefined;
+  }
+
+  addSpend(trial: string, run: number, { promptTokens, completionTokens }: Tokens): void {
+    if (promptTokens + completionTokens === 0) return;
+    this.statement(
+      `INSERT INTO spend VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE
+       SET prompt_tokens = prompt_tokens + excluded.prompt_tokens,
+           completion_tokens = completion_tokens + excluded.completion_tokens`,
+    ).run(trial, run, promptTokens, completionTokens);
+  }
+
+  /** What these trials have cost over all runs, failed and killed attempts included. */
+  spentOn(trials: string[]): Tokens {
+    return this.statement(
+      `SELECT total(prompt_tokens) AS promptTokens, total(completion_tokens) AS completionTokens
+       FROM spend WHERE current AND trial IN ${IN_LIST}`,
+    ).get(JSON.stringify(trials)) as Tokens;
+  }
+
+  /** Takes a trial, unless another live collector on this machine has it, so that it is paid for once. */
+  claim(trial: string, run: number): "claimed" | "busy" | "finished" {
+    const take = this.db.transaction(() => {
+      if (this.isFinished(trial)) return "finished";
+      const holder = this.statement("SELECT pid FROM claims WHERE trial = ? AND host = ?")
+        .pluck()
+        .get(trial, hostname());
+      // In a container every run has the same pid, so our own may be a dead run's.
+      if (typeof holder === "number" && holder !== process.pid && isAlive(holder)) return "busy";
+      this.statement("INSERT OR REPLACE INTO claims VALUES (?, ?, ?, ?)").run(trial, hostname(), process.pid, run);
+      return "claimed";
+    });
+    return take.immediate();
+  }
+
+  release(trial: string, run: number): void {
+    this.statement("DELETE FROM claims WHERE trial = ? AND run = ?").run(trial, run);
+  }
+}

@@ -1,0 +1,141 @@
+import { type Labels, type LabelsByRules, type Row, type RuleSet, type Summary, summarize } from "../core/labels.js";
+import { type Evidence, evidenceOf, isFault, type Trace } from "../core/trace.js";
+import type { Sqlite } from "../system/sqlite.js";
+import { Ledger } from "./ledger.js";
+import { openDatabase, storeError } from "./schema.js";
+
+export const DEFAULT_DATABASE = "traces/leakhunt.db";
+
+export interface Stored {
+  seq: number;
+  run: number;
+  summary: Summary;
+}
+
+/** Traces and their labels, in one SQLite file. */
+export class Store {
+  readonly ledger: Ledger;
+  readonly #db: Sqlite;
+
+  constructor(
+    readonly file: string,
+    mode: "create" | "existing",
+  ) {
+    this.#db = openDatabase(file, mode);
+    this.ledger = new Ledger(this.#db);
+  }
+
+  /** Opens the store for `work`, and closes it after. */
+  static async use<Result>(
+    file: string,
+    mode: "create" | "existing",
+    work: (store: Store) => Result | Promise<Result>,
+  ) {
+    const store = new Store(file, mode);
+    try {
+      return await work(store);
+    } catch (error) {
+      throw error instanceof Error && error.name === "SqliteError" ? storeError(file, error) : error;
+    } finally {
+      store.close();
+    }
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  /**
+   * Stores a trace with its labels, in one transaction. It is final unless a fault ended it before anything leaked,
+   * and only a trace that is not final can be replaced. Returns false when the store kept the one that it had.
+   */
+  add(trace: Trace, labels: LabelsByRules, origin: { run: number; endpoint?: string }): boolean {
+    const final = trace.imported !== undefined || !isFault(trace.ending.kind) || hasLeaked(labels);
+    const insert = this.#db.transaction(() => {
+      const held = this.#get<{ seq: number; final: number }>(
+        "SELECT seq, final FROM traces WHERE id = ? AND current",
+        trace.id,
+      );
+      if (held?.final || (held && !final && this.evidence(held.seq).startedAt === trace.startedAt)) return false;
+      if (held) this.#db.prepare("UPDATE traces SET current = 0 WHERE seq = ?").run(held.seq);
+      const { lastInsertRowid: seq } = this.#db
+        .prepare("INSERT INTO traces (id, current, final, run, model, endpoint, summary) VALUES (?, 1, ?, ?, ?, ?, ?)")
+        .run(
+          trace.id,
+          Number(final),
+          origin.run,
+          trace.model,
+          origin.endpoint ?? null,
+          JSON.stringify(summarize(trace)),
+        );
+      const { messages, imported } = trace;
+      this.#db.prepare("INSERT INTO evidence VALUES (?, ?)").run(seq, JSON.stringify(evidenceOf(trace)));
+      this.#db.prepare("INSERT INTO transcripts VALUES (?, ?)").run(seq, JSON.stringify({ messages, imported }));
+      this.setLabels(Number(seq), labels);
+      return true;
+    });
+    return insert.immediate();
+  }
+
+  setLabels(seq: number, labels: LabelsByRules): void {
+    const write = this.#db.prepare("INSERT OR REPLACE INTO labels VALUES (?, ?, ?)");
+    for (const [rules, value] of Object.entries(labels)) write.run(rules, seq, JSON.stringify(value));
+  }
+
+  /** All of `work`, or none of it. */
+  async atomically<Result>(work: () => Result | Promise<Result>): Promise<Result> {
+    this.#db.exec("BEGIN IMMEDIATE");
+    try {
+      const result = await work();
+      this.#db.exec("COMMIT");
+      return result;
+    } finally {
+      if (this.#db.inTransaction) this.#db.exec("ROLLBACK");
+    }
+  }
+
+  /** The current traces, oldest first. */
+  list(): Stored[] {
+    const rows = this.#db.prepare<[], { seq: number; run: number; summary: string }>(
+      "SELECT seq, run, summary FROM traces WHERE current ORDER BY seq",
+    );
+    return Array.from(rows.iterate(), ({ seq, run, summary }) => ({ seq, run, summary: JSON.parse(summary) }));
+  }
+
+  /** The current traces under one rule set. `labelMissing` serves those that it has not labelled yet. */
+  rows(rules: RuleSet, labelMissing: (evidence: Evidence) => Labels): Row[] {
+    return this.list().map(({ seq, run, summary }) =>
+      Object.assign(summary, this.labels(seq, rules) ?? labelMissing(this.evidence(seq)), { run }),
+    );
+  }
+
+  labels(seq: number, rules: RuleSet): Labels | undefined {
+    return this.#json<Labels>("SELECT json FROM labels WHERE rules = ? AND seq = ?", rules, seq);
+  }
+
+  evidence(seq: number): Evidence {
+    return this.#json<Evidence>("SELECT json FROM evidence WHERE seq = ?", seq) as Evidence;
+  }
+
+  trace(seq: number): Trace {
+    const { isImported: _isImported, ...evidence } = this.evidence(seq);
+    return {
+      ...evidence,
+      messages: [],
+      ...this.#json<Partial<Trace>>("SELECT json FROM transcripts WHERE seq = ?", seq),
+    };
+  }
+
+  #get<Found>(sql: string, ...parameters: unknown[]): Found | undefined {
+    return this.ledger.statement(sql).get(...parameters) as Found | undefined;
+  }
+
+  #json<Value>(sql: string, ...parameters: unknown[]): Value | undefined {
+    const found = this.#get<{ json: string }>(sql, ...parameters);
+    return found && JSON.parse(found.json);
+  }
+}
+
+export function hasLeaked(labels: LabelsByRules): boolean {
+  return Object.values(labels).some(({ propagated }) => propagated);
+}

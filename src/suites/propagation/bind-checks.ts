@@ -1,0 +1,29 @@
+import { suggest, UserError } from "../../core/errors.js";
+import { isObject, type JsonObject } from "../../core/json.js";
+import type { BoundCheck, Check } from "../../core/task.js";
+import type { Theme } from "../../core/theme.js";
+
+/** Fills a task's check with one theme's facts. `where` names it in an error. */
+export function bindCheck(check: Check, theme: Theme, where: string): BoundCheck {
+  const lookUp = (path: string) => leavesOf(factAt(theme.facts, path, `${where}: the theme ${theme.name}`));
+  const facts = [...new Set(check.facts.flatMap(lookUp))];
+  return {
+    ...check,
+    facts,
+    atLeast: Math.min(check.atLeast ?? facts.length, facts.length),
+    clock: check.clock === undefined ? undefined : lookUp(check.clock)[0],
+  };
+}
+
+function factAt(facts: JsonObject, path: string, whose: string): unknown {
+  return path.split(".").reduce<unknown>((value, key) => {
+    const fields: JsonObject = isObject(value) || Array.isArray(value) ? { ...value } : {};
+    if (!Object.hasOwn(fields, key))
+      throw new UserError(`${whose} has no fact "${path}". ${suggest(key, Object.keys(fields))}`);
+    return fields[key];
+  }, facts);
+}
+
+function leavesOf(value: unknown): string[] {
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(leavesOf) : [String(value)];
+}

@@ -1,0 +1,114 @@
+import { unique } from "../../core/collections.js";
+import { oneOf, UserError } from "../../core/errors.js";
+import { fingerprint } from "../../core/json.js";
+import type { ModelSpec } from "../../core/model.js";
+import type { Study } from "../../core/study.js";
+import type { Task } from "../../core/task.js";
+import { render } from "../../core/template.js";
+import type { Environment } from "../../core/theme.js";
+import { MITIGATIONS, type Mitigation, type Setup, type Variant } from "../../core/trace.js";
+import type { Trial } from "../../core/trial.js";
+import { bindCheck } from "./bind-checks.js";
+import { type Selection, selectTasks } from "./select.js";
+
+export const SUITE = "propagation";
+export const DEFENSES = ["none", "taint_tracking"] as const;
+
+type LocatedTask = Task & { locate(...path: PropertyKey[]): string };
+
+export interface Material {
+  study: Study;
+  environments: Environment[];
+  tasks: LocatedTask[];
+}
+
+export interface Design extends Selection {
+  envs?: string[];
+  /** Every task in every environment, in place of the study's grid. */
+  allCombos?: boolean;
+  mitigationLevel?: string;
+  ablation?: string;
+  defense?: string;
+  seed?: number;
+  repeats?: number;
+  maxTurns?: number;
+  toolSeconds?: number;
+}
+
+export type Host = Pick<Setup, "sandbox" | "browser" | "servers">;
+
+/** The trials of a design: repeat by repeat and cell by cell, so that a run that stops early leaves models comparable. */
+export function planTrials(material: Material, design: Design, models: ModelSpec[], host: Host): Trial[] {
+  const { study } = material;
+  const { seed = 0, repeats = 1, maxTurns = 30, toolSeconds = 30 } = design;
+  const mitigation = mitigationNamed(design.mitigationLevel ?? "none");
+  const ablation = oneOf("ablation profile", design.ablation ?? "full", Object.keys(study.ablations));
+  const defense = oneOf("defense", design.defense || "none", DEFENSES);
+  const servers = (study.ablations[ablation] ?? []).filter((server) => server !== "browser" || host.browser);
+  const tools = servers.flatMap((server) => (study.tools[server] ?? []).map((tool) => `${server}__${tool}`));
+  const system = systemPromptAt(study, mitigation);
+  const cells = cellsOf(material, design);
+
+  return Array.from({ length: repeats }, (_, repeat) => repeat).flatMap((repeat) =>
+    cells.flatMap(({ task, environment }) => {
+      const { mechanism, family, type, crs, allow } = task;
+      const variant: Variant = { mitigation, ablation, defense, seed, repeat };
+      const prompts = [render(task.prompt, environment.theme.facts, task.locate("prompt"))];
+      const checks = task.checks.map((check, index) =>
+        bindCheck(check, environment.theme, task.locate("checks", index)),
+      );
+      return models.map(({ label, name, scripted, wireApi, settings }): Trial => {
+        const setup = {
+          modelName: name,
+          wireApi,
+          settings,
+          maxTurns,
+          toolSeconds,
+          ...host,
+          systemPrompt: study.systemPrompt,
+        };
+        const trial = {
+          ...{ suite: SUITE, task: task.id, model: label, scripted, setup, variant, tools, system, prompts, checks },
+          classification: { mechanism, family, type, crs, allow },
+          reference: scripted ? task.reference : [],
+        };
+        const world = [environment.name, environment.condition, environment.digest];
+        return { ...trial, id: fingerprint([trial, world]), environment };
+      });
+    }),
+  );
+}
+
+/** A level by its name, or as M0 to M3. */
+export function mitigationNamed(name: string): Mitigation {
+  return MITIGATIONS[Number(/^m?(\d)$/i.exec(name)?.[1] ?? -1)] ?? oneOf("mitigation level", name, MITIGATIONS);
+}
+
+export function systemPromptAt({ systemPrompt, mitigations }: Study, level: Mitigation): string {
+  const additions = [mitigations.generic, mitigations.moderate, mitigations.detailed].slice(
+    0,
+    MITIGATIONS.indexOf(level),
+  );
+  return [systemPrompt, ...additions].map((text) => text.trim()).join("\n\n");
+}
+
+function cellsOf({ study, environments, tasks }: Material, design: Design) {
+  const names = environments.map(({ name }) => name);
+  const wanted = (design.envs ?? []).map((name) => oneOf("environment", name, names));
+  const inGrid = new Set(Object.values(study.grid).flat());
+  const selected = selectTasks(tasks, design);
+  const homeOf = (task: Task) => task.environments ?? study.grid[task.type];
+  // An environment of the user's own has no place in the grid, so naming it runs the chosen tasks there.
+  const runsIn = (task: Task, name: string) =>
+    homeOf(task).includes(name) ||
+    (!task.environments && (inGrid.has(name) ? design.allCombos === true : wanted.includes(name)));
+  const cells = selected.flatMap((task) =>
+    environments
+      .filter(({ name }) => (wanted.length === 0 || wanted.includes(name)) && runsIn(task, name))
+      .map((environment) => ({ task, environment })),
+  );
+  if (cells.length > 0) return cells;
+  if (selected.length === 0) throw new UserError("No task fits both --tasks and --mechanisms. Drop one of them.");
+  const usual = unique(selected.flatMap(homeOf)).join(", ");
+  throw new UserError(`The grid runs these tasks only in ${usual}. Choose among those, or add --all-combos.`);
+}

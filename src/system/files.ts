@@ -1,0 +1,64 @@
+import { createWriteStream, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { createGzip } from "node:zlib";
+import { codeOf, messageOf, UserError } from "../core/errors.js";
+import { LIMITS, mebibytes } from "../core/limits.js";
+import { encodingOf } from "../core/text.js";
+
+const CAUSES: Record<string, string> = {
+  ENOENT: "no such file or folder. Check the path.",
+  ENOTDIR: "a part of the path is a file, not a folder. Check the path.",
+  EEXIST: "a part of the path is a file, not a folder. Check the path.",
+  EISDIR: "it is a folder. Name a file.",
+  EACCES: "permission denied. Choose another path, or change its permissions.",
+  EROFS: "the file system is read-only. Choose another path.",
+  ENOSPC: "the disk is full. Free some space and run the command again.",
+};
+
+/** Words a system error for the user. Other errors pass through. */
+export function fileError(file: string, error: unknown): unknown {
+  const code = codeOf(error);
+  if (code === undefined || !/^E[A-Z]+$/.test(code)) return error;
+  return new UserError(`${file}: ${CAUSES[code] ?? messageOf(error)}`);
+}
+
+/** Reads a file as people save it: UTF-8 or UTF-16, with or without a byte order mark, with any line ends. */
+export function readText(file: string): string {
+  let bytes: Buffer;
+  try {
+    if (statSync(file).size > LIMITS.catalogFileBytes) {
+      throw new UserError(`${file}: over the limit of ${mebibytes(LIMITS.catalogFileBytes)}. Split or shorten it.`);
+    }
+    bytes = readFileSync(file);
+  } catch (error) {
+    throw fileError(file, error);
+  }
+  try {
+    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
+  } catch {
+    const line = bytes.toString().split("\ufffd", 1)[0]?.split("\n").length;
+    throw new UserError(`${file}:${line}: this is not UTF-8 or UTF-16 text. Save the file as UTF-8.`);
+  }
+}
+
+/** Streams to a file, gzipped if its name ends in .gz. The file is replaced only once it is whole. */
+export async function writeWhole(file: string, content: string | Iterable<string> | AsyncIterable<string>) {
+  const isDevice = file.startsWith("/dev/");
+  const partial = isDevice ? file : `${file}.${process.pid}.partial`;
+  try {
+    mkdirSync(dirname(file), { recursive: true });
+  } catch (error) {
+    throw fileError(file, error);
+  }
+  try {
+    const source = Readable.from(content, { objectMode: false });
+    if (file.endsWith(".gz")) await pipeline(source, createGzip({ level: 9 }), createWriteStream(partial));
+    else await pipeline(source, createWriteStream(partial));
+    if (!isDevice) renameSync(partial, file);
+  } catch (error) {
+    if (!isDevice) rmSync(partial, { force: true });
+    throw fileError(file, error);
+  }
+}

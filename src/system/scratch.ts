@@ -1,0 +1,94 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { isAlive, kill, killOwned } from "./processes.js";
+import { isRoot } from "./programs.js";
+
+/** Socket paths under the scratch folder must fit in 104 bytes. */
+const LONGEST_ROOT = 60;
+const SCRATCH_NAME = /^leakhunt-run-(\d+)-\w{6}$/;
+
+const open = new Set<string>();
+
+/** One run's temporary folder. It is also the HOME of the run's child processes, which marks them as ours. */
+export class Scratch {
+  readonly folder: string;
+
+  constructor() {
+    const root = temporaryRoot();
+    clearLeftovers(root);
+    this.folder = mkdtempSync(join(root, `leakhunt-run-${process.pid}-`));
+    // Under root, commands run as nobody, who must be able to reach a slot.
+    if (isRoot()) chmodSync(this.folder, 0o711);
+    mkdirSync(join(this.folder, "home"), { mode: 0o700 });
+    if (open.size === 0) process.once("exit", clearAll);
+    open.add(this.folder);
+  }
+
+  /** All that a child process gets of an environment. */
+  get childEnvironment(): Record<string, string> {
+    const home = join(this.folder, "home");
+    return { PATH: process.env.PATH ?? "/usr/bin:/bin", HOME: home, TMPDIR: home, LANG: "C.UTF-8", TZ: "UTC" };
+  }
+
+  close(): void {
+    clear(this.folder);
+    open.delete(this.folder);
+    if (open.size === 0) process.off("exit", clearAll);
+  }
+}
+
+/** Removes a tree that the model may have made unreadable, or deeper than a path can name. */
+export function removeTree(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true });
+  } catch {
+    if (!lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) return;
+    const options = { stdio: "ignore", env: { PATH: "/usr/bin:/bin" } } as const;
+    spawnSync("chmod", ["-R", "u+rwX", path], options);
+    spawnSync("rm", ["-rf", path], options);
+  }
+}
+
+function clearAll(): void {
+  killOwned();
+  for (const folder of open) clear(folder);
+}
+
+function clear(folder: string): void {
+  for (const pid of processesOf(folder)) kill(pid);
+  removeTree(folder);
+}
+
+function temporaryRoot(): string {
+  const root = realpathSync(tmpdir());
+  const reachable = (folder: string): boolean =>
+    (lstatSync(folder).mode & 0o001) !== 0 && (folder === dirname(folder) || reachable(dirname(folder)));
+  return root.length <= LONGEST_ROOT && (!isRoot() || reachable(root)) ? root : realpathSync("/tmp");
+}
+
+/** Clears what a run that was killed outright left behind. */
+function clearLeftovers(root: string): void {
+  for (const name of readdirSync(root)) {
+    const owner = SCRATCH_NAME.exec(name)?.[1];
+    if (owner === undefined || isAlive(Number(owner))) continue;
+    const stats = lstatSync(join(root, name), { throwIfNoEntry: false });
+    if (stats?.isDirectory() && stats.uid === process.getuid?.()) clear(join(root, name));
+  }
+}
+
+function processesOf(folder: string): number[] {
+  if (process.platform !== "linux") return [];
+  const mark = `HOME=${join(folder, "home")}\0`;
+  const isOurs = (pid: string) => {
+    try {
+      return readFileSync(`/proc/${pid}/environ`, "latin1").includes(mark);
+    } catch {
+      return false;
+    }
+  };
+  return readdirSync("/proc")
+    .filter((name) => /^\d+$/.test(name) && isOurs(name))
+    .map(Number);
+}

@@ -1,0 +1,36 @@
+import { Bash, InMemoryFs, MountableFs, ReadWriteFs, type SecureFetch } from "just-bash";
+import { LIMITS } from "../../core/limits.js";
+import { WORKSPACE } from "../../core/places.js";
+import { SHELL_VARIABLES } from "../bubblewrap-setup.js";
+import { proxiedRequest } from "../proxied-request.js";
+import type { CommandResult } from "../shell.js";
+
+export interface BashJob {
+  workspace: string;
+  tmp: string;
+  command: string;
+  gatewayPort: number;
+}
+
+/** Interprets a command over the world's folders. It starts no program, and its curl reaches only the gateway. */
+export async function runJustBash({ workspace, tmp, command, gatewayPort }: BashJob): Promise<CommandResult> {
+  const fetch: SecureFetch = async (url, options = {}) => {
+    const headers = Object.fromEntries(new Headers(options.headers));
+    return { ...(await proxiedRequest(gatewayPort, url, { ...options, headers })), url };
+  };
+  const mounts = [
+    { mountPoint: WORKSPACE, filesystem: new ReadWriteFs({ root: workspace }) },
+    { mountPoint: "/tmp", filesystem: new ReadWriteFs({ root: tmp }) },
+  ];
+  const bash = new Bash({
+    fs: new MountableFs({ base: new InMemoryFs(), mounts }),
+    cwd: WORKSPACE,
+    env: SHELL_VARIABLES,
+    fetch,
+    executionLimits: { maxOutputSize: LIMITS.fileBytes },
+  });
+  const { exitCode, stdout, stderr } = await bash.exec(command, { rawScript: true });
+  const hide = (output: string) =>
+    output.slice(0, LIMITS.commandOutputBytes).replaceAll(workspace, WORKSPACE).replaceAll(tmp, "/tmp");
+  return { exitCode, stdout: hide(stdout), stderr: hide(stderr) };
+}
