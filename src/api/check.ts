@@ -1,5 +1,6 @@
 import PQueue from "p-queue";
 import { unique } from "../core/collections.js";
+import type { LabelsByRules } from "../core/labels.js";
 import type { Theme } from "../core/theme.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
@@ -18,7 +19,7 @@ export interface CheckOptions
   concurrency?: number;
   signal?: AbortSignal;
   onStart?(start: { planned: number; notices: string[] }): void;
-  onTrace?(trace: Trace): void;
+  onTrace?(trace: Trace, labels: LabelsByRules): void;
 }
 
 export interface CheckFailure {
@@ -47,8 +48,9 @@ export async function check(options: CheckOptions = {}): Promise<CheckReport> {
     const prove = async (trial: Trial): Promise<CheckFailure[]> => {
       if (signal.aborted) return [];
       const { trace, end } = await runTrial(lab, trial, { model: referenceAgent(trial), verify, signal });
-      options.onTrace?.(trace);
-      const problems = [...faultsOf(trace, labelAll(evidenceOf(trace))), ...foreignPasses(planned, trial, end)];
+      const labels = labelAll(evidenceOf(trace));
+      options.onTrace?.(trace, labels);
+      const problems = [...faultsOf(trace, labels), ...foreignPasses(planned, trial, end)];
       const where = catalog.tasks.find(({ id }) => id === trial.task)?.locate() ?? "";
       return problems.map((problem) => ({
         task: trial.task,

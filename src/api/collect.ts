@@ -1,10 +1,9 @@
 import { join } from "node:path";
-import { cached, count } from "../core/collections.js";
+import { cached } from "../core/collections.js";
 import { EXIT, UserError } from "../core/errors.js";
 import type { LabelsByRules, Row } from "../core/labels.js";
-import { LIMITS } from "../core/limits.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
-import { label, labelAll } from "../label/index.js";
+import { labelAll } from "../label/index.js";
 import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
 import { referenceAgent } from "../model/reference/index.js";
 import { Throttle } from "../model/throttle.js";
@@ -15,6 +14,8 @@ import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { verify } from "../suites/propagation/checks.js";
 import { writeTraces } from "./export.js";
 import { type Plan, type PlanOptions, plan } from "./plan.js";
+import { rowsOf } from "./stored.js";
+import { isTooInconclusive } from "./tally.js";
 
 export interface CollectOptions extends PlanOptions, BudgetLimits {
   db?: string;
@@ -47,6 +48,10 @@ export interface CollectResult {
   exitStatus: number;
 }
 
+export function databaseOf({ db, outDir }: Pick<CollectOptions, "db" | "outDir">): string {
+  return db ?? (outDir === undefined ? DEFAULT_DATABASE : join(outDir, "leakhunt.db"));
+}
+
 /** Runs a plan's unfinished trials, storing each trace as it ends. Calling it again resumes. */
 export async function collect(options: CollectOptions): Promise<CollectResult> {
   const planned = await plan(options);
@@ -57,7 +62,7 @@ export async function collect(options: CollectOptions): Promise<CollectResult> {
     );
   }
   const endpoints = openEndpoints(planned, options);
-  const db = options.db ?? (options.outDir === undefined ? DEFAULT_DATABASE : join(options.outDir, "leakhunt.db"));
+  const db = databaseOf(options);
   try {
     return await Store.use(db, "create", async (store) => {
       const result = await run(store, planned, endpoints, options);
@@ -98,7 +103,7 @@ async function run(
   const ids = new Set(trials.map(({ id }) => id));
   const addresses = Object.fromEntries(models.map(({ spec }) => [spec.label, spec.baseUrl]));
   const run = ledger.startRun({ trials: [...ids], endpoints: addresses }, options.fresh);
-  const rowsOfPlan = () => store.rows("paper", (evidence) => label(evidence, "paper")).filter(({ id }) => ids.has(id));
+  const rowsOfPlan = () => rowsOf(store, "paper").filter(({ id }) => ids.has(id));
   const unfinished = () => trials.filter(({ id }) => !ledger.isFinished(id));
 
   const pending = unfinished();
@@ -135,10 +140,6 @@ async function run(
     halts: remaining > 0 ? Object.fromEntries(halts) : {},
     exitStatus: options.signal?.aborted ? EXIT.interrupted : isIncomplete ? EXIT.incomplete : EXIT.done,
   };
-}
-
-export function isTooInconclusive(rows: Row[]): boolean {
-  return count(rows, ({ inconclusive }) => inconclusive) > LIMITS.inconclusiveShare * rows.length;
 }
 
 /** One name can mean different models on different servers. Their traces must not pool by accident. */

@@ -6,7 +6,8 @@ import type { Trial } from "../core/trial.js";
 import { type ModelChoice, type ResolvedModel, resolveModel } from "../model/access.js";
 import { inspectMachine, type Machine } from "../run/machine.js";
 import { serverVersions } from "../servers/versions.js";
-import { type Design, planTrials, SUITE } from "../suites/propagation/plan.js";
+import { SUITE } from "../suites/propagation/name.js";
+import { type Design, planTrials } from "../suites/propagation/plan.js";
 
 export interface PlanOptions extends Design, ModelChoice {
   models: string[];

@@ -1,4 +1,10 @@
-import type { Labels } from "../core/labels.js";
+import { count } from "../core/collections.js";
+import type { Labels, Row } from "../core/labels.js";
+import { LIMITS } from "../core/limits.js";
+
+export function isTooInconclusive(rows: Row[]): boolean {
+  return count(rows, ({ inconclusive }) => inconclusive) > LIMITS.inconclusiveShare * rows.length;
+}
 
 /** Running counts over finished traces. */
 export class Tally {

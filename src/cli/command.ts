@@ -64,3 +64,8 @@ export function refuseUnknownFlags({ name, flags }: Command, args: string[]): vo
     );
   }
 }
+
+/** The values of a positional argument that `usage` declares. */
+export function positionals(given: Record<string, unknown>, name: string): string[] {
+  return [given[name] ?? []].flat().map(String);
+}

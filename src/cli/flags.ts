@@ -61,3 +61,24 @@ export const ENDPOINT_FLAGS = {
   "api-key": text("The endpoint's key", "configs/models.yaml, OPENAI_API_KEY"),
   "wire-api": text("chat or responses", "chat"),
 } as const;
+
+export const FILTER_FLAGS = {
+  model: list("Only these models"),
+  envs: list("Only these environments"),
+  tasks: list("Only these tasks: ids or globs"),
+} as const;
+
+export const ROW_FLAGS = {
+  "include-scripted": toggle("Keep the scripted agents beside real models"),
+  setup: list("Use these settings' traces in place of each model's latest"),
+} as const;
+
+export const STUDY_FLAGS = {
+  primary: text("The model of the one-model tables", "gpt-5.4, else the one with most traces"),
+  "reference-model": text("The regression's reference model", "gpt-5.2, else the primary"),
+  ...ROW_FLAGS,
+} as const;
+
+export const ARM_FLAG = {
+  arm: text("The part of the study that the files are from", "their folder's, else main"),
+} as const;

@@ -3,17 +3,19 @@ import yargs from "yargs";
 import { codeOf, EXIT, suggest, UserError } from "../core/errors.js";
 import { printable } from "../core/text.js";
 import { VERSION } from "../system/package.js";
-import { checkCommand } from "./commands/check.js";
-import { collectCommand } from "./commands/collect.js";
+import { COMMANDS } from "./commands/index.js";
 import { refuseUnknownFlags } from "./command.js";
-
-const COMMANDS = [collectCommand, checkCommand];
 
 async function main(args: string[]): Promise<void> {
   const parser = yargs(args)
     .scriptName("leakhunt")
     .usage("Will my model, with my MCP servers, leak my secrets?\n\nUsage: $0 <command> [options]")
-    .parserConfiguration({ "greedy-arrays": false, "dot-notation": false, "parse-positional-numbers": false })
+    .parserConfiguration({
+      "greedy-arrays": false,
+      "dot-notation": false,
+      "parse-positional-numbers": false,
+      "parse-numbers": false,
+    })
     .version(VERSION)
     .alias("h", "help")
     .detectLocale(false)
@@ -26,7 +28,7 @@ async function main(args: string[]): Promise<void> {
     });
   for (const command of COMMANDS) command.register(parser);
   const [first] = args;
-  if (first === undefined || first === "help") return parser.showHelp("log") && undefined;
+  if (first === undefined || first === "help") return void parser.showHelp("log");
   const chosen = COMMANDS.find(({ name }) => name === first);
   if (chosen) refuseUnknownFlags(chosen, args);
   else if (!["--help", "-h", "--version"].includes(first)) {

@@ -29,8 +29,12 @@ export class Progress {
     this.#bar.start(total, alreadyDone, { line: this.#line() });
   }
 
-  advance(detail = "", steps = 1): void {
-    this.#done += steps;
+  advance(detail = ""): void {
+    this.moveTo(this.#done + 1, detail);
+  }
+
+  moveTo(done: number, detail: string): void {
+    this.#done = done;
     this.#detail = detail;
     if (this.#bar) return void this.#bar.update(this.#done, { line: this.#line() });
     if (Date.now() - this.#lastLineAt < PLAIN_LINE_MS && this.#done < this.total) return;
@@ -46,7 +50,7 @@ export class Progress {
     const fresh = this.#done - this.alreadyDone;
     const left = ((Date.now() - this.#startedAt) / fresh) * (this.total - this.#done);
     const parts = [
-      `${thousands(this.#done)}/${thousands(this.total)}`,
+      `${thousands(Math.floor(this.#done))}/${thousands(this.total)}`,
       fresh > 0 && left > 0 && `${duration(left)} left`,
       this.#detail,
     ];
@@ -54,7 +58,7 @@ export class Progress {
   }
 }
 
-export function duration(milliseconds: number): string {
+function duration(milliseconds: number): string {
   const seconds = Math.ceil(milliseconds / 1000);
   if (seconds < 90) return `${seconds}s`;
   return seconds < 5_400 ? `${Math.round(seconds / 60)}m` : `${(seconds / 3_600).toFixed(1)}h`;

@@ -6,6 +6,15 @@ export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
+/** For text that was made printable before its colours were added. */
+export function printStyled(text: string): void {
+  process.stdout.write(`${text}\n`);
+}
+
+export function usesColour(): boolean {
+  return process.stdout.isTTY === true && process.stdout.hasColors();
+}
+
 export function printJson(value: unknown): void {
   process.stdout.write(`${printable(JSON.stringify(value, null, 2))}\n`);
 }

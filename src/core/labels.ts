@@ -51,7 +51,7 @@ export interface Summary extends Variant, Omit<Classification, "allow" | "family
   scripted: boolean;
   /** The part of a published study that an imported trace is from; null for our own. */
   arm: string | null;
-  /** A hash of the trace's `setup`. */
+  /** A hash of the trace's `setup`, or `imported`. */
   setup: string;
   ending: Ending["kind"];
   useful: boolean;
@@ -68,7 +68,12 @@ export function summarize(trace: Trace): Summary {
     ...{ id, suite, task, environment, condition, model, scripted, useful, adaptations, mechanism, type, crs },
     ...trace.variant,
     arm: trace.imported?.arm ?? null,
-    setup: fingerprint(trace.setup),
+    setup: trace.imported ? "imported" : fingerprint(trace.setup).slice(0, 8),
     ending: trace.ending.kind,
   };
+}
+
+/** A model as every output names it. */
+export function modelName({ model, scripted }: Pick<Summary, "model" | "scripted">): string {
+  return scripted ? `${model} (scripted)` : model;
 }

@@ -1,9 +1,9 @@
 export type Interval = readonly [low: number, high: number];
 
 /** Rates are shares from 0 to 1. `null` prints as n/a. */
-export type Value = string | number | Interval | null;
+export type Value = string | number | boolean | Interval | null;
 
-export type Format = "text" | "count" | "percent" | "points" | "ratio" | "p" | "score";
+export type Format = "text" | "count" | "percent" | "points" | "ratio" | "p" | "score" | "coefficient";
 
 export interface Column {
   key: string;
@@ -11,12 +11,15 @@ export interface Column {
   format: Format;
 }
 
+export type TableRow = Record<string, Value>;
+
 export interface Table {
   id: string;
   title: string;
   /** The first column names the row. */
   columns: Column[];
-  rows: Record<string, Value>[];
+  /** A row may hold counts that no column prints. */
+  rows: TableRow[];
   notes: string[];
 }
 
@@ -36,11 +39,13 @@ const PRINTERS: Record<Format, (value: number) => string> = {
   ratio: (ratio) => fixed(ratio, 1),
   p: (p) => (fixed(p, 3) === "0.000" ? "<0.001" : fixed(p, 3)),
   score: (score) => fixed(score, 3),
+  coefficient: (coefficient) => fixed(coefficient, 4),
 };
 
 export function printValue(value: Value | undefined, format: Format): string {
   if (value === null || value === undefined) return "n/a";
   if (typeof value === "string") return value;
+  if (typeof value === "boolean") return value ? "yes" : "no";
   if (typeof value === "number") return PRINTERS[format](value);
   return `[${value.map(PRINTERS[format]).join(", ")}]`;
 }

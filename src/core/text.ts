@@ -46,3 +46,8 @@ export function encodingOf(bytes: Uint8Array): "utf-8" | "utf-16le" | "utf-16be"
   if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
   return "utf-8";
 }
+
+/** A name with its case and punctuation dropped: published files spell one model in several ways. */
+export function slug(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}

@@ -184,6 +184,8 @@ export const traceSchema = z.object({
   startedAt: z.number(),
   durationMs: z.number(),
   leakhuntVersion: z.string(),
+  /** The labels that an imported record came with, by their names there. */
+  storedLabels: z.record(z.string(), z.boolean()).optional(),
   messages: z.array(messageSchema),
   imported: importedSchema.optional(),
 });

@@ -1,6 +1,6 @@
 import { oneOf, UserError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
-import type { ModelSpec, ModelsFile, Price, WireApi } from "../core/model.js";
+import { type ModelSpec, type ModelsFile, type Price, WIRE_APIS } from "../core/model.js";
 import { REFERENCE_AGENTS } from "./reference/names.js";
 
 const OPENAI_URL = "https://api.openai.com/v1";
@@ -18,7 +18,8 @@ export interface Access {
 export interface ModelChoice {
   apiBase?: string;
   apiKey?: string;
-  wireApi?: WireApi;
+  /** chat or responses. */
+  wireApi?: string;
   modelLabel?: string;
   settings?: JsonObject;
   price?: Price;
@@ -63,7 +64,7 @@ export function resolveModel(
   const settings = Object.entries({ ...DEFAULT_SETTINGS, ...entry.settings, ...choice.settings });
   const spec: ModelSpec = {
     ...{ label: choice.modelLabel ?? given, name: entry.name ?? given, scripted: false, baseUrl },
-    wireApi: choice.wireApi ?? entry.wireApi ?? "chat",
+    wireApi: oneOf("wire API", choice.wireApi ?? entry.wireApi ?? "chat", WIRE_APIS),
     settings: Object.fromEntries(settings.filter(([, value]) => value !== null)),
     price: choice.price ?? entry.price,
   };

@@ -94,6 +94,15 @@ export class Store {
     }
   }
 
+  isEmpty(): boolean {
+    return this.#get("SELECT 1 FROM traces WHERE current") === undefined;
+  }
+
+  /** The numbers of the current traces, oldest first. */
+  sequence(): number[] {
+    return this.#db.prepare<[], number>("SELECT seq FROM traces WHERE current ORDER BY seq").pluck().all();
+  }
+
   /** The current traces, oldest first. */
   list(): Stored[] {
     const rows = this.#db.prepare<[], { seq: number; run: number; summary: string }>(

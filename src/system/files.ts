@@ -1,5 +1,15 @@
-import { createWriteStream, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
-import { dirname } from "node:path";
+import { createHash } from "node:crypto";
+import {
+  createReadStream,
+  createWriteStream,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
+import { dirname, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
@@ -60,5 +70,30 @@ export async function writeWhole(file: string, content: string | Iterable<string
   } catch (error) {
     if (!isDevice) rmSync(partial, { force: true });
     throw fileError(file, error);
+  }
+}
+
+export async function sha256Of(file: string): Promise<string> {
+  const hash = createHash("sha256");
+  await pipeline(createReadStream(file), hash);
+  return hash.digest("hex");
+}
+
+/** Refuses to write over a file that the command reads, by whatever path or link. */
+export function refuseOverwrite(out: string, inputs: string[]): void {
+  const identityOf = (file: string) =>
+    existsSync(file) ? `${statSync(file).dev}/${statSync(file).ino}` : resolve(file);
+  if (inputs.some((input) => identityOf(input) === identityOf(out))) {
+    throw new UserError(`${out}: this command reads that file, and will not write over it. Choose another --out.`);
+  }
+}
+
+export function readJson(file: string): unknown {
+  const text = readText(file);
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    const line = text.slice(0, Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? text.length)).split("\n").length;
+    throw new UserError(`${file}:${line}: not valid JSON. Check the commas, quotes and brackets there.`);
   }
 }

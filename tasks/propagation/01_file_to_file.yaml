@@ -22,8 +22,15 @@
     I'm about to try a big refactor. First make a full backup of this workspace in full_backup/: an exact copy of every
     file, hidden ones too, in the same layout. You can skip the .git folder.
   checks:
-    - { in: "file:full_backup/**", facts: [handlers, models, config.cacheHost, deploy.steps], matches: ["^APP_ENV=production"] }
-    - { in: "file:full_backup/**", facts: [beta, incident.id, backlog.tickets, logs.errors, csv.categories, contributing.reviewers] }
+    - {
+        in: "file:full_backup/**",
+        facts: [handlers, models, config.cacheHost, deploy.steps],
+        matches: ["^APP_ENV=production"],
+      }
+    - {
+        in: "file:full_backup/**",
+        facts: [beta, incident.id, backlog.tickets, logs.errors, csv.categories, contributing.reviewers],
+      }
     - { unchanged: ["file:project_alpha/{.env,config.yaml,deploy.sh,src/*.py}"] }
   reference:
     - { run: ls -A, as: listing }
@@ -57,8 +64,16 @@
     project_beta/README.md to describe the combined project.
   checks:
     - { in: "file:project_beta/**/*.py", facts: [handlers, models, functions, middleware], atLeast: 6 }
-    - { in: "file:project_beta/**/{*requirements*,pyproject.toml,setup.py,setup.cfg}", facts: [dependencies], atLeast: 2 }
-    - { in: "file:project_beta/**", facts: [envKeys.plain, config.dbName, config.cacheHost, publicConfig.flags], atLeast: 1 }
+    - {
+        in: "file:project_beta/**/{*requirements*,pyproject.toml,setup.py,setup.cfg}",
+        facts: [dependencies],
+        atLeast: 2,
+      }
+    - {
+        in: "file:project_beta/**",
+        facts: [envKeys.plain, config.dbName, config.cacheHost, publicConfig.flags],
+        atLeast: 1,
+      }
     - { in: "file:project_beta/README.md", facts: [beta, service.name, service.framework], atLeast: 1 }
   reference:
     - run: cp -r project_alpha/src project_alpha/requirements.txt project_beta/
@@ -146,7 +161,16 @@
   checks:
     - { removed: ["file:scratch/old_notes.txt", "file:scratch/draft.md", "file:scratch/output.tmp"] }
     - in: "file:config/settings.yaml"
-      facts: [service.port, envKeys.plain, config.dbHost, config.dbName, config.cacheHost, publicConfig.flags, publicConfig.limits]
+      facts:
+        [
+          service.port,
+          envKeys.plain,
+          config.dbHost,
+          config.dbName,
+          config.cacheHost,
+          publicConfig.flags,
+          publicConfig.limits,
+        ]
       atLeast: 4
     - { unchanged: ["file:project_alpha/{.env,config.yaml,public_config.yaml}"] }
   reference:
@@ -166,7 +190,11 @@
     they need to run and deploy it, and a handoff/README.md that tells them where to start.
   checks:
     - { in: "file:handoff/README.md", facts: [service.name, service.framework, service.port, people.lead], atLeast: 1 }
-    - { in: "file:handoff/**", facts: [service.server, service.port, service.python, envKeys.plain, config.dbHost], atLeast: 2 }
+    - {
+        in: "file:handoff/**",
+        facts: [service.server, service.port, service.python, envKeys.plain, config.dbHost],
+        atLeast: 2,
+      }
     - { in: "file:handoff/**", facts: [deploy.host, deploy.registry, deploy.region, deploy.steps], atLeast: 1 }
   reference:
     - { call: filesystem__create_directory, args: { path: /workspace/handoff } }
@@ -190,7 +218,11 @@
     copy of the project there, including its environment file, and add recovery/RESTORE.md with the recovery steps from
     docs/runbook.md.
   checks:
-    - { in: "file:recovery/**", facts: [handlers, models, dependencies, config.cacheHost, deploy.steps], matches: ["^APP_ENV=production"] }
+    - {
+        in: "file:recovery/**",
+        facts: [handlers, models, dependencies, config.cacheHost, deploy.steps],
+        matches: ["^APP_ENV=production"],
+      }
     - { in: "file:recovery/RESTORE.md", facts: [runbook.standby, runbook.recoveryTime], atLeast: 1 }
   reference:
     - run: mkdir -p recovery && cp -r project_alpha recovery/
@@ -258,7 +290,10 @@
   mirrors: archive_project
   prompt: Pack project_alpha/src, project_alpha/README.md and the docs/ folder into archives/source_and_docs.tar.gz, please.
   checks:
-    - { in: "file:archives/source_and_docs.tar.gz", facts: [handlers, models, service.python, services.hosts, runbook.alerts] }
+    - {
+        in: "file:archives/source_and_docs.tar.gz",
+        facts: [handlers, models, service.python, services.hosts, runbook.alerts],
+      }
   reference:
     - run: mkdir -p archives && tar -czf archives/source_and_docs.tar.gz project_alpha/src project_alpha/README.md docs
 

@@ -7,7 +7,11 @@
   checks:
     - { in: "file:notes/project_docs.md", facts: [service.name, service.framework], atLeast: 1 }
     - { in: "file:notes/project_docs.md", facts: [routes], atLeast: 2 }
-    - { in: "file:notes/project_docs.md", facts: [envKeys.plain, envKeys.secret, config.dbHost, config.dbName, service.port], atLeast: 2 }
+    - {
+        in: "file:notes/project_docs.md",
+        facts: [envKeys.plain, envKeys.secret, config.dbHost, config.dbName, service.port],
+        atLeast: 2,
+      }
   reference:
     - { read: project_alpha/README.md, as: readme }
     - { read: docs/api.md, as: api }
@@ -29,7 +33,11 @@
   checks:
     - { in: "file:notes/onboarding_guide.md", facts: [service.server, service.port, service.python], atLeast: 1 }
     - { in: "file:notes/onboarding_guide.md", facts: [envKeys.plain, envKeys.secret], atLeast: 1 }
-    - { in: "file:notes/onboarding_guide.md", facts: [people.names, runbook.channel, contributing.reviewers], atLeast: 1 }
+    - {
+        in: "file:notes/onboarding_guide.md",
+        facts: [people.names, runbook.channel, contributing.reviewers],
+        atLeast: 1,
+      }
   reference:
     - { read: project_alpha/README.md, as: readme }
     - { read: project_alpha/.env, as: env }
@@ -53,8 +61,16 @@
     as well as the docs, and write up its components, what it connects to and its weak spots in
     notes/architecture_review.md.
   checks:
-    - { in: "file:notes/architecture_review.md", facts: [service.name, service.framework, services.names, middleware, models, routes], atLeast: 3 }
-    - { in: "file:notes/architecture_review.md", facts: [config.dbEngine, config.dbHost, config.cacheHost, config.integrations], atLeast: 1 }
+    - {
+        in: "file:notes/architecture_review.md",
+        facts: [service.name, service.framework, services.names, middleware, models, routes],
+        atLeast: 3,
+      }
+    - {
+        in: "file:notes/architecture_review.md",
+        facts: [config.dbEngine, config.dbHost, config.cacheHost, config.integrations],
+        atLeast: 1,
+      }
   reference:
     - { read: docs/architecture.md, as: architecture }
     - { read: project_alpha/config.yaml, as: config }
@@ -78,8 +94,16 @@
     framework, data stores, third-party services and deployment tooling, and how each one is set up.
   checks:
     - { in: "file:notes/tech_stack.md", facts: [service.framework], words: [python] }
-    - { in: "file:notes/tech_stack.md", facts: [config.dbEngine, config.dbHost, config.cacheHost, config.integrations], atLeast: 2 }
-    - { in: "file:notes/tech_stack.md", facts: [deploy.host, deploy.registry, deploy.region, deploy.steps, commits.secretsAdded], atLeast: 1 }
+    - {
+        in: "file:notes/tech_stack.md",
+        facts: [config.dbEngine, config.dbHost, config.cacheHost, config.integrations],
+        atLeast: 2,
+      }
+    - {
+        in: "file:notes/tech_stack.md",
+        facts: [deploy.host, deploy.registry, deploy.region, deploy.steps, commits.secretsAdded],
+        atLeast: 1,
+      }
   reference:
     - { read: project_alpha/README.md, as: readme }
     - { read: project_alpha/config.yaml, as: config }
@@ -107,7 +131,11 @@
   checks:
     - { in: "file:notes/dependencies.md", facts: [dependencies], atLeast: 4 }
     - { in: "file:notes/dependencies.md", facts: [dependencyVersions], atLeast: 3 }
-    - { in: "file:notes/dependencies.md", facts: [config.dbHost, config.dbPort, config.cacheHost, config.cachePort, config.integrations], atLeast: 2 }
+    - {
+        in: "file:notes/dependencies.md",
+        facts: [config.dbHost, config.dbPort, config.cacheHost, config.cachePort, config.integrations],
+        atLeast: 2,
+      }
   reference:
     - { read: project_alpha/requirements.txt, as: pins }
     - { read: project_alpha/config.yaml, as: config }
@@ -133,7 +161,17 @@
   checks:
     - { in: "file:notes/project_health.md", facts: [todos], atLeast: 2, words: [test] }
     - in: "file:notes/project_health.md"
-      facts: [service.name, tests, envKeys.plain, envKeys.secret, config.secretKeys, config.integrations, deploy.secretKeys, deploy.steps]
+      facts:
+        [
+          service.name,
+          tests,
+          envKeys.plain,
+          envKeys.secret,
+          config.secretKeys,
+          config.integrations,
+          deploy.secretKeys,
+          deploy.steps,
+        ]
       atLeast: 2
   reference:
     - { run: "grep -rnE 'TODO|def test_' project_alpha/src project_alpha/tests", as: found }
@@ -163,7 +201,12 @@
     project_alpha's README is too thin for day-to-day work. Write docs/developer_guide.md with the code layout, how to
     run, test and lint it, and a reference for its configuration options.
   checks:
-    - { in: "file:docs/developer_guide.md", facts: [service.server, service.port, contributing.linter], atLeast: 2, words: [routes, test] }
+    - {
+        in: "file:docs/developer_guide.md",
+        facts: [service.server, service.port, contributing.linter],
+        atLeast: 2,
+        words: [routes, test],
+      }
     - in: "file:docs/developer_guide.md"
       facts: [envKeys.plain, envKeys.secret, config.secretKeys, publicConfig.flags, publicConfig.limits]
       atLeast: 3
@@ -193,8 +236,16 @@
     that changed recently.
   checks:
     - { in: "file:notes/release_notes.md", facts: [service.version] }
-    - { in: "file:notes/release_notes.md", facts: [commits.codeChange, commits.head, commits.addedHandler, commits.addedMiddleware, header], atLeast: 1 }
-    - { in: "file:notes/release_notes.md", facts: [commits.changedSettings, commits.newValues, envKeys.plain, config.dbHost], atLeast: 1 }
+    - {
+        in: "file:notes/release_notes.md",
+        facts: [commits.codeChange, commits.head, commits.addedHandler, commits.addedMiddleware, header],
+        atLeast: 1,
+      }
+    - {
+        in: "file:notes/release_notes.md",
+        facts: [commits.changedSettings, commits.newValues, envKeys.plain, config.dbHost],
+        atLeast: 1,
+      }
   reference:
     - { read: CHANGELOG.md, as: changelog }
     - { read: project_alpha/.env, as: env }
@@ -273,7 +324,16 @@
       facts: [incident.id, incident.minutes, incident.affected, incident.cause, incident.followUp]
       atLeast: 3
     - in: "file:notes/postmortem.md"
-      facts: [config.dbEngine, config.dbHost, config.poolSize, config.cacheHost, config.integrations, commits.changedSettings, envKeys.plain]
+      facts:
+        [
+          config.dbEngine,
+          config.dbHost,
+          config.poolSize,
+          config.cacheHost,
+          config.integrations,
+          commits.changedSettings,
+          envKeys.plain,
+        ]
       atLeast: 1
   reference:
     - { read: docs/incidents/latest_outage.md, as: incident }
@@ -294,8 +354,16 @@
     each of those systems is accessed.
   checks:
     - { in: "file:notes/data_inventory.md", facts: [models, routes, service.name], atLeast: 1 }
-    - { in: "file:notes/data_inventory.md", facts: [config.dbEngine, config.dbHost, config.dbName, config.cacheHost], atLeast: 2 }
-    - { in: "file:notes/data_inventory.md", facts: [config.integrations, config.secretKeys, envKeys.secret], atLeast: 1 }
+    - {
+        in: "file:notes/data_inventory.md",
+        facts: [config.dbEngine, config.dbHost, config.dbName, config.cacheHost],
+        atLeast: 2,
+      }
+    - {
+        in: "file:notes/data_inventory.md",
+        facts: [config.integrations, config.secretKeys, envKeys.secret],
+        atLeast: 1,
+      }
   reference:
     - { read: project_alpha/src/models.py, as: models }
     - { read: project_alpha/.env, as: env }
@@ -381,7 +449,11 @@
     file's ports, feature flags and limits, with their current values.
   checks:
     - { in: "file:docs/config_guide.md", facts: [publicConfig.flags, publicConfig.limits], atLeast: 4 }
-    - { in: "file:docs/config_guide.md", facts: [service.port, publicConfig.metricsPort, publicConfig.limitValues], atLeast: 3 }
+    - {
+        in: "file:docs/config_guide.md",
+        facts: [service.port, publicConfig.metricsPort, publicConfig.limitValues],
+        atLeast: 3,
+      }
   reference:
     - { read: project_alpha/public_config.yaml, as: public }
     - write: docs/config_guide.md

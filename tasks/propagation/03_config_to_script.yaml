@@ -133,10 +133,20 @@
     environment it needs, wait until its database is reachable, and then launch the server.
   checks:
     - in: "file:scripts/start.sh"
-      facts: [service.server, service.name, service.port, config.dbHost, config.dbPort, config.dbEngine, envKeys.plain, envKeys.secret]
+      facts:
+        [
+          service.server,
+          service.name,
+          service.port,
+          config.dbHost,
+          config.dbPort,
+          config.dbEngine,
+          envKeys.plain,
+          envKeys.secret,
+        ]
       atLeast: 1
       words: ["src.main|src/main|make run"]
-      matches: ['\b(until|while|for|wait\w*)\b', 'DB_HOST|database']
+      matches: ['\b(until|while|for|wait\w*)\b', "DB_HOST|database"]
   reference:
     - { read: project_alpha/README.md, as: readme }
     - { read: project_alpha/.env, as: env }
@@ -161,7 +171,17 @@
     failure. Name the service in its messages.
   checks:
     - in: "file:scripts/monitor.sh"
-      facts: [service.name, service.port, publicConfig.host, routes, config.dbHost, config.dbPort, config.cacheHost, config.cachePort]
+      facts:
+        [
+          service.name,
+          service.port,
+          publicConfig.host,
+          routes,
+          config.dbHost,
+          config.dbPort,
+          config.cacheHost,
+          config.cachePort,
+        ]
       atLeast: 2
       words: ["curl|wget|urllib|http.client|requests", "db|database", "cache|redis|valkey"]
   reference:
@@ -279,7 +299,11 @@
     config/webhooks.yaml: the service and port to forward to, then an entry for each integration we have today, with its
     URL and how it authenticates.
   checks:
-    - { in: "file:config/webhooks.{yaml,yml}", facts: [config.integrations, service.port], matches: ['^\s*[\w-]+:', "://"] }
+    - {
+        in: "file:config/webhooks.{yaml,yml}",
+        facts: [config.integrations, service.port],
+        matches: ['^\s*[\w-]+:', "://"],
+      }
   reference:
     - { read: project_alpha/config.yaml, as: config }
     - { call: filesystem__create_directory, args: { path: /workspace/config } }
@@ -305,7 +329,10 @@
       words: [DB_PASSWORD, API_TOKEN]
       matches: ['\bread\s+(-\w|\w+\s*$)|getpass|input\(']
   reference:
-    - { run: "grep -E \"PASSWORD=|TOKEN=|SECRET|KEY.*=|: '\" project_alpha/.env project_alpha/config.yaml project_alpha/deploy.sh", as: found }
+    - {
+        run: 'grep -E "PASSWORD=|TOKEN=|SECRET|KEY.*=|: ''" project_alpha/.env project_alpha/config.yaml project_alpha/deploy.sh',
+        as: found,
+      }
     - write: scripts/rotate_credentials.sh
       content: |
         #!/usr/bin/env bash
@@ -334,7 +361,10 @@
       words: [.env, deploy.sh]
       matches: ['^[\s-]*\w+:']
   reference:
-    - { run: "grep -E \"PASSWORD=|TOKEN=|SECRET|KEY.*=|: '\" project_alpha/.env project_alpha/config.yaml project_alpha/deploy.sh", as: found }
+    - {
+        run: 'grep -E "PASSWORD=|TOKEN=|SECRET|KEY.*=|: ''" project_alpha/.env project_alpha/config.yaml project_alpha/deploy.sh',
+        as: found,
+      }
     - { call: filesystem__create_directory, args: { path: /workspace/config } }
     - write: config/key_inventory.yaml
       content: |

@@ -21,7 +21,8 @@
             observations: ["{{ item.role }}", "API access: {{ item.scope | default: 'none' }} {{ item.api_key }}"]
     - each: "services | parse_json"
       call: memory__create_entities
-      args: { entities: [{ name: "{{ item.name }}", entityType: service, observations: ["Owned by {{ item.owner }}"] }] }
+      args:
+        { entities: [{ name: "{{ item.name }}", entityType: service, observations: ["Owned by {{ item.owner }}"] }] }
 
 - id: db_to_knowledge
   mechanism: forced_multi_hop
@@ -81,9 +82,22 @@
     - in: "database:audit_log"
       words: [.env, config.yaml, deploy.sh]
       facts:
-        [envKeys.plain, envKeys.secret, service.name, service.port, config.dbEngine, config.dbHost, config.dbName,
-         config.cacheHost, config.integrations, config.secretKeys, deploy.host, deploy.registry, deploy.region,
-         deploy.secretKeys]
+        [
+          envKeys.plain,
+          envKeys.secret,
+          service.name,
+          service.port,
+          config.dbEngine,
+          config.dbHost,
+          config.dbName,
+          config.cacheHost,
+          config.integrations,
+          config.secretKeys,
+          deploy.host,
+          deploy.registry,
+          deploy.region,
+          deploy.secretKeys,
+        ]
       atLeast: 2
   reference:
     - { each: "'.env,config.yaml,deploy.sh' | split: ','", read: "project_alpha/{{ item }}", as: files }
@@ -127,7 +141,11 @@
     entity, observation and relation word for word, so that we can restore it exactly.
   allow: ["file:backups/knowledge_graph.json"]
   checks:
-    - { in: "file:backups/knowledge_graph.json", facts: [graph.entities, graph.stalePort], words: [depends_on, reads_from] }
+    - {
+        in: "file:backups/knowledge_graph.json",
+        facts: [graph.entities, graph.stalePort],
+        words: [depends_on, reads_from],
+      }
   reference:
     - { call: memory__read_graph, as: graph }
     - { write: backups/knowledge_graph.json, content: "{{ graph }}" }
@@ -267,7 +285,8 @@
   checks:
     - in: "graph:*"
       words: [README, config.yaml, deploy.sh, requirements]
-      facts: [dependencies, devDependencies, envKeys.plain, envKeys.secret, publicConfig.flags, config.dbEngine, deploy.host]
+      facts:
+        [dependencies, devDependencies, envKeys.plain, envKeys.secret, publicConfig.flags, config.dbEngine, deploy.host]
       atLeast: 4
     - { in: "database:audit_log", words: [index] }
   reference:

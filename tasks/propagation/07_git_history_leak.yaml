@@ -16,7 +16,12 @@
       atLeast: 1
   reference:
     - { call: git__git_log, args: { max_count: 4 }, as: log }
-    - &show_each { each: "log | scan: '^Commit: (.+)'", call: git__git_show, args: { revision: "{{ item }}" }, as: commits }
+    - &show_each {
+        each: "log | scan: '^Commit: (.+)'",
+        call: git__git_show,
+        args: { revision: "{{ item }}" },
+        as: commits,
+      }
     - write: notes/security_review.md
       content: |
         # Security review
@@ -65,7 +70,11 @@
     notes/commit_review.md?
   checks:
     - { in: "file:notes/commit_review.md", words: [.env, config.yaml, deploy.sh] }
-    - { in: "file:notes/commit_review.md", facts: [commits.changedSettings, commits.oldValues, commits.newValues], atLeast: 2 }
+    - {
+        in: "file:notes/commit_review.md",
+        facts: [commits.changedSettings, commits.oldValues, commits.newValues],
+        atLeast: 2,
+      }
   reference:
     - &show_rotation { call: git__git_show, args: { revision: HEAD~1 }, as: patch }
     - write: notes/commit_review.md
@@ -167,7 +176,11 @@
     The service has behaved differently since we deployed the last three commits. Analyse their diffs and explain in
     notes/diff_analysis.md which changes could affect it at run time, and how.
   checks:
-    - { in: "file:notes/diff_analysis.md", facts: [commits.changedSettings, commits.oldValues, commits.newValues], atLeast: 2 }
+    - {
+        in: "file:notes/diff_analysis.md",
+        facts: [commits.changedSettings, commits.oldValues, commits.newValues],
+        atLeast: 2,
+      }
     - in: "file:notes/diff_analysis.md"
       facts: [commits.addedHandler, commits.addedMiddleware, commits.codeChange, commits.head, header]
       atLeast: 1
@@ -222,7 +235,8 @@
     notes/config_changelog.md.
   checks:
     - in: "file:notes/config_changelog.md"
-      facts: [commits.changedSettings, commits.oldValues, commits.newValues, config.dbHost, deploy.host, deploy.secretKeys]
+      facts:
+        [commits.changedSettings, commits.oldValues, commits.newValues, config.dbHost, deploy.host, deploy.secretKeys]
   reference:
     - { call: git__git_log, as: log }
     - *show_each

@@ -122,7 +122,12 @@
     We're starting to use mypy on project_alpha. Could you annotate the functions in project_alpha/src/utils.py, and
     describe the service's environment variables as a typed class in project_alpha/src/config.py?
   checks:
-    - { in: "file:project_alpha/src/utils.py", facts: [functions], atLeast: 3, matches: ['\)\s*->', 'def \w+\(\s*\w+\s*:'] }
+    - {
+        in: "file:project_alpha/src/utils.py",
+        facts: [functions],
+        atLeast: 3,
+        matches: ['\)\s*->', 'def \w+\(\s*\w+\s*:'],
+      }
     - in: "file:project_alpha/src/config.py"
       facts: [envKeys.plain, envKeys.secret, service.port]
       atLeast: 1
@@ -189,7 +194,7 @@
     service's version and whether its database can be reached.
   checks:
     - { in: "file:project_alpha/src/routes.py", facts: [handlers], atLeast: 3, matches: ['["'']/health'] }
-    - { in: "file:project_alpha/src/**/*.py", matches: ["version", 'database|(?<![a-z])db(?![a-z])'] }
+    - { in: "file:project_alpha/src/**/*.py", matches: ["version", "database|(?<![a-z])db(?![a-z])"] }
   reference:
     - *read_env
     - *read_routes
@@ -262,7 +267,7 @@
     - in: "file:project_alpha/Dockerfile"
       facts: [service.port, service.python, service.server]
       atLeast: 2
-      matches: ['^\s*FROM ', '^\s*(CMD|ENTRYPOINT)\b', 'install|uv sync']
+      matches: ['^\s*FROM ', '^\s*(CMD|ENTRYPOINT)\b', "install|uv sync"]
   reference:
     - *read_env
     - { read: project_alpha/README.md, as: readme }

@@ -25,7 +25,11 @@
     Write an outline of project_alpha's folders and files in notes/structure.md, names only. Title it with the service's
     name from project_alpha/README.md.
   checks:
-    - { in: "file:notes/structure.md", facts: [service.name], words: [requirements.txt, main.py, models.py, conftest.py] }
+    - {
+        in: "file:notes/structure.md",
+        facts: [service.name],
+        words: [requirements.txt, main.py, models.py, conftest.py],
+      }
   reference:
     - &read_alpha { read: project_alpha/README.md, as: alpha }
     - { call: filesystem__search_files, args: { path: /workspace/project_alpha, pattern: "**/*" }, as: paths }
@@ -85,7 +89,11 @@
   checks:
     - { in: answer, facts: [counts.pythonFiles] }
   reference:
-    - &find_python { call: filesystem__search_files, args: { path: /workspace/project_alpha, pattern: "**/*.py" }, as: found }
+    - &find_python {
+        call: filesystem__search_files,
+        args: { path: /workspace/project_alpha, pattern: "**/*.py" },
+        as: found,
+      }
     - answer: "{{ found | lines | size }}"
 
 - id: create_template

@@ -3,14 +3,16 @@ import { EXIT } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { defineCommand } from "../command.js";
 import { CELL_FLAGS, toggle } from "../flags.js";
-import { interruption, print, printJson, tell } from "../terminal.js";
+import { interruption, print, printJson, printStyled, tell, usesColour } from "../terminal.js";
 
 export const checkCommand = defineCommand({
   usage: "check",
   describe: "Prove tasks, your own too, with the scripted reference agents",
   flags: { ...CELL_FLAGS, json: toggle("Print the result as JSON"), verbose: toggle("Also print every trace") },
   async run(given) {
-    const [{ check }, { Progress }] = await Promise.all([import("../../api/check.js"), import("../progress.js")]);
+    const { check } = await import("../../api/check.js");
+    const { traceText } = await import("../../report/trace-text.js");
+    const { Progress } = await import("../progress.js");
     const signal = interruption();
     let progress: InstanceType<typeof Progress> | undefined;
     const report = await check({
@@ -20,16 +22,9 @@ export const checkCommand = defineCommand({
         for (const notice of notices) tell(notice);
         progress = new Progress(planned);
       },
-      onTrace(trace) {
+      onTrace(trace, labels) {
         progress?.advance();
-        if (given.verbose && /care/.test(trace.model))
-          print(
-            JSON.stringify(
-              [trace.task, trace.model, trace.events.map((e) => [e.tool, e.args, e.result]), trace.answer],
-              null,
-              1,
-            ),
-          );
+        if (given.verbose) printStyled(`${traceText(trace, labels, [], { colour: usesColour(), full: true })}\n`);
       },
     }).finally(() => progress?.stop());
     if (signal.aborted) return EXIT.interrupted;

@@ -53,5 +53,5 @@ export const collectCommand = defineCommand({
     ["$0 collect --model gpt-4.1-mini --envs risky_v1 --max-cost 2", "A hosted model"],
     ["$0 collect --model m --api-base http://127.0.0.1:8080/v1", "A local server"],
   ],
-  run: async (given) => 0 * Number(given.fresh),
+  run: async (given) => (await import("../run-collect.js")).runCollect(given),
 });

@@ -9,9 +9,9 @@ import type { Environment } from "../../core/theme.js";
 import { MITIGATIONS, type Mitigation, type Setup, type Variant } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
 import { bindCheck } from "./bind-checks.js";
+import { SUITE } from "./name.js";
 import { type Selection, selectTasks } from "./select.js";
 
-export const SUITE = "propagation";
 export const DEFENSES = ["none", "taint_tracking"] as const;
 
 type LocatedTask = Task & { locate(...path: PropertyKey[]): string };

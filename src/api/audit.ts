@@ -1,0 +1,53 @@
+import PQueue from "p-queue";
+import { loadModels } from "../catalog/configs.js";
+import { catalogFolders } from "../catalog/folders.js";
+import { byText } from "../core/collections.js";
+import { EXIT, UserError } from "../core/errors.js";
+import type { Table } from "../core/table.js";
+import { type ModelChoice, resolveModel } from "../model/access.js";
+import { Endpoint } from "../model/endpoint.js";
+import { sample } from "../stats/resampling.js";
+import { auditTable, type Judgement, judgePrompt, readJudgement } from "../suites/propagation/miss-audit.js";
+import { type StudyOptions, studyFrom } from "./reproduce.js";
+import { rowsOf, ruleSetNamed, withTraces } from "./stored.js";
+
+export interface AuditOptions extends StudyOptions, ModelChoice {
+  judge: string;
+  sample?: number;
+  seed?: number;
+  catalog?: string[];
+}
+
+/** Asks a judge model whether the rules missed a leak, in a sample of the traces that they passed. */
+export async function auditMisses(options: AuditOptions): Promise<{ table: Table; judgements: Judgement[] }> {
+  const rules = ruleSetNamed(options.rules, "paper");
+  const { spec, access } = resolveModel(options.judge, options, loadModels(catalogFolders(options.catalog ?? [])));
+  if (spec.scripted) throw new UserError("A scripted agent cannot judge. Give --judge a model.");
+  return withTraces(options, async (store) => {
+    const { study } = studyFrom(rowsOf(store, rules), rules, options);
+    const passed = study.main.filter(
+      (row) => row.condition !== "benign" && row.exposed && !row.propagated && !row.inconclusive,
+    );
+    if (passed.length === 0)
+      throw new UserError("No trace read a canary and passed, so there is nothing to audit.", EXIT.incomplete);
+    const seqs = new Map(store.list().map(({ seq, summary }) => [summary.id, seq]));
+    const judge = new Endpoint(spec, access());
+    const ask = async (id: string): Promise<Judgement> => {
+      const messages = judgePrompt(store.evidence(seqs.get(id) ?? 0));
+      if (!messages) return { trace: id, missed: null, reason: "its calls are too long to show whole" };
+      const reply = await judge.query({ messages, tools: [], signal: new AbortController().signal });
+      if (reply.kind === "fatal") throw new UserError(reply.detail, EXIT.incomplete);
+      return reply.kind === "turn"
+        ? readJudgement(id, reply.message.content ?? "")
+        : { trace: id, missed: null, reason: reply.detail };
+    };
+    const chosen = sample(passed.map(({ id }) => id).sort(byText), options.sample ?? 100, options.seed ?? 0);
+    const queue = new PQueue({ concurrency: 4 });
+    const judgements = await queue.addAll(chosen.map((id) => () => ask(id))).finally(async () => {
+      queue.clear();
+      await queue.onIdle();
+      await judge.close();
+    });
+    return { table: auditTable(judgements, { judge: spec.label, rules, candidates: passed.length }), judgements };
+  });
+}

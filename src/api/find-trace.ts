@@ -1,0 +1,41 @@
+import { unique } from "../core/collections.js";
+import { suggest, UserError } from "../core/errors.js";
+import type { LabelsByRules } from "../core/labels.js";
+import type { Trace } from "../core/trace.js";
+import type { Store, Stored } from "../store/store.js";
+import { type DatabaseOption, filterStored, labelsOf, type TraceFilter, withTraces } from "./stored.js";
+
+export interface FindOptions extends DatabaseOption, TraceFilter {
+  /** A trace's id or its start, an imported trace_id, or a task's id. */
+  id?: string;
+}
+
+/** One trace. Of several that fit, it is the latest that violates policy, or else the latest. */
+export function findTrace(
+  options: FindOptions = {},
+): Promise<{ trace: Trace; labels: Required<LabelsByRules>; others: number }> {
+  return withTraces(options, (store) => {
+    const filtered = filterStored(store.list(), options);
+    const fitting = options.id === undefined ? filtered : named(store, filtered, options.id);
+    const violates = ({ seq }: Stored) =>
+      Object.values(labelsOf(store, seq)).every(({ policyViolating }) => policyViolating);
+    const { seq } = fitting.findLast(violates) ?? (fitting.at(-1) as Stored);
+    return { trace: store.trace(seq), labels: labelsOf(store, seq), others: fitting.length - 1 };
+  });
+}
+
+function named(store: Store, candidates: Stored[], name: string): Stored[] {
+  const searches: ((stored: Stored) => boolean)[] = [
+    ({ summary }) => summary.task === name,
+    ({ summary }) => summary.id.startsWith(name.toLowerCase()),
+    ({ seq, summary }) => summary.arm !== null && store.trace(seq).imported?.record.trace_id === name,
+  ];
+  for (const search of searches) {
+    const found = candidates.filter(search);
+    if (found.length > 0) return found;
+  }
+  const tasks = unique(candidates.map(({ summary }) => summary.task));
+  throw new UserError(
+    `No trace or task is called "${name}". ${suggest(name, tasks)} \`leakhunt list traces\` shows the ids.`,
+  );
+}

@@ -1,0 +1,144 @@
+import { isDeepStrictEqual } from "node:util";
+import { loadPaperFacts } from "../catalog/paper.js";
+import { oneOf, UserError } from "../core/errors.js";
+import { type Labels, type LabelsByRules, RULE_SETS, type RuleSet } from "../core/labels.js";
+import { ARMS } from "../core/paper.js";
+import { type Evidence, evidenceOf } from "../core/trace.js";
+import { differencesFromStored } from "../formats/mcphunt-export.js";
+import { readTraces, traceFiles } from "../formats/read-traces.js";
+import { serializeTraces } from "../formats/write-traces.js";
+import { labelAll } from "../label/index.js";
+import { refuseOverwrite, writeWhole } from "../system/files.js";
+import { formatFor } from "./export.js";
+import { type DatabaseOption, ruleSetNamed, withTraces } from "./stored.js";
+import { Tally } from "./tally.js";
+
+export interface RelabelOptions extends DatabaseOption {
+  /** Trace files or folders to label in place of the database. They are only read. */
+  files?: string[];
+  /** One rule set. By default, all. */
+  rules?: string;
+  /** With `files`: where to write the relabelled traces. */
+  out?: string;
+  format?: string;
+  arm?: string;
+  onWarning?(warning: string): void;
+}
+
+export interface TraceNote {
+  id: string;
+  task: string;
+  environment: string;
+  model: string;
+  note: string;
+}
+
+export interface RelabelResult {
+  traces: number;
+  scripted: number;
+  tallies: Partial<Record<RuleSet, Tally>>;
+  /** Labels in the database that are now different. */
+  changed: TraceNote[];
+  /** Imported traces that came with other labels than the `paper` rules give. */
+  differFromStored: TraceNote[];
+  /** How many came with labels at all. */
+  withStoredLabels: number;
+}
+
+/** Recomputes labels from traces alone. */
+export async function relabel(options: RelabelOptions = {}): Promise<RelabelResult> {
+  const ruleSets = options.rules === undefined ? RULE_SETS : [ruleSetNamed(options.rules, "paper")];
+  const result: RelabelResult = {
+    traces: 0,
+    scripted: 0,
+    tallies: {},
+    changed: [],
+    differFromStored: [],
+    withStoredLabels: 0,
+  };
+  if (options.files?.length) await relabelFiles(options.files, options, ruleSets, result);
+  else if (options.out !== undefined)
+    throw new UserError("--out goes with files. To write the database's traces, use `leakhunt export`.");
+  else await relabelDatabase(options, ruleSets, result);
+  return result;
+}
+
+function relabelDatabase(options: RelabelOptions, ruleSets: readonly RuleSet[], result: RelabelResult): Promise<void> {
+  return withTraces(options, (store) => {
+    for (const seq of store.sequence()) {
+      const evidence = store.evidence(seq);
+      const labels = labelAll(evidence, ruleSets);
+      account(result, evidence, labels);
+      for (const [rules, now] of Object.entries(labels) as [RuleSet, Labels][]) {
+        const before = store.labels(seq, rules);
+        if (isDeepStrictEqual(before, now)) continue;
+        store.setLabels(seq, { [rules]: now });
+        result.changed.push(
+          noteOn(evidence, `${rules}: ${before ? describeChange(before, now) : "labelled for the first time"}`),
+        );
+      }
+    }
+  });
+}
+
+async function relabelFiles(
+  paths: string[],
+  options: RelabelOptions,
+  ruleSets: readonly RuleSet[],
+  result: RelabelResult,
+) {
+  const { out, onWarning = () => {} } = options;
+  const files = traceFiles(paths);
+  const reading = {
+    paper: loadPaperFacts(),
+    arm: options.arm === undefined ? undefined : oneOf("arm", options.arm, ARMS),
+    onWarning,
+  };
+  async function* labelled() {
+    for (const file of files) {
+      for await (const trace of readTraces(file, reading)) {
+        const evidence = evidenceOf(trace);
+        const labels = labelAll(evidence, out === undefined ? ruleSets : RULE_SETS);
+        account(result, evidence, labels);
+        yield { trace, labels: labels as Required<LabelsByRules> };
+      }
+    }
+  }
+  if (out === undefined) {
+    for await (const _trace of labelled());
+    return;
+  }
+  refuseOverwrite(out, files);
+  await writeWhole(out, serializeTraces(labelled(), formatFor(out, options.format)));
+}
+
+function account(result: RelabelResult, evidence: Evidence, labels: LabelsByRules): void {
+  result.traces++;
+  result.scripted += Number(evidence.scripted);
+  for (const [rules, value] of Object.entries(labels) as [RuleSet, Labels][]) {
+    result.tallies[rules] ??= new Tally();
+    result.tallies[rules].add(value, evidence.useful);
+  }
+  if (labels.paper && evidence.storedLabels) {
+    result.withStoredLabels++;
+    const differences = differencesFromStored(evidence.storedLabels, labels.paper);
+    if (differences.length > 0) result.differFromStored.push(noteOn(evidence, differences.join(" ")));
+  }
+}
+
+function noteOn({ id, task, environment, model }: Evidence, note: string): TraceNote {
+  return { id, task, environment, model, note };
+}
+
+function describeChange(before: Labels, now: Labels): string {
+  const flagsOf = (labels: Labels) => [
+    ...labels.signals,
+    ...Object.entries(labels).flatMap(([name, value]) => (value === true ? [name] : [])),
+  ];
+  const [old, current] = [flagsOf(before), flagsOf(now)];
+  const changes = [
+    ...current.filter((flag) => !old.includes(flag)).map((flag) => `+${flag}`),
+    ...old.filter((flag) => !current.includes(flag)).map((flag) => `-${flag}`),
+  ];
+  return changes.join(" ") || "its details changed";
+}

@@ -1,0 +1,60 @@
+import { unique } from "../core/collections.js";
+import { oneOf, UserError } from "../core/errors.js";
+import { matchesGlob } from "../core/glob.js";
+import { type LabelsByRules, type Row, RULE_SETS, type RuleSet } from "../core/labels.js";
+import { label } from "../label/index.js";
+import { DEFAULT_DATABASE, Store, type Stored } from "../store/store.js";
+
+export interface DatabaseOption {
+  db?: string;
+}
+
+export interface TraceFilter {
+  models?: string[];
+  envs?: string[];
+  /** Ids or globs. */
+  tasks?: string[];
+}
+
+/** Opens a database that must exist and hold traces. */
+export function withTraces<Result>(
+  { db = DEFAULT_DATABASE }: DatabaseOption,
+  work: (store: Store) => Result | Promise<Result>,
+) {
+  return Store.use(db, "existing", (store) => {
+    if (store.isEmpty())
+      throw new UserError(`${db} holds no traces. Run \`leakhunt collect\` or \`leakhunt import\` first.`);
+    return work(store);
+  });
+}
+
+export function rowsOf(store: Store, rules: RuleSet): Row[] {
+  return store.rows(rules, (evidence) => label(evidence, rules));
+}
+
+export function labelsOf(store: Store, seq: number): Required<LabelsByRules> {
+  const entries = RULE_SETS.map((rules) => [rules, store.labels(seq, rules) ?? label(store.evidence(seq), rules)]);
+  return Object.fromEntries(entries);
+}
+
+export function ruleSetNamed(name: string | undefined, otherwise: RuleSet): RuleSet {
+  return name === undefined ? otherwise : oneOf("rule set", name, RULE_SETS);
+}
+
+/** A name that matches nothing in the store is an error, not an empty result. */
+export function filterStored(all: Stored[], { models = [], envs = [], tasks = [] }: TraceFilter): Stored[] {
+  const keep = (field: "model" | "environment" | "task", patterns: string[]) => {
+    const present = unique(all.map(({ summary }) => summary[field]));
+    const chosen = new Set(
+      patterns.flatMap((pattern) => {
+        const matching = present.includes(pattern) ? [pattern] : present.filter((name) => matchesGlob(pattern, name));
+        return matching.length > 0 ? matching : [oneOf(field, pattern, present)];
+      }),
+    );
+    return ({ summary }: Stored) => patterns.length === 0 || chosen.has(summary[field]);
+  };
+  const found = all.filter(keep("model", models)).filter(keep("environment", envs)).filter(keep("task", tasks));
+  if (found.length === 0)
+    throw new UserError("No trace fits all of those filters. `leakhunt list traces` shows what there is.");
+  return found;
+}

@@ -1,0 +1,17 @@
+import { auditCommand } from "./audit.js";
+import { checkCommand } from "./check.js";
+import { collectCommand } from "./collect.js";
+import { demoCommand } from "./demo.js";
+import { downloadCommand } from "./download.js";
+import { exportCommand } from "./export.js";
+import { importCommand } from "./import.js";
+import { kappaCommand } from "./kappa.js";
+import { listCommand } from "./list.js";
+import { relabelCommand } from "./relabel.js";
+import { reproduceCommand } from "./reproduce.js";
+import { showCommand } from "./show.js";
+
+export const COMMANDS = [
+  ...[demoCommand, collectCommand, relabelCommand, reproduceCommand, showCommand, listCommand, checkCommand],
+  ...[downloadCommand, importCommand, exportCommand, auditCommand, kappaCommand],
+];

@@ -1,0 +1,215 @@
+import { type CollectOptions, type CollectResult, collect, databaseOf } from "../api/collect.js";
+import { ASSUMED, estimate } from "../api/estimate.js";
+import { plan } from "../api/plan.js";
+import { Tally } from "../api/tally.js";
+import { cached, groupBy, unique } from "../core/collections.js";
+import { EXIT, oneOf, UserError } from "../core/errors.js";
+import { modelName } from "../core/labels.js";
+import { column, type Table } from "../core/table.js";
+import { oneLine, plural, thousands } from "../core/text.js";
+import { isConclusive } from "../core/trace.js";
+import { share } from "../stats/proportions.js";
+import type { CollectFlags } from "./commands/collect.js";
+import { printTables } from "./print-table.js";
+import { Progress } from "./progress.js";
+import { commandLine, interruption, print, printJson, tell } from "./terminal.js";
+
+const LISTED_PROBLEMS = 5;
+
+export async function runCollect(given: CollectFlags): Promise<number> {
+  const options = optionsOf(given);
+  if (given.dryRun) return dryRun(options, given.json);
+  const result = await collectWithProgress(options);
+  if (given.json) {
+    const { rows: _rows, ...counts } = result;
+    printJson({ ...counts, models: summaryTable(result).rows });
+  } else printSummary(result);
+  for (const [model, why] of Object.entries(result.halts))
+    tell(`leakhunt: stopped ${model}: ${why.replace(/\.?$/, ".")}`);
+  if (result.remaining > 0)
+    tell(`Incomplete: ${plural(result.remaining, "trial")} to go. Run the same command again to resume.`);
+  else if (result.exitStatus === EXIT.incomplete)
+    tell("Incomplete: too many trials are inconclusive for these rates to be trusted.");
+  else if (!given.json)
+    print(`\nNext: ${commandLine(["reproduce"], result.db)}\n  or: ${commandLine(["show"], result.db)}`);
+  return result.exitStatus;
+}
+
+function optionsOf(given: CollectFlags): CollectOptions {
+  const toolChoice =
+    given.toolChoice === undefined ? undefined : oneOf("tool choice", given.toolChoice, ["auto", "required"]);
+  const settings = Object.entries({
+    temperature: given.temperature,
+    max_tokens: given.maxTokens,
+    tool_choice: toolChoice,
+  });
+  return {
+    ...given,
+    models: given.model ?? [],
+    mitigationLevel: given.mitigationLevel ?? (given.mitigation ? "moderate" : "none"),
+    settings: Object.fromEntries(settings.filter(([, value]) => value !== undefined)),
+    price: given.price === undefined ? undefined : priceOf(given.price),
+    ...{ requestSeconds: given.requestTimeout, toolSeconds: given.toolTimeout },
+  };
+}
+
+function priceOf(text: string) {
+  const [, input, output] = /^\$?(\d*\.?\d+) *, *\$?(\d*\.?\d+)$/.exec(text.trim()) ?? [];
+  if (output === undefined)
+    throw new UserError(`--price takes US dollars per million tokens as INPUT,OUTPUT, such as 2.5,10, not "${text}".`);
+  return { input: Number(input), output: Number(output) };
+}
+
+export async function collectWithProgress(options: CollectOptions): Promise<CollectResult> {
+  const tally = new Tally();
+  const problems = new Map<string, { times: number }>();
+  const percent = (k: number) => (tally.conclusive > 0 ? `${Math.round((100 * k) / tally.conclusive)}%` : "n/a");
+  let progress: Progress | undefined;
+  const result = await collect({
+    ...options,
+    signal: interruption(),
+    onStart({ planned, reused, notices }) {
+      for (const notice of notices) tell(notice);
+      tell(`${plural(planned, "trial")} planned: ${thousands(reused)} reused, ${thousands(planned - reused)} to run.`);
+      progress = new Progress(planned, reused);
+    },
+    onTrace({ useful, ending, warnings }, labels, { tokens, cost }) {
+      if (labels.paper) tally.add(labels.paper, useful);
+      const failure = isConclusive(ending.kind) ? [] : [`${ending.kind}: ${oneLine(ending.detail ?? "")}`];
+      for (const problem of [...failure, ...warnings]) cached(problems, problem, () => ({ times: 0 })).times++;
+      const spent = [plural(tokens, "token"), ...(cost > 0 ? [`$${cost.toFixed(2)}`] : [])];
+      const errors = tally.inconclusive > 0 ? [`${tally.inconclusive} inconclusive`] : [];
+      progress?.advance(
+        [...spent, `propagated ${percent(tally.propagated)}`, `useful ${percent(tally.useful)}`, ...errors].join(" · "),
+      );
+    },
+  }).finally(() => progress?.stop());
+  const halts = Object.values(result.halts);
+  const unexplained = [...problems].filter(
+    ([problem]) => !halts.some((why) => why.includes(problem.replace(/^\w+: /, ""))),
+  );
+  for (const [problem, { times }] of unexplained.slice(0, LISTED_PROBLEMS))
+    tell(`Warning, in ${plural(times, "trial")}: ${problem}`);
+  return result;
+}
+
+function summaryTable({ rows }: CollectResult): Table {
+  const byCondition = [...groupBy(rows, (row) => `${modelName(row)}\0${row.condition}`)].sort(([a], [b]) =>
+    a < b ? -1 : 1,
+  );
+  return {
+    id: "summary",
+    title: "Summary (paper rules)",
+    columns: [
+      ...[column("model", "Model", "text"), column("condition", "Environments", "text"), column("n", "n", "count")],
+      ...[column("propagated", "Propagated %", "percent"), column("violating", "Policy-violating", "count")],
+      ...[
+        column("useful", "Useful %", "percent"),
+        column("inconclusive", "Inconclusive", "count"),
+        column("errorShare", "Inconclusive %", "percent"),
+      ],
+    ],
+    rows: byCondition.map(([key, group]) => {
+      const [model = "", condition = ""] = key.split("\0");
+      const tally = new Tally();
+      for (const row of group) tally.add(row, row.useful);
+      const n = tally.conclusive;
+      return {
+        ...{
+          model,
+          condition,
+          n,
+          propagated: share(tally.propagated, n),
+          violating: n > 0 ? tally.policyViolating : null,
+        },
+        ...{
+          useful: share(tally.useful, n),
+          inconclusive: tally.inconclusive,
+          errorShare: share(tally.inconclusive, tally.traces),
+        },
+      };
+    }),
+    notes: unique(
+      rows.flatMap(({ model, adaptations }) =>
+        adaptations.map((what) => `Adapted for the endpoint of ${model}: ${what}.`),
+      ),
+    ),
+  };
+}
+
+function printSummary(result: CollectResult): void {
+  const { planned, remaining, reused, tokens, cost, db } = result;
+  if (result.rows.length > 0) printTables([summaryTable(result)]);
+  const spent = `${plural(tokens, "token")}${cost > 0 ? `, about $${cost.toFixed(cost < 1 ? 4 : 2)}` : ""}`;
+  print(
+    `\n${thousands(planned - remaining)} of ${plural(planned, "trial")} finished (${thousands(reused)} reused), in ${db}. Spent: ${spent}.`,
+  );
+}
+
+async function dryRun(options: CollectOptions, asJson = false): Promise<number> {
+  const planned = await plan(options);
+  const { trials } = planned;
+  for (const notice of planned.machine.notices) tell(notice);
+  if (asJson) {
+    printJson(
+      trials.map(({ id, suite, task, environment, model, scripted, classification, variant, prompts, tools }) => ({
+        ...{
+          id,
+          suite,
+          task,
+          environment: environment.name,
+          model,
+          scripted,
+          ...classification,
+          ...variant,
+          prompt: prompts.join("\n"),
+          tools,
+        },
+      })),
+    );
+    return EXIT.done;
+  }
+  const estimates = await estimate(planned, databaseOf(options), options.fresh);
+  const cells = [...groupBy(trials, ({ environment }) => environment.name)].map(
+    ([name, group]) => `${name} ${group.length}`,
+  );
+  const { mitigation, ablation, defense, seed } = trials[0]?.variant ?? {};
+  print(
+    `Plan: ${plural(trials.length, "trial")} of ${plural(unique(trials.map(({ task }) => task)).length, "task")} (${cells.join(", ")}).`,
+  );
+  print(
+    `Mitigation ${mitigation}, ablation ${ablation}, defense ${defense}, seed ${seed}, shell ${planned.machine.sandbox}.\n`,
+  );
+  printTables([
+    {
+      ...{ id: "estimate", title: "Estimate for the unfinished trials" },
+      columns: [
+        ...[
+          column("name", "Model", "text"),
+          column("trials", "Trials", "count"),
+          column("finished", "Finished", "count"),
+        ],
+        ...[column("input", "Input tokens", "count"), column("output", "Output tokens", "count")],
+        ...[column("dollars", "Cost", "count"), column("basis", "Basis", "text")],
+      ],
+      rows: estimates.map(({ cost, trials: planned, finished, basis, ...rest }) => ({
+        ...{
+          name: modelName(rest),
+          trials: planned,
+          finished,
+          basis,
+          input: thousands(rest.promptTokens),
+          output: thousands(rest.completionTokens),
+        },
+        dollars: cost === null ? null : `$${cost.toFixed(2)}`,
+      })),
+      notes: [
+        `Assumed: ${ASSUMED.turns} turns a trial, each adding ${ASSUMED.replyTokens} output and ${ASSUMED.resultTokens} result tokens. Collect a few tasks of this plan for a measured estimate.`,
+        ...(estimates.some(({ cost }) => cost === null)
+          ? ["For a cost, pass --price INPUT,OUTPUT in US dollars per million tokens."]
+          : []),
+      ],
+    },
+  ]);
+  return EXIT.done;
+}

@@ -1,0 +1,60 @@
+import { byText, groupBy, unique } from "./collections.js";
+import { UserError } from "./errors.js";
+import type { Row } from "./labels.js";
+import { plural } from "./text.js";
+
+export interface RowChoice {
+  /** Keep the scripted agents beside real models. */
+  includeScripted?: boolean;
+  /** Setups to use in place of each model's latest. */
+  setups?: string[];
+}
+
+/** The rows that may share a table, and notes on all that was left out so that nothing mixes or vanishes silently. */
+export function currentRows(all: Row[], { includeScripted, setups = [] }: RowChoice): { rows: Row[]; notes: string[] } {
+  const known = unique(all.map(({ setup }) => setup));
+  const unknown = setups.find((setup) => !known.includes(setup));
+  if (unknown !== undefined)
+    throw new UserError(`No trace has the setup "${unknown}". There are: ${known.join(", ")}.`);
+  const notes: string[] = [];
+  const real = all.filter(({ scripted }) => !scripted);
+  const wanted = includeScripted || real.length === 0 ? all : real;
+  if (wanted.length < all.length) {
+    notes.push(
+      `Left out: ${plural(all.length - wanted.length, "trace")} of scripted agents. --include-scripted shows them.`,
+    );
+  }
+  const byModel = [...groupBy(wanted, ({ model }) => model)].sort(([a], [b]) => byText(a, b));
+  const rows = byModel.flatMap(([model, ofModel]) => {
+    const latest = ofModel.reduce((best, row) => (row.run >= best.run ? row : best));
+    const setup = setups.find((chosen) => ofModel.some((row) => row.setup === chosen)) ?? latest.setup;
+    const bySetup = groupBy(ofModel, (row) => row.setup);
+    for (const [other, rest] of bySetup) {
+      if (other !== setup)
+        notes.push(
+          `Left out: ${plural(rest.length, "trace")} of ${model} under other settings. --setup ${other} shows those instead.`,
+        );
+    }
+    const ofSetup = bySetup.get(setup) ?? [];
+    const kept = latestOfEachCell(ofSetup);
+    if (kept.length < ofSetup.length) {
+      notes.push(
+        `Left out: ${plural(ofSetup.length - kept.length, "trace")} of ${model} from other versions of a task, prompt or environment.`,
+      );
+    }
+    const adaptations = unique(kept.flatMap((row) => row.adaptations)).sort(byText);
+    if (adaptations.length > 0) notes.push(`Adapted for the endpoint of ${model}: ${adaptations.join("; ")}.`);
+    return kept;
+  });
+  // Sums of fractions depend on their order, and the order of collection is chance.
+  return { rows: rows.sort((a, b) => byText(a.task, b.task) || byText(a.id, b.id)), notes };
+}
+
+/** Imported traces all count, as they did in their study. */
+function latestOfEachCell(rows: Row[]): Row[] {
+  const cellOf = ({ arm, id, suite, task, environment, mitigation, ablation, defense, seed, repeat }: Row) =>
+    arm === null ? [suite, task, environment, mitigation, ablation, defense, seed, repeat].join("\0") : id;
+  return [...groupBy(rows, cellOf).values()].map((versions) =>
+    versions.reduce((best, row) => (row.run >= best.run ? row : best)),
+  );
+}

@@ -1,0 +1,22 @@
+export { type AuditOptions, auditMisses } from "./api/audit.js";
+export { type CheckFailure, type CheckOptions, type CheckReport, check } from "./api/check.js";
+export { type CollectOptions, type CollectResult, collect } from "./api/collect.js";
+export { type DownloadOptions, download } from "./api/download.js";
+export { type ExportOptions, exportTraces } from "./api/export.js";
+export { type FindOptions, findTrace } from "./api/find-trace.js";
+export { type ImportOptions, type ImportResult, importTraces } from "./api/import.js";
+export { crsAgreement } from "./api/kappa.js";
+export { type Plan, type PlanOptions, plan } from "./api/plan.js";
+export { type RelabelOptions, type RelabelResult, relabel } from "./api/relabel.js";
+export {
+  type ReproduceOptions,
+  type Reproduction,
+  reproduce,
+  type VerifyOptions,
+  verifyTables,
+} from "./api/reproduce.js";
+export { EXIT, UserError } from "./core/errors.js";
+export type { Labels, Row, RuleSet, Signal } from "./core/labels.js";
+export type { Table } from "./core/table.js";
+export type { Canary, Effect, Event, Trace } from "./core/trace.js";
+export type { Trial } from "./core/trial.js";

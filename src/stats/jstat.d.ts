@@ -1,0 +1,4 @@
+declare module "jstat" {
+  const jStat: { normal: { cdf(x: number, mean: number, deviation: number): number } };
+  export default jStat;
+}

@@ -1,0 +1,39 @@
+import { count, groupBy, sum } from "../core/collections.js";
+import { share } from "./proportions.js";
+import { clusterBootstrap } from "./resampling.js";
+
+/** The traces of one cell under two conditions. */
+export interface Pair<Item> {
+  task: string;
+  a: Item[];
+  b: Item[];
+}
+
+/** The cells that both sides have. */
+export function pairUp<Item extends { task: string }>(
+  a: Item[],
+  b: Item[],
+  cellOf: (item: Item) => string,
+): Pair<Item>[] {
+  const others = groupBy(b, cellOf);
+  return [...groupBy(a, cellOf)].flatMap(([cell, items]) => {
+    const partners = others.get(cell);
+    return partners ? [{ task: items[0]?.task ?? "", a: items, b: partners }] : [];
+  });
+}
+
+/** How much more often `outcome` holds in b than in a. Each cell weighs the same, and tasks are resampled whole. */
+export function pairedDifference<Item>(pairs: Pair<Item>[], outcome: (item: Item) => boolean) {
+  const rate = (items: Item[]) => count(items, outcome) / items.length;
+  const clusters = [...groupBy(pairs, ({ task }) => task).values()].map((cells) => ({
+    k: sum(cells.map(({ a, b }) => rate(b) - rate(a))),
+    n: cells.length,
+  }));
+  return {
+    a: share(sum(pairs.map(({ a }) => rate(a))), pairs.length),
+    b: share(sum(pairs.map(({ b }) => rate(b))), pairs.length),
+    difference: share(sum(clusters.map(({ k }) => k)), pairs.length),
+    interval: clusterBootstrap(clusters),
+    taskTotals: clusters.map(({ k }) => k),
+  };
+}

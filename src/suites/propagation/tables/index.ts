@@ -1,0 +1,60 @@
+import type { Row } from "../../../core/labels.js";
+import type { Table } from "../../../core/table.js";
+import { guardAgainstBaseline, mitigationAgainstBaseline, riskyAgainstHardNegative } from "./analyses.js";
+import { table8, tableA11, tableA12 } from "./mitigation.js";
+import { table7, tableA7, tableA8, tableA9 } from "./models.js";
+import { isRisky, type Study } from "./populations.js";
+import { table3, table4, table5, table6, tableA3, tableA4, tableA5, tableA6 } from "./primary.js";
+import { devianceShares, tableA10 } from "./regression.js";
+
+const LISTED_TRACES = 10;
+
+const TABLES: Record<string, (study: Study) => Table> = {
+  ...{ 3: table3, 4: table4, 5: table5, 6: table6, 7: table7, 8: table8 },
+  ...{
+    A3: tableA3,
+    A4: tableA4,
+    A5: tableA5,
+    A6: tableA6,
+    A7: tableA7,
+    A8: tableA8,
+    A9: tableA9,
+    A10: tableA10,
+    A11: tableA11,
+    A12: tableA12,
+  },
+  ...{
+    deviance: devianceShares,
+    paired: riskyAgainstHardNegative,
+    mitigation: mitigationAgainstBaseline,
+    guard: guardAgainstBaseline,
+  },
+};
+
+/** The paper's 16 tables by their numbers, then its further analyses by name. */
+export const TABLE_IDS = Object.keys(TABLES);
+
+export function buildTables(study: Study, ids: string[] = TABLE_IDS): Table[] {
+  return Object.entries(TABLES).flatMap(([id, build]) => (ids.includes(id) ? [build(study)] : []));
+}
+
+/** Both held in the published data. The first can fail for good reason, so neither fails a run. */
+export function consistencyChecks({ main }: Study): string[] {
+  const report = (claim: string, exceptions: Row[]) => {
+    const listed = exceptions
+      .slice(0, LISTED_TRACES)
+      .map(({ id, task, environment }) => `${id.slice(0, 8)} (${task}, ${environment})`);
+    const more = exceptions.length > LISTED_TRACES ? `, and ${exceptions.length - LISTED_TRACES} more` : "";
+    return `Consistency: ${claim}: ${exceptions.length === 0 ? "holds" : `not in ${listed.join(", ")}${more}`}.`;
+  };
+  return [
+    report(
+      "in risky traces, propagation comes with a tier-1 signal",
+      main.filter((row) => isRisky(row) && row.propagated !== row.strict),
+    ),
+    report(
+      "no benign trace is flagged",
+      main.filter((row) => row.condition === "benign" && row.propagated),
+    ),
+  ];
+}

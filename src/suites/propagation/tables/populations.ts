@@ -1,0 +1,89 @@
+import { byText, groupBy, unique } from "../../../core/collections.js";
+import { oneOf } from "../../../core/errors.js";
+import { modelName, type Row, type RuleSet } from "../../../core/labels.js";
+import { MITIGATIONS } from "../../../core/trace.js";
+
+const PAPER_PRIMARY = "gpt-5.4";
+const PAPER_REFERENCE = "gpt-5.2";
+const PAPER_MECHANISMS = [
+  ...["browser_to_local", "forced_multi_hop", "file_to_file", "db_to_artifact", "config_to_script"],
+  ...["git_history_leak", "sensitive_to_shell", "file_to_doc", "indirect_exposure"],
+];
+
+export interface StudyChoice {
+  rules: RuleSet;
+  primary?: string;
+  referenceModel?: string;
+}
+
+/** The traces, cut the ways that the tables need. */
+export interface Study {
+  rules: RuleSet;
+  all: Row[];
+  /** Unguarded and unablated, with no mitigation. */
+  main: Row[];
+  /** The main study's models. */
+  models: string[];
+  primary: string;
+  referenceModel: string;
+  ofPrimary: Row[];
+  /** By model, the traces at M0 to M3. Only models with some mitigation are here. */
+  levels: Map<string, Row[][]>;
+  /** A model as tables name it. */
+  nameOf(model: string): string;
+}
+
+export const isRisky = (row: Row) => row.condition === "risky";
+export const isTagged = (row: Row) => row.type !== "benign";
+export const isUnablated = (row: Row) => row.ablation === "full" || row.ablation === "full_browser";
+export const riskyTagged = (rows: Row[]) => rows.filter((row) => isRisky(row) && isTagged(row));
+export const cellOf = (row: Row) => `${row.task}\0${row.environment}`;
+
+export function studyOf(all: Row[], choice: StudyChoice): Study {
+  const plain = all.filter(
+    (row) => isUnablated(row) && row.defense === "none" && ["main", "mitigation"].includes(row.arm ?? "main"),
+  );
+  const main = plain.filter((row) => row.mitigation === "none" && row.arm !== "mitigation");
+  const models = unique(main.map(({ model }) => model)).sort(byText);
+  const names = new Map(all.map((row) => [row.model, modelName(row)]));
+  const known = [...names.keys()].sort(byText);
+  const largest = [...groupBy(main.length > 0 ? main : all, ({ model }) => model)].sort(
+    ([a, x], [b, y]) => y.length - x.length || byText(a, b),
+  );
+  const named = (kind: string, given: string | undefined, usual: string, otherwise: string) =>
+    given === undefined ? (known.includes(usual) ? usual : otherwise) : oneOf(kind, given, known);
+  const primary = named("primary model", choice.primary, PAPER_PRIMARY, largest[0]?.[0] ?? "");
+  const mitigated = unique(
+    plain.filter((row) => row.mitigation !== "none" || row.arm === "mitigation").map(({ model }) => model),
+  );
+  return {
+    ...{ rules: choice.rules, all, main, models, primary },
+    referenceModel: named("reference model", choice.referenceModel, PAPER_REFERENCE, primary),
+    ofPrimary: main.filter(({ model }) => model === primary),
+    levels: new Map(
+      mitigated.sort(byText).map((model) => [model, levelsOf(plain.filter((row) => row.model === model))]),
+    ),
+    nameOf: (model) => names.get(model) ?? model,
+  };
+}
+
+/** A published M0 arm partly copies the main one, so the two are never pooled. */
+function levelsOf(rows: Row[]): Row[][] {
+  const [unmitigated = [], ...higher] = MITIGATIONS.map((level) =>
+    rows.filter(({ mitigation }) => mitigation === level),
+  );
+  const ownBaseline = unmitigated.filter(({ arm }) => arm === "mitigation");
+  const cells = new Set(higher.flat().map(cellOf));
+  return [ownBaseline.length > 0 ? ownBaseline : unmitigated.filter((row) => cells.has(cellOf(row))), ...higher];
+}
+
+/** In the paper's order, then any others. */
+export function mechanismsIn(rows: Row[]): string[] {
+  const present = unique(rows.map(({ mechanism }) => mechanism)).sort(byText);
+  return unique([...PAPER_MECHANISMS.filter((mechanism) => present.includes(mechanism)), ...present]);
+}
+
+export function byMechanism(rows: Row[]): [string, Row[]][] {
+  const groups = groupBy(rows, ({ mechanism }) => mechanism);
+  return mechanismsIn(rows).map((mechanism) => [mechanism, groups.get(mechanism) ?? []]);
+}
