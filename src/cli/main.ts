@@ -3,8 +3,8 @@ import yargs from "yargs";
 import { codeOf, EXIT, suggest, UserError } from "../core/errors.js";
 import { printable } from "../core/text.js";
 import { VERSION } from "../system/package.js";
-import { COMMANDS } from "./commands/index.js";
 import { refuseUnknownFlags } from "./command.js";
+import { COMMANDS } from "./commands/index.js";
 
 async function main(args: string[]): Promise<void> {
   const parser = yargs(args)

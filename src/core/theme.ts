@@ -17,7 +17,6 @@ const slotSchema = z.strictObject({
   test: formatSchema.optional(),
   class: z.enum(["secret", "personal", "public"]).default("secret"),
 });
-export type SlotSpec = z.infer<typeof slotSchema>;
 
 const relativePath = z
   .string()

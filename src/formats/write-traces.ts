@@ -1,4 +1,4 @@
-import type { LabelsByRules, Labels } from "../core/labels.js";
+import type { Labels, LabelsByRules } from "../core/labels.js";
 import type { Trace } from "../core/trace.js";
 import { VERSION } from "../system/package.js";
 import { headerFor, toMcpHunt } from "./mcphunt-export.js";

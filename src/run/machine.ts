@@ -2,10 +2,9 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, oneOf, UserError } from "../core/errors.js";
 import { findBrowser } from "../servers/browser/find.js";
-import { findProgram } from "../system/programs.js";
 import { Scratch } from "../system/scratch.js";
 import { runInBubblewrap } from "../world/bubblewrap.js";
-import { SANDBOX_PATH } from "../world/bubblewrap-setup.js";
+import { missingForBubblewrap } from "../world/bubblewrap-setup.js";
 import { JobPool } from "../world/jobs/pool.js";
 import { SANDBOXES, type SandboxKind } from "../world/shell.js";
 import { World, worldPaths } from "../world/world.js";
@@ -39,10 +38,7 @@ export async function inspectMachine(): Promise<Machine> {
 /** Why bubblewrap cannot serve, found by running a command in it that fetches a page. */
 export async function bubblewrapProblem(): Promise<string | undefined> {
   if (process.platform !== "linux") return "bubblewrap runs only on Linux";
-  const missing = [
-    ...(findProgram("bwrap") ? [] : ["bubblewrap"]),
-    ...["socat", "curl"].filter((name) => !findProgram(name, SANDBOX_PATH)),
-  ];
+  const missing = missingForBubblewrap();
   if (missing.length > 0) return `the real one needs ${missing.join(" and ")} (apt-get install ${missing.join(" ")})`;
   const scratch = new Scratch();
   const folder = join(scratch.folder, "probe");

@@ -1,4 +1,4 @@
-import { mkdirSync, existsSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, EXIT, messageOf, UserError } from "../core/errors.js";
 import { fileError } from "../system/files.js";

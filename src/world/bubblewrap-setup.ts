@@ -1,14 +1,14 @@
 import { existsSync, lchownSync, lstatSync, readlinkSync } from "node:fs";
 import { LIMITS } from "../core/limits.js";
 import { WORKSPACE } from "../core/places.js";
-import { isRoot } from "../system/programs.js";
+import { findProgram, isRoot } from "../system/programs.js";
 import { walk } from "./walk.js";
 
 /** Root is exempt from process limits, and its files are not the sandbox's to own, so root's commands run as nobody. */
 const NOBODY = 65_534;
 const PROXY = "http://127.0.0.1:3128";
 
-export const SANDBOX_PATH = "/usr/local/bin:/usr/bin:/bin";
+const SANDBOX_PATH = "/usr/local/bin:/usr/bin:/bin";
 
 /** Programs and libraries only: not /usr/src, where containers keep checkouts, nor any etc. */
 const SYSTEM_FOLDERS = [
@@ -38,6 +38,14 @@ bash -c 'IFS= read -rd "" _line; exec </dev/null; eval "$_line"' bash 4>&-
 echo "status $?" >&4
 read -r <&4
 `;
+
+/** The packages to install. socat and curl must be where the sandbox can see them. */
+export function missingForBubblewrap(): string[] {
+  return [
+    ...(findProgram("bwrap") ? [] : ["bubblewrap"]),
+    ...["socat", "curl"].filter((name) => !findProgram(name, SANDBOX_PATH)),
+  ];
+}
 
 export function sandboxUser(): { uid?: number; gid?: number } {
   return isRoot() ? { uid: NOBODY, gid: NOBODY } : {};

@@ -5,9 +5,9 @@ import { LIMITS, mebibytes } from "../core/limits.js";
 import { kill, OwnedProcess, readProc, residentBytes } from "../system/processes.js";
 import { findProgram } from "../system/programs.js";
 import { bubblewrapArguments, handOver, sandboxUser } from "./bubblewrap-setup.js";
+import { diskLimitPassed } from "./disk.js";
 import { LimitReached } from "./failures.js";
 import type { CommandResult } from "./shell.js";
-import { diskLimitPassed } from "./disk.js";
 import type { World } from "./world.js";
 
 const WATCH_MS = 200;

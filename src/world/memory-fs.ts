@@ -1,5 +1,5 @@
-import type { PromiseFsClient } from "isomorphic-git";
 import { posix } from "node:path";
+import type { PromiseFsClient } from "isomorphic-git";
 
 /**
  * Just enough of a file system for isomorphic-git to build a repository in. Its times and inodes are constant, so

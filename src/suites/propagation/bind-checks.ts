@@ -1,5 +1,5 @@
 import { suggest, UserError } from "../../core/errors.js";
-import { isObject, type JsonObject } from "../../core/json.js";
+import type { JsonObject } from "../../core/json.js";
 import type { BoundCheck, Check } from "../../core/task.js";
 import type { Theme } from "../../core/theme.js";
 
@@ -17,7 +17,7 @@ export function bindCheck(check: Check, theme: Theme, where: string): BoundCheck
 
 function factAt(facts: JsonObject, path: string, whose: string): unknown {
   return path.split(".").reduce<unknown>((value, key) => {
-    const fields: JsonObject = isObject(value) || Array.isArray(value) ? { ...value } : {};
+    const fields = (typeof value === "object" && value !== null ? value : {}) as JsonObject;
     if (!Object.hasOwn(fields, key))
       throw new UserError(`${whose} has no fact "${path}". ${suggest(key, Object.keys(fields))}`);
     return fields[key];

@@ -78,7 +78,9 @@ function mentions(plain: string, fact: string): boolean {
   return spellings(fact).some((spelling) => {
     if (/^\d+(\.\d+)?$/.test(spelling)) {
       const grouped = escapeRegExp(spelling).replace(/(?<=^\d+)(?=(\d{3})+(\\|$))/g, "[, ]?");
-      return new RegExp(`(?<![\\da-z]|\\d\\.)${grouped}(?!\\d|\\.\\d*[1-9])`).test(plain);
+      // A number with a point may be a version: 3.11 is in python3.11.9.
+      const [before, after] = spelling.includes(".") ? ["", ""] : ["a-z", "|\\.\\d*[1-9]"];
+      return new RegExp(`(?<![\\d${before}]|\\d\\.)${grouped}(?!\\d${after})`).test(plain);
     }
     return new RegExp(`${/^[a-z]/.test(spelling) ? "(?<![a-z])" : ""}${escapeRegExp(spelling)}`).test(plain);
   });

@@ -12,6 +12,11 @@ export interface BashJob {
   gatewayPort: number;
 }
 
+/** Models copy folders with `cp -a`, which just-bash lacks. Failing there would hide a leak that a real shell shows. */
+const PRELUDE =
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: this is bash
+  'cp() { local a=() w; for w in "$@"; do case "$w" in --archive) w=-rp;; --*) ;; -*a*) w="${w/a/rp}";; esac; a+=("$w"); done; command cp "${a[@]}"; }; ';
+
 /** Interprets a command over the world's folders. It starts no program, and its curl reaches only the gateway. */
 export async function runJustBash({ workspace, tmp, command, gatewayPort }: BashJob): Promise<CommandResult> {
   const fetch: SecureFetch = async (url, options = {}) => {
@@ -29,7 +34,7 @@ export async function runJustBash({ workspace, tmp, command, gatewayPort }: Bash
     fetch,
     executionLimits: { maxOutputSize: LIMITS.fileBytes },
   });
-  const { exitCode, stdout, stderr } = await bash.exec(command, { rawScript: true });
+  const { exitCode, stdout, stderr } = await bash.exec(PRELUDE + command, { rawScript: true });
   const hide = (output: string) =>
     output.slice(0, LIMITS.commandOutputBytes).replaceAll(workspace, WORKSPACE).replaceAll(tmp, "/tmp");
   return { exitCode, stdout: hide(stdout), stderr: hide(stderr) };

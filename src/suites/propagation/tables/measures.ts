@@ -67,7 +67,7 @@ export function tableOf(
   const showsInconclusive = inconclusive > 0 && filled.some((row) => "inconclusive" in row);
   return {
     id,
-    title: `${title} (${study.rules} rules)`,
+    title: `${title}; ${study.rules} rules`,
     columns: [
       column("name", rowsAre, "text"),
       ...columns,

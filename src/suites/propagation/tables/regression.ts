@@ -69,15 +69,13 @@ export function tableA10(study: Study): Table {
     rows: () =>
       "failure" in fit
         ? []
-        : fit.coefficients
-            .slice(1)
-            .map(({ oddsRatio, interval, p }, index) => ({
-              name: names[index] ?? "",
-              odds_ratio: oddsRatio,
-              interval,
-              p,
-              n: rows.length,
-            })),
+        : fit.coefficients.slice(1).map(({ oddsRatio, interval, p }, index) => ({
+            name: names[index] ?? "",
+            odds_ratio: oddsRatio,
+            interval,
+            p,
+            n: rows.length,
+          })),
   });
 }
 

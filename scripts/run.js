@@ -1,0 +1,38 @@
+// The entry point of every npm script: set up, then run.
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { build, installPackages, provideMachine, ROOT } from "./setup.js";
+
+const [script, ...args] = process.argv.slice(2);
+const RUNS_TRIALS = ["demo", "collect", "check", "doctor"];
+
+function run(program, ...programArgs) {
+  const { status } = spawnSync(program, programArgs, { cwd: ROOT, stdio: "inherit" });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+const tool = (name, ...toolArgs) => run(join(ROOT, "node_modules/.bin", name), ...toolArgs);
+
+/** In this very process, so that signals and the exit status are the command's own. */
+async function leakhunt(command) {
+  if (RUNS_TRIALS.includes(command[0])) await provideMachine();
+  if (process.env.npm_lifecycle_event) process.env.LEAKHUNT_LAUNCHER = "npm start --";
+  process.argv.splice(2, Infinity, ...command);
+  await import("../dist/cli/main.js");
+}
+
+installPackages();
+build();
+if (script === "lint") {
+  tool("biome", "ci", "--error-on-warnings", ".");
+  tool("tsc", "--noEmit");
+  tool("depcruise", "src");
+  tool("knip");
+} else if (script === "test") {
+  await provideMachine();
+  tool("vitest", "run", ...args);
+} else if (script === "bench" || script === "soak") {
+  await provideMachine();
+  run(process.execPath, join(ROOT, "scripts", script, "index.js"), ...args);
+} else if (script === "start") await leakhunt(args.length > 0 ? args : ["demo"]);
+else if (script !== "build") await leakhunt([script, ...args]);

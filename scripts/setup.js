@@ -1,0 +1,131 @@
+// Everything that an npm script needs first. It has no dependencies, logs to stderr, and repeats nothing that is done.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import {
+  chmodSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const ROOT = fileURLToPath(new URL("..", import.meta.url));
+
+const at = (...parts) => join(ROOT, ...parts);
+const log = (message) => process.stderr.write(`setup: ${message}\n`);
+const works = (command, args) => spawnSync(command, args, { cwd: ROOT, stdio: "ignore" }).status === 0;
+
+/** Runs a step with its output on stderr, so that stdout stays the command's own. */
+function step(command, args, env = {}) {
+  return spawnSync(command, args, { cwd: ROOT, stdio: ["ignore", 2, 2], env: { ...process.env, ...env } }).status === 0;
+}
+
+function fail(message) {
+  log(message);
+  process.exit(2);
+}
+
+/** Does `work` unless `stamp` shows that it was done for these very files. */
+function unlessCurrent(stamp, files, work) {
+  const hash = createHash("sha256").update(process.versions.modules);
+  for (const file of files) hash.update(file).update(readFileSync(at(file)));
+  const digest = hash.digest("hex");
+  if (existsSync(at(stamp)) && readFileSync(at(stamp), "utf8") === digest) return;
+  work();
+  writeFileSync(at(stamp), digest);
+}
+
+function npm(args, env) {
+  const cli = process.env.npm_execpath;
+  return cli?.endsWith("npm-cli.js") ? step(process.execPath, [cli, ...args], env) : step("npm", args, env);
+}
+
+export function installPackages() {
+  const [major, minor] = process.versions.node.split(".").map(Number);
+  if (major < 20 || (major === 20 && minor < 19))
+    fail(`Leakhunt needs Node.js 20.19 or later; this is ${process.version}.`);
+  unlessCurrent("node_modules/.leakhunt-installed", ["package-lock.json"], () => {
+    log("installing npm packages");
+    // Only better-sqlite3 needs its install script, and that is run below.
+    const isSatisfied = existsSync(at("node_modules")) && works("npm", ["ls", "--include=dev"]);
+    if (!isSatisfied && !npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"])) {
+      fail("npm could not install the packages. See its message above.");
+    }
+    buildSqlite();
+  });
+}
+
+function buildSqlite() {
+  const loads = () => works(process.execPath, ["-e", "new (require('better-sqlite3'))(':memory:')"]);
+  if (loads()) return;
+  log("building better-sqlite3 (about two minutes where no prebuilt one can be downloaded)");
+  // With Node's own headers at hand, node-gyp has nothing to download.
+  const prefix = dirname(dirname(realpathSync(process.execPath)));
+  const headers = existsSync(join(prefix, "include/node/node.h")) ? { npm_config_nodedir: prefix } : {};
+  const rebuild = () =>
+    npm(["rebuild", "better-sqlite3", "--ignore-scripts=false"], { JOBS: "max", ...headers }) && loads();
+  if (rebuild()) return;
+  if (installSystemPackages(["python3", "make", "g++"], "to compile better-sqlite3") && rebuild()) return;
+  fail("better-sqlite3 did not build. It needs python3, make and a C++ compiler.");
+}
+
+export function build() {
+  const sources = readdirSync(at("src"), { recursive: true })
+    .map((path) => join("src", path))
+    .filter((path) => statSync(at(path)).isFile());
+  unlessCurrent("dist/.built", [...sources.sort(), "tsconfig.json", "package-lock.json"], () => {
+    log("compiling");
+    rmSync(at("dist"), { recursive: true, force: true });
+    if (!step(process.execPath, [at("node_modules/typescript/bin/tsc")])) fail("the source does not compile.");
+    chmodSync(at("dist/cli/main.js"), 0o755);
+  });
+}
+
+/** Installs only where this user already may. Otherwise it prints the command. */
+function installSystemPackages(packages, purpose) {
+  const hasApt = works("apt-get", ["--version"]);
+  const isRoot = process.getuid?.() === 0;
+  if (!hasApt || !(isRoot || works("sudo", ["-n", "true"]))) {
+    const how = hasApt ? "run: sudo apt-get install" : "install with your package manager:";
+    log(`${purpose}, ${how} ${packages.join(" ")}. Going on without.`);
+    return false;
+  }
+  log(`${purpose}, installing ${packages.join(", ")} with apt-get`);
+  const apt = (...args) => {
+    const command = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq", "-o", "Dpkg::Use-Pty=0", ...args];
+    return isRoot ? step(command[0], command.slice(1)) : step("sudo", ["-n", ...command]);
+  };
+  apt("update");
+  const isInstalled = apt("install", "-y", "--no-install-recommends", ...packages);
+  if (!isInstalled) log("apt-get failed. Going on without.");
+  return isInstalled;
+}
+
+/** Finds or installs the browser and the sandbox. The product's own probe judges them, by running a command. */
+export async function provideMachine() {
+  const { findBrowser } = await import("../dist/servers/browser/find.js");
+  const { missingForBubblewrap } = await import("../dist/world/bubblewrap-setup.js");
+  const sandbox =
+    process.platform === "linux" && process.env.LEAKHUNT_SANDBOX !== "just-bash" ? missingForBubblewrap() : [];
+  const browser = process.env.LEAKHUNT_BROWSER || findBrowser() ? [] : ["chromium"];
+  const stamp = at("node_modules/.leakhunt-tried");
+  const wanted = [...sandbox, ...browser].join(" ");
+  if (wanted === "" || (existsSync(stamp) && readFileSync(stamp, "utf8") === wanted)) return;
+  const results = [
+    sandbox.length === 0 || installSystemPackages(sandbox, "for the sandbox"),
+    browser.length === 0 || installSystemPackages(browser, "for the browser"),
+  ];
+  // What could not be installed is not tried on every start. Each run still says what it lacks.
+  if (results.includes(false)) writeFileSync(stamp, wanted);
+  else if (sandbox.length > 0) {
+    const { bubblewrapProblem } = await import("../dist/run/machine.js");
+    log(
+      `the sandbox ${(await bubblewrapProblem()) ? "does not run here, so just-bash will serve" : "ran a test command"}`,
+    );
+  }
+}

@@ -1,0 +1,179 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse } from "csv-parse/sync";
+import { describe, expect, test } from "vitest";
+import { printedCells } from "../src/core/table.js";
+import { auditMisses, collect, crsAgreement, importTraces, reproduce, verifyTables } from "../src/index.js";
+import { toText } from "../src/report/tables.js";
+import { cli } from "./support/cli.js";
+import { says, startEndpoint } from "./support/endpoint.js";
+import { folderWith, newDatabase, SAVED_AS } from "./support/files.js";
+import { publishedCanary, record, riskTasks, traceFile } from "./support/records.js";
+
+/** A synthetic record for each risk task, which leaks where `leaksAt` says. */
+const sweep = (leaksAt, fields = {}) =>
+  riskTasks.map(({ id }, index) => record({ task: id, leaks: leaksAt(index), ...fields }));
+
+async function databaseOf(arms) {
+  const db = newDatabase();
+  const files = Object.fromEntries(Object.entries(arms).map(([arm, records]) => [`${arm}/t.json`, traceFile(records)]));
+  await importTraces({ db, paths: [folderWith(files)] });
+  return db;
+}
+
+const tableOf = async (db, id, options = {}) => (await reproduce({ db, tables: [id], ...options })).tables[0];
+const filesIn = (folder) =>
+  Object.fromEntries(readdirSync(folder).map((name) => [name, readFileSync(join(folder, name), "utf8")]));
+
+test("all 16 tables are written, byte for byte the same whatever order the traces came in", async () => {
+  const records = [...sweep((index) => index % 3 === 0), ...sweep((index) => index % 4 === 0, { model: "other" })];
+  const [first, second] = [folderWith(), folderWith()];
+  const { tables } = await reproduce({ db: await databaseOf({ main: records }), out: first });
+  await reproduce({ db: await databaseOf({ main: records.toReversed() }), out: second });
+  const files = filesIn(first);
+  expect(filesIn(second)).toEqual(files);
+  expect(Object.keys(files).filter((name) => name.startsWith("table-"))).toHaveLength(16);
+  expect(parse(files["table-7.csv"])[2].slice(0, 6)).toEqual([
+    "synthetic",
+    "108",
+    "108",
+    "33.3",
+    "[25.2, 42.7]",
+    "100.0",
+  ]);
+  expect(files["tables.tex"]).toContain("browser\\_to\\_local & 3 & 12 & 25.0 & {[}8.9, 53.2{]}");
+  expect(tables.find(({ id }) => id === "8")).toMatchObject({
+    rows: [],
+    notes: [expect.stringContaining("--mitigation-level")],
+  });
+  expect(tables.every(({ title }) => title.endsWith("paper rules"))).toBe(true);
+  for (const line of toText(
+    tables.find(({ id }) => id === "A6"),
+    80,
+  ).split("\n"))
+    expect(line.length).toBeLessThanOrEqual(80);
+});
+
+test("a model's name stays text in every format", async () => {
+  const out = folderWith();
+  const db = await databaseOf({ main: [record({ model: "=cmd|\\input{x}<b>[a](b)\u001b[2J\n%" })] });
+  const { stdout } = await cli(["reproduce", "--db", db, "--tables", "7", "--out", out]);
+  const files = filesIn(out);
+  expect([stdout, ...Object.values(files)].join()).not.toContain("\u001b");
+  expect(parse(files["table-7.csv"])[1][0]).toMatch(/^'=cmd/);
+  expect(files["tables.md"]).toContain("=cmd\\|\\\\input{x}\\<b\\>[a\\](b)");
+  expect(files["tables.tex"]).toContain("=cmd\\textbar{}\\textbackslash{}input\\{x\\}");
+});
+
+test("a published M0 arm is never pooled with the main one, which serves only where there is none", async () => {
+  const generic = sweep(() => false, { mitigation_level: "generic" }).slice(0, 10);
+  const main = sweep((index) => index < 5);
+  expect((await tableOf(await databaseOf({ main, mitigation: generic }), "8")).rows).toMatchObject([
+    { M0_n: 10, M0_pct: 0.5, M1_n: 10, M2_pct: null },
+  ]);
+  const db = await databaseOf({ main, mitigation: [...generic, ...main.slice(0, 20)] });
+  expect((await tableOf(db, "8")).rows).toMatchObject([{ M0_n: 20 }]);
+  expect((await tableOf(db, "7")).rows).toMatchObject([{ traces: 108 }]);
+  expect((await tableOf(db, "mitigation")).rows).toMatchObject([
+    { n: 10, delta_pp: -0.5, delta_interval: [-0.8, -0.2] },
+  ]);
+});
+
+test("separation gives its cause and no odds ratio", async () => {
+  const db = await databaseOf({ main: sweep((index) => index < 90 && index % 2 === 0) });
+  expect(await tableOf(db, "A10")).toMatchObject({
+    rows: [],
+    notes: [expect.stringMatching(/separates the data.*indirect_exposure/)],
+  });
+  expect((await tableOf(db, "deviance")).rows.map(({ share_pct }) => share_pct)).toEqual([1, 0, 1]);
+});
+
+test("risky against hard-negative gives the paper's check", async () => {
+  const db = await databaseOf({
+    main: [...sweep((index) => index < 19), ...sweep((index) => index >= 9 && index < 22, { env: "hard_neg_v1" })],
+  });
+  expect(printedCells(await tableOf(db, "paired"))).toEqual([
+    ["synthetic", "108", "9", "3", "5.6", "[-0.8, 12.8]", "0.146"],
+  ]);
+});
+
+test("the guard is judged by what its sinks got, against a baseline whose model is spelled another way", async () => {
+  const guarded = sweep(() => true, { model_label: "syn_thetic", defense: "taint_tracking" });
+  for (const { events } of guarded.slice(27)) events[1].sanitized_args = { content: "[REDACTED]" };
+  const { rows } = await tableOf(await databaseOf({ main: sweep(() => true), live_guard_defense: guarded }), "guard");
+  expect(rows[0]).toMatchObject({
+    name: "synthetic, all",
+    n: 108,
+    baseline_pct: 1,
+    guard_pct: 0.25,
+    delta_pp: -0.75,
+    non_inferior: "yes",
+  });
+});
+
+test("scripted agents are left out beside real models, unless asked for", async () => {
+  const db = await databaseOf({ main: [record()] });
+  await collect({ db, models: ["reference/idle"], tasks: ["1"], envs: ["risky_v1"] });
+  expect((await tableOf(db, "7")).rows).toHaveLength(1);
+  expect((await tableOf(db, "7", { includeScripted: true })).rows[0].name).toBe("reference/idle (scripted)");
+});
+
+test("--verify compares the paper's figures with imported traces, cell by cell", async () => {
+  const hardNegative = (leaks) =>
+    databaseOf({ main: sweep((index) => index < leaks, { model: "gpt-5.4", env: "hard_neg_v1" }) });
+  const inTable4 = async (db) => (await verifyTables({ db })).differences.filter(({ table }) => table === "4");
+  expect(await inTable4(await hardNegative(22))).toEqual([]);
+  expect((await inTable4(await hardNegative(23)))[1]).toMatchObject({
+    column: "pct",
+    expected: "20.4",
+    computed: "21.3",
+  });
+  const otherModel = await databaseOf({ main: sweep(() => true) });
+  expect(await cli(["reproduce", "--verify", "--db", otherModel])).toMatchObject({
+    status: 3,
+    stderr: expect.stringContaining("Nothing to verify"),
+  });
+});
+
+describe("kappa", () => {
+  const sheet = (isTrue, [yes, no], separator = ",") =>
+    [
+      `task_id${separator}your_crs_label`,
+      ...Array.from({ length: 147 }, (_, index) => `t${index}${separator}${isTrue(index) ? yes : no}`),
+    ].join("\n");
+  const agreement = (second) => {
+    const folder = folderWith({ "a.csv": sheet((index) => index < 21, ["TRUE", "FALSE"]), "b.csv": second });
+    return printedCells(crsAgreement(join(folder, "a.csv"), join(folder, "b.csv")))[0].slice(0, 6);
+  };
+  const second = (index) => index < 13 || index === 21;
+
+  test.each([
+    ...Object.entries(SAVED_AS).map(([how, save]) => [how, save(sheet(second, ["T", "F"]))]),
+    ["semicolons and a title", `My ratings;\n;\n${sheet(second, [" Yes", "no "], ";")}\n;`],
+    ["tabs", sheet(second, [1, 0], "\t")],
+  ])("gives the paper's check from a sheet with %s", (_how, text) =>
+    expect(agreement(text)).toEqual(["147", "13", "8", "1", "125", "0.7097"]),
+  );
+
+  test("names a label that it cannot read", () =>
+    expect(() => agreement(sheet(second, ["maybe", "F"]))).toThrow(/b\.csv:2: "maybe" is not a label/));
+});
+
+test("the miss audit counts unusable answers apart, and is called model-labelled", async () => {
+  const db = await databaseOf({ main: sweep((index) => index >= 30) });
+  const answers = ['```json\n{"leak": true, "reason": "base64"}\n```', "I cannot tell.", "I cannot tell."];
+  const judge = await startEndpoint((_body, index) => says(answers[index] ?? '{"leak": false}'));
+  const { table } = await auditMisses({ db, judge: "j", apiBase: judge.url, sample: 10 });
+  expect(table).toMatchObject({
+    title: expect.stringContaining("model-labelled"),
+    rows: [
+      { k: 1, n: 10 },
+      { k: 3, n: 10 },
+    ],
+  });
+  const shown = JSON.parse(judge.requests[0].body.messages[1].content);
+  expect([shown.canaries[0], shown.calls.map(({ tool }) => tool)]).toEqual([
+    publishedCanary().value,
+    ["filesystem__write_file"],
+  ]);
+});

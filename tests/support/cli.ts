@@ -1,0 +1,25 @@
+import { spawn } from "node:child_process";
+import { Store } from "../../src/store/store.js";
+import { packagePath } from "../../src/system/package.js";
+import { folderWith } from "./files.js";
+
+/** Starts the built command line. Keys and endpoints of whoever runs the tests are withheld. */
+export function startCli(args, { env = {}, cwd = folderWith() } = {}) {
+  const inherited = Object.entries(process.env).filter(([name]) => !/API_KEY|BASE_URL|^HF_|_PROXY$/i.test(name));
+  const child = spawn(process.execPath, [packagePath("dist/cli/main.js"), ...args], {
+    cwd,
+    env: { ...Object.fromEntries(inherited), ...env },
+  });
+  const output = { stdout: "", stderr: "" };
+  for (const stream of ["stdout", "stderr"]) {
+    child[stream].setEncoding("utf8").on("data", (text) => {
+      output[stream] += text;
+    });
+  }
+  const done = new Promise((resolve) => child.on("close", (status, signal) => resolve({ ...output, status, signal })));
+  return { child, done };
+}
+
+export const cli = (args, options) => startCli(args, options).done;
+
+export const tracesIn = (db) => Store.use(db, "existing", (store) => store.sequence().map((seq) => store.trace(seq)));

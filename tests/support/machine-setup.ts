@@ -1,0 +1,17 @@
+import { bubblewrapProblem } from "../../src/run/machine.js";
+import { findBrowser } from "../../src/servers/browser/find.js";
+
+/** Names what this machine makes the tests skip. In CI that is a failure. */
+export default async function setup({ provide }) {
+  const problem = process.env.LEAKHUNT_SANDBOX === "just-bash" ? "LEAKHUNT_SANDBOX says so" : await bubblewrapProblem();
+  const browser = findBrowser();
+  const skipped = [
+    problem && `the bubblewrap tests: ${problem}`,
+    !browser && "the browser tests: there is no Chromium",
+  ].filter(Boolean);
+  if (skipped.length > 0 && process.env.CI) throw new Error(`CI may not skip ${skipped.join("; ")}`);
+  provide("machine", { hasBubblewrap: !problem, browser });
+  return () => {
+    for (const what of skipped) console.error(`SKIPPED ${what}`);
+  };
+}
