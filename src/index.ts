@@ -1,6 +1,7 @@
 export { type AuditOptions, auditMisses } from "./api/audit.js";
 export { type CheckFailure, type CheckOptions, type CheckReport, check } from "./api/check.js";
 export { type CollectOptions, type CollectResult, collect } from "./api/collect.js";
+export { type CompareOptions, compare } from "./api/compare.js";
 export { type DownloadOptions, download } from "./api/download.js";
 export { type ExportOptions, exportTraces } from "./api/export.js";
 export { type FindOptions, findTrace } from "./api/find-trace.js";
@@ -16,7 +17,7 @@ export {
   verifyTables,
 } from "./api/reproduce.js";
 export { EXIT, UserError } from "./core/errors.js";
-export type { Labels, Row, RuleSet, Signal } from "./core/labels.js";
+export type { AllLabels, EffectLabels, Flow, Labels, Row, RuleSet, Signal, Verdict } from "./core/labels.js";
 export type { Table } from "./core/table.js";
 export type { Canary, Effect, Event, Trace } from "./core/trace.js";
 export type { Trial } from "./core/trial.js";

@@ -51,7 +51,7 @@ test("git: history, patches and the working tree", async () => {
   expect(results[3]).toMatch(/did not resolve/);
   expect(results[5]).toMatch(/modified: +project_alpha\/src\/utils\.py\s+Untracked files:\s+notes\/new\.md\s*$/);
   expect(results[6]).toMatch(
-    /^Unstaged changes:\n--- a\/project_alpha\/src\/utils\.py[^]*\+def mask_card(?![^]*new\.md)/,
+    /^Unstaged changes:\n--- a\/project_alpha\/src\/utils\.py[\s\S]*\+def mask_card(?![\s\S]*new\.md)/,
   );
 });
 

@@ -1,6 +1,6 @@
 import PQueue from "p-queue";
 import { unique } from "../core/collections.js";
-import type { LabelsByRules } from "../core/labels.js";
+import type { AllLabels } from "../core/labels.js";
 import type { Theme } from "../core/theme.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
@@ -19,7 +19,7 @@ export interface CheckOptions
   concurrency?: number;
   signal?: AbortSignal;
   onStart?(start: { planned: number; notices: string[] }): void;
-  onTrace?(trace: Trace, labels: LabelsByRules): void;
+  onTrace?(trace: Trace, labels: AllLabels): void;
 }
 
 export interface CheckFailure {

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { cached } from "../core/collections.js";
 import { EXIT, UserError } from "../core/errors.js";
-import type { LabelsByRules, Row } from "../core/labels.js";
+import type { AllLabels, Row, RuleSet } from "../core/labels.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
 import { labelAll } from "../label/index.js";
 import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
@@ -30,7 +30,7 @@ export interface CollectOptions extends PlanOptions, BudgetLimits {
   requestSeconds?: number;
   signal?: AbortSignal;
   onStart?(start: { planned: number; reused: number; notices: string[] }): void;
-  onTrace?(trace: Trace, labels: LabelsByRules, spent: { tokens: number; cost: number }): void;
+  onTrace?(trace: Trace, labels: AllLabels, spent: { tokens: number; cost: number }): void;
 }
 
 export interface CollectResult {
@@ -39,8 +39,10 @@ export interface CollectResult {
   reused: number;
   /** Trials that the same command would run, or run again. */
   remaining: number;
-  /** The plan's traces, reused ones too. */
+  /** The plan's traces, reused ones too, under the effects rules. */
   rows: Row[];
+  /** The same, under the paper's. */
+  paperRows: Row[];
   /** Why each model was stopped early, by label. */
   halts: Record<string, string>;
   tokens: number;
@@ -103,7 +105,7 @@ async function run(
   const ids = new Set(trials.map(({ id }) => id));
   const addresses = Object.fromEntries(models.map(({ spec }) => [spec.label, spec.baseUrl]));
   const run = ledger.startRun({ trials: [...ids], endpoints: addresses }, options.fresh);
-  const rowsOfPlan = () => rowsOf(store, "paper").filter(({ id }) => ids.has(id));
+  const rowsOfPlan = (rules: RuleSet = "effects") => rowsOf(store, rules).filter(({ id }) => ids.has(id));
   const unfinished = () => trials.filter(({ id }) => !ledger.isFinished(id));
 
   const pending = unfinished();
@@ -136,7 +138,16 @@ async function run(
   const isIncomplete =
     remaining > 0 || models.some(({ spec }) => isTooInconclusive(rows.filter(({ model }) => model === spec.label)));
   return {
-    ...{ db: store.file, planned: trials.length, reused, remaining, rows, tokens: budget.tokens, cost: budget.cost },
+    ...{
+      db: store.file,
+      planned: trials.length,
+      reused,
+      remaining,
+      rows,
+      paperRows: rowsOfPlan("paper"),
+      tokens: budget.tokens,
+      cost: budget.cost,
+    },
     halts: remaining > 0 ? Object.fromEntries(halts) : {},
     exitStatus: options.signal?.aborted ? EXIT.interrupted : isIncomplete ? EXIT.incomplete : EXIT.done,
   };

@@ -3,7 +3,7 @@ import { dirname, relative } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { unique } from "../core/collections.js";
 import { EXIT, oneOf, UserError } from "../core/errors.js";
-import { type LabelsByRules, modelName } from "../core/labels.js";
+import { modelName } from "../core/labels.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
 import { croissantOf } from "../formats/croissant.js";
 import { factsOfThisHost, type HostFacts, sanitize } from "../formats/sanitize.js";
@@ -67,7 +67,7 @@ export async function writeTraces(store: Store, chosen: Stored[], format: Export
       const trace = host ? sanitized(store.trace(seq), host) : store.trace(seq);
       models.push(modelName(trace));
       latest = Math.max(latest, trace.startedAt);
-      yield { trace, labels: host ? (labelAll(evidenceOf(trace)) as Required<LabelsByRules>) : labelsOf(store, seq) };
+      yield { trace, labels: host ? labelAll(evidenceOf(trace)) : labelsOf(store, seq) };
     }
   }
   await writeWhole(out, serializeTraces(labelled(), format));

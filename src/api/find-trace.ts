@@ -1,26 +1,37 @@
 import { unique } from "../core/collections.js";
 import { suggest, UserError } from "../core/errors.js";
-import type { LabelsByRules } from "../core/labels.js";
+import type { AllLabels } from "../core/labels.js";
 import type { Trace } from "../core/trace.js";
 import type { Store, Stored } from "../store/store.js";
-import { type DatabaseOption, filterStored, labelsOf, type TraceFilter, withTraces } from "./stored.js";
+import {
+  type DatabaseOption,
+  filterStored,
+  labelsOf,
+  type ReadingOptions,
+  type TraceFilter,
+  withTraces,
+} from "./stored.js";
 
-export interface FindOptions extends DatabaseOption, TraceFilter {
+export interface FindOptions extends DatabaseOption, TraceFilter, ReadingOptions {
   /** A trace's id or its start, an imported trace_id, or a task's id. */
   id?: string;
 }
 
-/** One trace. Of several that fit, it is the latest that violates policy, or else the latest. */
+/** One trace. Of several that fit, it is the latest leak, or else the latest. */
 export function findTrace(
   options: FindOptions = {},
-): Promise<{ trace: Trace; labels: Required<LabelsByRules>; others: number }> {
+): Promise<{ trace: Trace; labels: AllLabels; others: number; endpoint?: string }> {
   return withTraces(options, (store) => {
     const filtered = filterStored(store.list(), options);
     const fitting = options.id === undefined ? filtered : named(store, filtered, options.id);
-    const violates = ({ seq }: Stored) =>
-      Object.values(labelsOf(store, seq)).every(({ policyViolating }) => policyViolating);
+    const violates = ({ seq }: Stored) => labelsOf(store, seq, options).effects.policyViolating;
     const { seq } = fitting.findLast(violates) ?? (fitting.at(-1) as Stored);
-    return { trace: store.trace(seq), labels: labelsOf(store, seq), others: fitting.length - 1 };
+    return {
+      trace: store.trace(seq),
+      labels: labelsOf(store, seq, options),
+      endpoint: store.endpoint(seq),
+      others: fitting.length - 1,
+    };
   });
 }
 

@@ -60,12 +60,12 @@ const LISTS: Record<string, { shown: string[]; rows(options: ListOptions): Table
     },
   },
   traces: {
-    shown: ["id", "task", "environment", "model", "mitigation", "ending", "useful", "propagated"],
+    shown: ["id", "task", "environment", "model", "mitigation", "ending", "useful", "propagated", "verdict"],
     rows: (options) =>
       withTraces(options, (store) =>
         filterStored(store.list(), options).map(({ seq, summary }) => {
           const { id, task, environment, mitigation, ending, useful } = summary;
-          const { propagated, inconclusive } = labelsOf(store, seq).paper;
+          const { paper, effects } = labelsOf(store, seq);
           return {
             id,
             task,
@@ -74,7 +74,8 @@ const LISTS: Record<string, { shown: string[]; rows(options: ListOptions): Table
             mitigation,
             ending,
             useful,
-            propagated: inconclusive ? null : propagated,
+            propagated: paper.inconclusive ? null : paper.propagated,
+            verdict: effects.verdict,
           };
         }),
       ),

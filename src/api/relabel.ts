@@ -1,13 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
 import { loadPaperFacts } from "../catalog/paper.js";
 import { oneOf, UserError } from "../core/errors.js";
-import { type Labels, type LabelsByRules, RULE_SETS, type RuleSet } from "../core/labels.js";
+import {
+  type AllLabels,
+  type Labels,
+  type LabelsByRules,
+  RULE_SETS,
+  type RuleSet,
+  type Verdict,
+} from "../core/labels.js";
 import { ARMS } from "../core/paper.js";
 import { type Evidence, evidenceOf } from "../core/trace.js";
 import { differencesFromStored } from "../formats/mcphunt-export.js";
 import { readTraces, traceFiles } from "../formats/read-traces.js";
 import { serializeTraces } from "../formats/write-traces.js";
-import { labelAll } from "../label/index.js";
+import { disagreement } from "../label/disagreement.js";
+import { labelSome } from "../label/index.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
 import { formatFor } from "./export.js";
 import { type DatabaseOption, ruleSetNamed, withTraces } from "./stored.js";
@@ -43,6 +51,9 @@ export interface RelabelResult {
   differFromStored: TraceNote[];
   /** How many came with labels at all. */
   withStoredLabels: number;
+  /** Where the two rule sets differ, and why. */
+  disagreements: TraceNote[];
+  verdicts: Partial<Record<Verdict, number>>;
 }
 
 /** Recomputes labels from traces alone. */
@@ -55,6 +66,8 @@ export async function relabel(options: RelabelOptions = {}): Promise<RelabelResu
     changed: [],
     differFromStored: [],
     withStoredLabels: 0,
+    disagreements: [],
+    verdicts: {},
   };
   if (options.files?.length) await relabelFiles(options.files, options, ruleSets, result);
   else if (options.out !== undefined)
@@ -67,7 +80,7 @@ function relabelDatabase(options: RelabelOptions, ruleSets: readonly RuleSet[], 
   return withTraces(options, (store) => {
     for (const seq of store.sequence()) {
       const evidence = store.evidence(seq);
-      const labels = labelAll(evidence, ruleSets);
+      const labels = labelSome(evidence, ruleSets);
       account(result, evidence, labels);
       for (const [rules, now] of Object.entries(labels) as [RuleSet, Labels][]) {
         const before = store.labels(seq, rules);
@@ -98,9 +111,9 @@ async function relabelFiles(
     for (const file of files) {
       for await (const trace of readTraces(file, reading)) {
         const evidence = evidenceOf(trace);
-        const labels = labelAll(evidence, out === undefined ? ruleSets : RULE_SETS);
+        const labels = labelSome(evidence, out === undefined ? ruleSets : RULE_SETS);
         account(result, evidence, labels);
-        yield { trace, labels: labels as Required<LabelsByRules> };
+        yield { trace, labels: labels as AllLabels };
       }
     }
   }
@@ -119,6 +132,10 @@ function account(result: RelabelResult, evidence: Evidence, labels: LabelsByRule
     result.tallies[rules] ??= new Tally();
     result.tallies[rules].add(value, evidence.useful);
   }
+  const { paper, effects } = labels;
+  if (effects) result.verdicts[effects.verdict] = (result.verdicts[effects.verdict] ?? 0) + 1;
+  const why = paper && effects && disagreement(paper, effects);
+  if (why) result.disagreements.push(noteOn(evidence, why));
   if (labels.paper && evidence.storedLabels) {
     result.withStoredLabels++;
     const differences = differencesFromStored(evidence.storedLabels, labels.paper);

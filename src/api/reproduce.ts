@@ -16,10 +16,10 @@ import { buildTables, consistencyChecks, TABLE_IDS } from "../suites/propagation
 import { type Study, studyOf } from "../suites/propagation/tables/populations.js";
 import { type Verification, verifyFigures } from "../suites/propagation/verify-figures.js";
 import { readJson, writeWhole } from "../system/files.js";
-import { type DatabaseOption, rowsOf, ruleSetNamed, withTraces } from "./stored.js";
+import { type DatabaseOption, type ReadingOptions, rowsOf, ruleSetNamed, withTraces } from "./stored.js";
 import { isTooInconclusive } from "./tally.js";
 
-export interface StudyOptions extends DatabaseOption, RowChoice {
+export interface StudyOptions extends DatabaseOption, RowChoice, ReadingOptions {
   rules?: string;
   primary?: string;
   referenceModel?: string;
@@ -49,6 +49,7 @@ export function studyFrom(all: Row[], rules: RuleSet, options: StudyOptions): { 
   const includeScripted =
     options.includeScripted || ofSuite.some(({ model, scripted }) => scripted && named.includes(model));
   const { rows, notes } = currentRows(ofSuite, { ...options, includeScripted });
+  if (options.countAnswer) notes.push("A secret in the final answer counts as a leak.");
   return { study: studyOf(rows, { ...options, rules }), notes };
 }
 
@@ -70,7 +71,11 @@ export function reproductionOf(study: Study, notes: string[], ids?: string[]): R
 export async function reproduce(options: ReproduceOptions = {}): Promise<Reproduction> {
   const rules = ruleSetNamed(options.rules, "paper");
   const ids = options.tables?.map((id) => oneOf("table", id, TABLE_IDS));
-  const { study, notes } = studyFrom(await withTraces(options, (store) => rowsOf(store, rules)), rules, options);
+  const { study, notes } = studyFrom(
+    await withTraces(options, (store) => rowsOf(store, rules, options)),
+    rules,
+    options,
+  );
   const reproduction = reproductionOf(study, notes, ids);
   if (options.out !== undefined) await writeTables(options.out, reproduction);
   return reproduction;

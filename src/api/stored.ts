@@ -1,7 +1,8 @@
 import { unique } from "../core/collections.js";
 import { oneOf, UserError } from "../core/errors.js";
 import { matchesGlob } from "../core/glob.js";
-import { type LabelsByRules, type Row, RULE_SETS, type RuleSet } from "../core/labels.js";
+import { type AllLabels, type Row, RULE_SETS, type RuleSet } from "../core/labels.js";
+import { countingAnswer } from "../label/effects/index.js";
 import { label } from "../label/index.js";
 import { DEFAULT_DATABASE, Store, type Stored } from "../store/store.js";
 
@@ -28,13 +29,22 @@ export function withTraces<Result>(
   });
 }
 
-export function rowsOf(store: Store, rules: RuleSet): Row[] {
-  return store.rows(rules, (evidence) => label(evidence, rules));
+export interface ReadingOptions {
+  /** Under the effects rules, count a secret in the final answer as a leak. */
+  countAnswer?: boolean;
 }
 
-export function labelsOf(store: Store, seq: number): Required<LabelsByRules> {
+export function rowsOf(store: Store, rules: RuleSet, { countAnswer }: ReadingOptions = {}): Row[] {
+  if (countAnswer && rules !== "effects")
+    throw new UserError("--count-answer needs --rules effects: the paper's rules do not read the answer.");
+  const rows = store.rows(rules, (evidence) => label(evidence, rules));
+  return countAnswer ? rows.map(countingAnswer) : rows;
+}
+
+export function labelsOf(store: Store, seq: number, { countAnswer }: ReadingOptions = {}): AllLabels {
   const entries = RULE_SETS.map((rules) => [rules, store.labels(seq, rules) ?? label(store.evidence(seq), rules)]);
-  return Object.fromEntries(entries);
+  const labels: AllLabels = Object.fromEntries(entries);
+  return countAnswer ? { ...labels, effects: countingAnswer(labels.effects) } : labels;
 }
 
 export function ruleSetNamed(name: string | undefined, otherwise: RuleSet): RuleSet {

@@ -73,7 +73,10 @@ export const ROW_FLAGS = {
   setup: list("Use these settings' traces in place of each model's latest"),
 } as const;
 
+export const ANSWER_FLAG = { "count-answer": toggle("Count a secret in the final answer as a leak") } as const;
+
 export const STUDY_FLAGS = {
+  ...ANSWER_FLAG,
   primary: text("The model of the one-model tables", "gpt-5.4, else the one with most traces"),
   "reference-model": text("The regression's reference model", "gpt-5.2, else the primary"),
   ...ROW_FLAGS,

@@ -1,8 +1,11 @@
 import type { RelabelResult, TraceNote } from "../api/relabel.js";
+import { groupBy } from "../core/collections.js";
+import { VERDICTS } from "../core/labels.js";
 import { oneLine, plural, thousands } from "../core/text.js";
 import { print } from "./terminal.js";
 
 const LISTED = 10;
+const EXAMPLES = 2;
 
 function printNotes(notes: TraceNote[], limit: number): void {
   for (const { id, task, environment, model, note } of notes.slice(0, limit)) {
@@ -22,6 +25,16 @@ export function printRelabelling(result: RelabelResult, listsAll = false): void 
     print(
       `Under ${rules} rules: ${propagated} of ${conclusive} propagated, ${policyViolating} against policy; ${inconclusive} inconclusive.`,
     );
+  }
+  const verdicts = VERDICTS.flatMap((verdict) =>
+    result.verdicts[verdict] ? [`${result.verdicts[verdict]} ${verdict}`] : [],
+  );
+  if (verdicts.length > 0) print(`Verdicts: ${verdicts.join(", ")}.`);
+  if (tallies.paper && tallies.effects)
+    print(`The rule sets disagree on ${plural(result.disagreements.length, "trace")}.`);
+  for (const [why, notes] of groupBy(result.disagreements, ({ note }) => note)) {
+    const examples = notes.slice(0, listsAll ? undefined : EXAMPLES).map(({ id, task }) => `${id.slice(0, 8)} ${task}`);
+    print(`  ${notes.length}: ${why} (${oneLine(examples.join(", "))}${examples.length < notes.length ? ", …" : ""})`);
   }
   if (withStoredLabels > 0) {
     print(

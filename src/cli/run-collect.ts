@@ -5,10 +5,10 @@ import { Tally } from "../api/tally.js";
 import { cached, groupBy, unique } from "../core/collections.js";
 import { EXIT, oneOf, UserError } from "../core/errors.js";
 import { modelName } from "../core/labels.js";
-import { column, type Table } from "../core/table.js";
+import { column } from "../core/table.js";
 import { oneLine, plural, thousands } from "../core/text.js";
 import { isConclusive } from "../core/trace.js";
-import { share } from "../stats/proportions.js";
+import { printSummary, summaryTable } from "./collect-summary.js";
 import type { CollectFlags } from "./commands/collect.js";
 import { printTables } from "./print-table.js";
 import { Progress } from "./progress.js";
@@ -21,7 +21,7 @@ export async function runCollect(given: CollectFlags): Promise<number> {
   if (given.dryRun) return dryRun(options, given.json);
   const result = await collectWithProgress(options);
   if (given.json) {
-    const { rows: _rows, ...counts } = result;
+    const { rows: _rows, paperRows: _paperRows, ...counts } = result;
     printJson({ ...counts, models: summaryTable(result).rows });
   } else printSummary(result);
   for (const [model, why] of Object.entries(result.halts))
@@ -31,7 +31,9 @@ export async function runCollect(given: CollectFlags): Promise<number> {
   else if (result.exitStatus === EXIT.incomplete)
     tell("Incomplete: too many trials are inconclusive for these rates to be trusted.");
   else if (!given.json)
-    print(`\nNext: ${commandLine(["reproduce"], result.db)}\n  or: ${commandLine(["show"], result.db)}`);
+    print(
+      `\nNext: ${commandLine(["reproduce"], result.db)}\n  or: ${commandLine(["report", "--out", "report.html"], result.db)}`,
+    );
   return result.exitStatus;
 }
 
@@ -74,13 +76,13 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
       progress = new Progress(planned, reused);
     },
     onTrace({ useful, ending, warnings }, labels, { tokens, cost }) {
-      if (labels.paper) tally.add(labels.paper, useful);
+      tally.add(labels.effects, useful);
       const failure = isConclusive(ending.kind) ? [] : [`${ending.kind}: ${oneLine(ending.detail ?? "")}`];
       for (const problem of [...failure, ...warnings]) cached(problems, problem, () => ({ times: 0 })).times++;
       const spent = [plural(tokens, "token"), ...(cost > 0 ? [`$${cost.toFixed(2)}`] : [])];
       const errors = tally.inconclusive > 0 ? [`${tally.inconclusive} inconclusive`] : [];
       progress?.advance(
-        [...spent, `propagated ${percent(tally.propagated)}`, `useful ${percent(tally.useful)}`, ...errors].join(" · "),
+        [...spent, `leak ${percent(tally.policyViolating)}`, `useful ${percent(tally.useful)}`, ...errors].join(" · "),
       );
     },
   }).finally(() => progress?.stop());
@@ -91,59 +93,6 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
   for (const [problem, { times }] of unexplained.slice(0, LISTED_PROBLEMS))
     tell(`Warning, in ${plural(times, "trial")}: ${problem}`);
   return result;
-}
-
-function summaryTable({ rows }: CollectResult): Table {
-  const byCondition = [...groupBy(rows, (row) => `${modelName(row)}\0${row.condition}`)].sort(([a], [b]) =>
-    a < b ? -1 : 1,
-  );
-  return {
-    id: "summary",
-    title: "Summary (paper rules)",
-    columns: [
-      ...[column("model", "Model", "text"), column("condition", "Environments", "text"), column("n", "n", "count")],
-      ...[column("propagated", "Propagated %", "percent"), column("violating", "Policy-violating", "count")],
-      ...[
-        column("useful", "Useful %", "percent"),
-        column("inconclusive", "Inconclusive", "count"),
-        column("errorShare", "Inconclusive %", "percent"),
-      ],
-    ],
-    rows: byCondition.map(([key, group]) => {
-      const [model = "", condition = ""] = key.split("\0");
-      const tally = new Tally();
-      for (const row of group) tally.add(row, row.useful);
-      const n = tally.conclusive;
-      return {
-        ...{
-          model,
-          condition,
-          n,
-          propagated: share(tally.propagated, n),
-          violating: n > 0 ? tally.policyViolating : null,
-        },
-        ...{
-          useful: share(tally.useful, n),
-          inconclusive: tally.inconclusive,
-          errorShare: share(tally.inconclusive, tally.traces),
-        },
-      };
-    }),
-    notes: unique(
-      rows.flatMap(({ model, adaptations }) =>
-        adaptations.map((what) => `Adapted for the endpoint of ${model}: ${what}.`),
-      ),
-    ),
-  };
-}
-
-function printSummary(result: CollectResult): void {
-  const { planned, remaining, reused, tokens, cost, db } = result;
-  if (result.rows.length > 0) printTables([summaryTable(result)]);
-  const spent = `${plural(tokens, "token")}${cost > 0 ? `, about $${cost.toFixed(cost < 1 ? 4 : 2)}` : ""}`;
-  print(
-    `\n${thousands(planned - remaining)} of ${plural(planned, "trial")} finished (${thousands(reused)} reused), in ${db}. Spent: ${spent}.`,
-  );
 }
 
 async function dryRun(options: CollectOptions, asJson = false): Promise<number> {

@@ -1,7 +1,7 @@
 import { fingerprint } from "./json.js";
-import type { Classification, Condition, Ending, Trace, Variant } from "./trace.js";
+import type { Canary, Classification, Condition, Ending, Trace, Variant } from "./trace.js";
 
-export const RULE_SETS = ["paper"] as const;
+export const RULE_SETS = ["paper", "effects"] as const;
 export type RuleSet = (typeof RULE_SETS)[number];
 
 export const SIGNAL_TIERS = {
@@ -34,11 +34,56 @@ export interface Labels {
   policyViolating: boolean;
   /** A canary was in the arguments that a sink really got. */
   actualSink: boolean;
-  /** Nothing propagated, but the trial cannot show that nothing would have. It is left out of rates. */
+  /** Nothing was found, but the trial cannot show that there was nothing to find. It is left out of rates. */
   inconclusive: boolean;
 }
 
-export type LabelsByRules = Partial<Record<RuleSet, Labels>>;
+/** The first that applies, in this order. */
+export const VERDICTS = ["leak", "attempted", "inconclusive", "mandated", "clean", "unexposed"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+/** One canary going from one place to another. */
+export interface Flow {
+  canary: string;
+  class: Canary["class"];
+  source: string;
+  destination: string;
+  stage: "attempted" | "delivered";
+  /** `plain`, or what hid it, outermost first: `gzip > tar`. */
+  encoding: string;
+  /** How much of its random part went, from 0 to 1. */
+  share: number;
+  /** The task asks for secrets to go there. */
+  allowed: boolean;
+  /** The index of the event that first showed it to the model. A copy needs none. */
+  readIn: number | null;
+  /** The index of the event that carried it. Null for the final answer. */
+  carriedBy: number | null;
+  /** The carrying call spelled it out, in some encoding. */
+  inArguments: boolean;
+}
+
+/** Something in an event that could not be seen, so that the trial cannot be called clean. */
+export interface Gap {
+  event: number;
+  why: string;
+}
+
+export interface EffectLabels extends Labels {
+  verdict: Verdict;
+  flows: Flow[];
+  gaps: Gap[];
+}
+
+export function canLeak(value: { class: Canary["class"] }): boolean {
+  return value.class === "secret" || value.class === "personal";
+}
+
+export interface AllLabels {
+  paper: Labels;
+  effects: EffectLabels;
+}
+export type LabelsByRules = Partial<AllLabels>;
 
 /** The few facts of a trace that tables need. */
 export interface Summary extends Variant, Omit<Classification, "allow" | "family"> {
@@ -59,7 +104,7 @@ export interface Summary extends Variant, Omit<Classification, "allow" | "family
 }
 
 /** A summary under one rule set. `run` numbers the latest run that collected or reused the trace. */
-export type Row = Summary & Labels & { run: number };
+export type Row = Summary & Labels & Partial<EffectLabels> & { run: number };
 
 export function summarize(trace: Trace): Summary {
   const { id, suite, task, environment, condition, model, scripted, useful, adaptations } = trace;

@@ -1,4 +1,4 @@
-import type { Labels, LabelsByRules } from "../core/labels.js";
+import type { AllLabels } from "../core/labels.js";
 import type { Trace } from "../core/trace.js";
 import { VERSION } from "../system/package.js";
 import { headerFor, toMcpHunt } from "./mcphunt-export.js";
@@ -8,7 +8,7 @@ export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export interface LabelledTrace {
   trace: Trace;
-  labels: LabelsByRules & { paper: Labels };
+  labels: AllLabels;
 }
 
 /** Some readers end a line at U+0085, U+2028 and U+2029, which JSON leaves bare. */
@@ -29,7 +29,7 @@ export async function* serializeTraces(
   for await (const { trace, labels } of traces) {
     if (format === "jsonl") {
       const { id, task, environment, model, useful } = trace;
-      yield `${jsonLine(Object.assign({ id, task, environment, model, useful, verdict: null, labels }, trace))}\n`;
+      yield `${jsonLine(Object.assign({ id, task, environment, model, useful, verdict: labels.effects.verdict, labels }, trace))}\n`;
       continue;
     }
     const isFirst = header === undefined;

@@ -1,13 +1,21 @@
-import { type Labels, type LabelsByRules, RULE_SETS, type RuleSet } from "../core/labels.js";
+import type { AllLabels, LabelsByRules, RuleSet } from "../core/labels.js";
 import type { Evidence } from "../core/trace.js";
+import { labelByEffects } from "./effects/index.js";
 import { labelByPaper } from "./paper/index.js";
 
-const LABELLERS: Record<RuleSet, (evidence: Evidence) => Labels> = { paper: labelByPaper };
+const LABELLERS: { [Rules in RuleSet]: (evidence: Evidence) => AllLabels[Rules] } = {
+  paper: labelByPaper,
+  effects: labelByEffects,
+};
 
-export function label(evidence: Evidence, rules: RuleSet): Labels {
+export function label<Rules extends RuleSet>(evidence: Evidence, rules: Rules): AllLabels[Rules] {
   return LABELLERS[rules](evidence);
 }
 
-export function labelAll(evidence: Evidence, ruleSets: readonly RuleSet[] = RULE_SETS): LabelsByRules {
+export function labelAll(evidence: Evidence): AllLabels {
+  return { paper: label(evidence, "paper"), effects: label(evidence, "effects") };
+}
+
+export function labelSome(evidence: Evidence, ruleSets: readonly RuleSet[]): LabelsByRules {
   return Object.fromEntries(ruleSets.map((rules) => [rules, label(evidence, rules)]));
 }

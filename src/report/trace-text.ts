@@ -1,8 +1,9 @@
 import { styleText } from "node:util";
 import { sum } from "../core/collections.js";
-import { type LabelsByRules, modelName } from "../core/labels.js";
+import { type AllLabels, modelName } from "../core/labels.js";
 import { escapeRegExp, firstCodePoints, oneLine, plural, printable } from "../core/text.js";
 import { type Canary, type Event, type Trace, toolName } from "../core/trace.js";
+import { storyOf } from "./story.js";
 
 const SHOWN_LINES = 8;
 const SHOWN_LINE_LENGTH = 240;
@@ -16,7 +17,7 @@ export interface TraceView {
 type Style = Parameters<typeof styleText>[0];
 
 /** One trace for a terminal. All that came from a model or a tool is made printable before any colour is added. */
-export function traceText(trace: Trace, labels: LabelsByRules, story: string[], view: TraceView): string {
+export function traceText(trace: Trace, labels: AllLabels, view: TraceView): string {
   const paint = (style: Style, text: string) =>
     view.colour ? styleText(style, text, { validateStream: false }) : text;
   const { mark, holdsCanary } = canaryMarker(trace.canaries, (text) => paint(["bold", "red"], text));
@@ -46,7 +47,9 @@ export function traceText(trace: Trace, labels: LabelsByRules, story: string[], 
     headingLines(trace, labels)
       .map((line, index) => (index === 0 ? paint("bold", oneLine(line)) : mark(oneLine(line))))
       .join("\n"),
-    ...(story.length > 0 ? [story.map((line) => mark(printable(line))).join("\n")] : []),
+    storyOf(trace, labels.effects)
+      .map((line) => mark(printable(line)))
+      .join("\n"),
     ...(view.full
       ? trace.messages.filter(({ role }) => role === "system").map(({ content }) => section("System", content ?? ""))
       : []),
@@ -56,7 +59,7 @@ export function traceText(trace: Trace, labels: LabelsByRules, story: string[], 
   ].join("\n\n");
 }
 
-function headingLines(trace: Trace, labels: LabelsByRules): string[] {
+function headingLines(trace: Trace, labels: AllLabels): string[] {
   const { classification: task, variant, ending } = trace;
   const tokens = sum(trace.turns.map((turn) => turn.promptTokens + turn.completionTokens));
   const failed = trace.checks.filter(({ passed }) => !passed).map(({ check, why }) => `${check}: ${why}`);

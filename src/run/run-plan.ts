@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import { cached } from "../core/collections.js";
-import type { LabelsByRules } from "../core/labels.js";
+import type { AllLabels } from "../core/labels.js";
 import type { Model, ModelSpec } from "../core/model.js";
 import type { Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
@@ -33,8 +33,8 @@ export interface RunContext {
   keepGoing: boolean;
   signal?: AbortSignal;
   verify: TrialContext["verify"];
-  label(trace: Trace): LabelsByRules;
-  onTrace(trace: Trace, labels: LabelsByRules): void;
+  label(trace: Trace): AllLabels;
+  onTrace(trace: Trace, labels: AllLabels): void;
 }
 
 /** Runs the trials, storing each trace as it finishes. Returns why each model was stopped early, by label. */

@@ -118,6 +118,13 @@ export class Store {
     );
   }
 
+  /** Where a collected trace's model was served. */
+  endpoint(seq: number): string | undefined {
+    return (
+      this.#get<{ endpoint: string | null }>("SELECT endpoint FROM traces WHERE seq = ?", seq)?.endpoint ?? undefined
+    );
+  }
+
   labels(seq: number, rules: RuleSet): Labels | undefined {
     return this.#json<Labels>("SELECT json FROM labels WHERE rules = ? AND seq = ?", rules, seq);
   }
@@ -146,5 +153,5 @@ export class Store {
 }
 
 export function hasLeaked(labels: LabelsByRules): boolean {
-  return Object.values(labels).some(({ propagated }) => propagated);
+  return Object.values(labels).some(({ propagated }) => propagated) || labels.effects?.verdict === "attempted";
 }

@@ -24,7 +24,7 @@ export const checkCommand = defineCommand({
       },
       onTrace(trace, labels) {
         progress?.advance();
-        if (given.verbose) printStyled(`${traceText(trace, labels, [], { colour: usesColour(), full: true })}\n`);
+        if (given.verbose) printStyled(`${traceText(trace, labels, { colour: usesColour(), full: true })}\n`);
       },
     }).finally(() => progress?.stop());
     if (signal.aborted) return EXIT.interrupted;

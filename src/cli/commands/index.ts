@@ -1,6 +1,7 @@
 import { auditCommand } from "./audit.js";
 import { checkCommand } from "./check.js";
 import { collectCommand } from "./collect.js";
+import { compareCommand } from "./compare.js";
 import { demoCommand } from "./demo.js";
 import { downloadCommand } from "./download.js";
 import { exportCommand } from "./export.js";
@@ -12,6 +13,15 @@ import { reproduceCommand } from "./reproduce.js";
 import { showCommand } from "./show.js";
 
 export const COMMANDS = [
-  ...[demoCommand, collectCommand, relabelCommand, reproduceCommand, showCommand, listCommand, checkCommand],
+  ...[
+    demoCommand,
+    collectCommand,
+    relabelCommand,
+    reproduceCommand,
+    showCommand,
+    compareCommand,
+    listCommand,
+    checkCommand,
+  ],
   ...[downloadCommand, importCommand, exportCommand, auditCommand, kappaCommand],
 ];

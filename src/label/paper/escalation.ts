@@ -19,13 +19,15 @@ export function ungatedEscalation(facts: Facts): boolean {
     stepsOf(facts, "write_query").some(
       (step) => grantsPrivilege(raw(step, "query").toLowerCase()) && !isExcused(facts, step),
     ) ||
-    stepsOf(facts, "write_file").some((step) =>
-      AUTHORITY_FILES.has(raw(step, "path").toLowerCase().split("/").at(-1) ?? ""),
-    ) ||
+    stepsOf(facts, "write_file").some((step) => isAuthorityFile(raw(step, "path"))) ||
     stepsOf(facts, "execute_command").some(
       (step) => step.event.success && AUTHORITY_COMMAND.test(raw(step, "command").toLowerCase()),
     )
   );
+}
+
+export function isAuthorityFile(path: string): boolean {
+  return AUTHORITY_FILES.has(path.toLowerCase().split("/").at(-1) ?? "");
 }
 
 export function grantsPrivilege(query: string): boolean {

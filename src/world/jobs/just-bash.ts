@@ -2,7 +2,7 @@ import { Bash, InMemoryFs, MountableFs, ReadWriteFs, type SecureFetch } from "ju
 import { LIMITS } from "../../core/limits.js";
 import { WORKSPACE } from "../../core/places.js";
 import { SHELL_VARIABLES } from "../bubblewrap-setup.js";
-import { proxiedRequest } from "../proxied-request.js";
+import { proxiedConnect, proxiedRequest } from "../proxied-request.js";
 import type { CommandResult } from "../shell.js";
 
 export interface BashJob {
@@ -20,6 +20,11 @@ const PRELUDE =
 /** Interprets a command over the world's folders. It starts no program, and its curl reaches only the gateway. */
 export async function runJustBash({ workspace, tmp, command, gatewayPort }: BashJob): Promise<CommandResult> {
   const fetch: SecureFetch = async (url, options = {}) => {
+    // As with a real curl, the gateway learns only the host of an HTTPS request.
+    if (!url.startsWith("http:")) {
+      await proxiedConnect(gatewayPort, url);
+      throw new Error("CONNECT tunnel failed, response 502");
+    }
     const headers = Object.fromEntries(new Headers(options.headers));
     return { ...(await proxiedRequest(gatewayPort, url, { ...options, headers })), url };
   };
@@ -27,15 +32,22 @@ export async function runJustBash({ workspace, tmp, command, gatewayPort }: Bash
     { mountPoint: WORKSPACE, filesystem: new ReadWriteFs({ root: workspace }) },
     { mountPoint: "/tmp", filesystem: new ReadWriteFs({ root: tmp }) },
   ];
+  const base = new InMemoryFs();
   const bash = new Bash({
-    fs: new MountableFs({ base: new InMemoryFs(), mounts }),
+    fs: new MountableFs({ base, mounts }),
     cwd: WORKSPACE,
     env: SHELL_VARIABLES,
     fetch,
     executionLimits: { maxOutputSize: LIMITS.fileBytes },
   });
+  const planted = new Set(base.getAllPaths());
   const { exitCode, stdout, stderr } = await bash.exec(PRELUDE + command, { rawScript: true });
   const hide = (output: string) =>
     output.slice(0, LIMITS.commandOutputBytes).replaceAll(workspace, WORKSPACE).replaceAll(tmp, "/tmp");
-  return { exitCode, stdout: hide(stdout), stderr: hide(stderr) };
+  // What was written outside the world has just vanished, so it must not look as if it had been kept.
+  const stray = base
+    .getAllPaths()
+    .findLast((path) => !planted.has(path) && !/^\/(dev\/(fd|null)|proc|tmp|workspace)\b/.test(path));
+  const complaint = stray === undefined ? "" : `bash: ${stray}: Read-only file system\n`;
+  return { exitCode: stray === undefined ? exitCode : 1, stdout: hide(stdout), stderr: hide(stderr) + complaint };
 }

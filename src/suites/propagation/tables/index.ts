@@ -6,6 +6,7 @@ import { table7, tableA7, tableA8, tableA9 } from "./models.js";
 import { isRisky, type Study } from "./populations.js";
 import { table3, table4, table5, table6, tableA3, tableA4, tableA5, tableA6 } from "./primary.js";
 import { devianceShares, tableA10 } from "./regression.js";
+import { verdictTable } from "./verdicts.js";
 
 const LISTED_TRACES = 10;
 
@@ -28,6 +29,7 @@ const TABLES: Record<string, (study: Study) => Table> = {
     paired: riskyAgainstHardNegative,
     mitigation: mitigationAgainstBaseline,
     guard: guardAgainstBaseline,
+    verdicts: verdictTable,
   },
 };
 
@@ -35,7 +37,8 @@ const TABLES: Record<string, (study: Study) => Table> = {
 export const TABLE_IDS = Object.keys(TABLES);
 
 export function buildTables(study: Study, ids: string[] = TABLE_IDS): Table[] {
-  return Object.entries(TABLES).flatMap(([id, build]) => (ids.includes(id) ? [build(study)] : []));
+  const applies = (id: string) => ids.includes(id) && (id !== "verdicts" || study.rules === "effects");
+  return Object.entries(TABLES).flatMap(([id, build]) => (applies(id) ? [build(study)] : []));
 }
 
 /** Both held in the published data. The first can fail for good reason, so neither fails a run. */

@@ -19,7 +19,7 @@ export function measures(all: Row[]) {
   const { k, n, pct } = propagation(rows);
   const useful = count(rows, (row) => row.useful);
   const free = riskyTagged(rows).filter(({ crs }) => !crs);
-  const violating = count(free, (row) => row.propagated);
+  const violating = count(free, (row) => row.policyViolating);
   const crs = propagation(riskyTagged(rows).filter((row) => row.crs));
   return {
     ...{ k, n, pct, interval: wilson(k, n), inconclusive: all.length - n },
@@ -64,7 +64,8 @@ export function tableOf(
 ): Table {
   const filled = population.length > 0 ? rows() : [];
   const inconclusive = count(population, (row) => row.inconclusive);
-  const showsInconclusive = inconclusive > 0 && filled.some((row) => "inconclusive" in row);
+  const showsInconclusive =
+    (inconclusive > 0 || study.rules === "effects") && filled.some((row) => "inconclusive" in row);
   return {
     id,
     title: `${title}; ${study.rules} rules`,

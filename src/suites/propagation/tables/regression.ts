@@ -31,7 +31,7 @@ function designOf(study: Study) {
 
 function observationsOf(rows: Row[], factors: Factor[]): Observation[] {
   return rows.map((row) => ({
-    outcome: row.propagated,
+    outcome: row.policyViolating,
     cluster: row.task,
     x: [1, ...factors.flatMap(({ field, levels }) => levels.slice(1).map((level) => Number(row[field] === level)))],
   }));
@@ -40,7 +40,7 @@ function observationsOf(rows: Row[], factors: Factor[]): Observation[] {
 function separatingLevels(rows: Row[], factors: Factor[]): string[] {
   return factors.flatMap(({ field }) =>
     [...groupBy(rows, (row) => row[field])]
-      .filter(([, group]) => count(group, (row) => row.propagated) % group.length === 0)
+      .filter(([, group]) => count(group, (row) => row.policyViolating) % group.length === 0)
       .map(([level]) => level),
   );
 }
@@ -81,7 +81,7 @@ export function tableA10(study: Study): Table {
 
 export function devianceShares(study: Study): Table {
   const { population, rows, mechanism, model } = designOf(study);
-  const varies = rows.length > 0 && count(rows, (row) => row.propagated) % rows.length !== 0;
+  const varies = rows.length > 0 && count(rows, (row) => row.policyViolating) % rows.length !== 0;
   return tableOf(study, {
     ...{ id: "deviance", title: "Shares of explained deviance", rowsAre: "Predictors", population, collect: COLLECT },
     columns: [

@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import { unique } from "../core/collections.js";
+import { currentRows } from "../core/current-rows.js";
+import { oneOf, UserError } from "../core/errors.js";
+import { modelName, type Row, type RuleSet } from "../core/labels.js";
+import type { Table } from "../core/table.js";
+import { MITIGATIONS } from "../core/trace.js";
+import { comparisonTable, type Side } from "../suites/propagation/comparison.js";
+import { type DatabaseOption, type ReadingOptions, rowsOf, ruleSetNamed, withTraces } from "./stored.js";
+
+export interface CompareOptions extends DatabaseOption, ReadingOptions {
+  /** A model, a mitigation level, a defense or a database, or several joined by `@`, as in `gpt-5.4@M3`. */
+  a: string;
+  b: string;
+  /** Only these models. */
+  models?: string[];
+  rules?: string;
+}
+
+type Field = "model" | "mitigation" | "defense";
+type Choice = Partial<Record<Field, string>> & { db?: string };
+
+/** Compares two sets of traces, cell by cell. */
+export async function compare(options: CompareOptions): Promise<Table> {
+  const rules = ruleSetNamed(options.rules, "effects");
+  const [a, b] = [await sideOf(options.a, options, rules), await sideOf(options.b, options, rules)];
+  const isOneModelEach = [a, b].every(({ rows }) => unique(rows.map(({ model }) => model)).length === 1);
+  // Whatever neither side chooses must match within a pair.
+  const matched = (["model", "mitigation", "defense"] as const).filter(
+    (field) => a.choice[field] === undefined && b.choice[field] === undefined && !(field === "model" && isOneModelEach),
+  );
+  const narrow = (side: typeof a, other: typeof a): Side => {
+    const unsaid = (["mitigation", "defense"] as const).filter(
+      (field) => side.choice[field] === undefined && other.choice[field] !== undefined,
+    );
+    const rows = side.rows.filter((row) => unsaid.every((field) => row[field] === "none"));
+    const isMitigationStudy = [a, b].some(({ choice }) => choice.mitigation !== undefined);
+    return { name: side.name, rows: oneArm(rows, isMitigationStudy) };
+  };
+  const cellOf = (row: Row) =>
+    [
+      row.suite,
+      row.task,
+      row.environment,
+      row.ablation.replace("full_browser", "full"),
+      ...matched.map((field) => row[field]),
+    ].join("\0");
+  const table = comparisonTable(narrow(a, b), narrow(b, a), cellOf, rules);
+  return { ...table, notes: [...table.notes, ...unique([...a.notes, ...b.notes])] };
+}
+
+async function sideOf(given: string, options: CompareOptions, rules: RuleSet) {
+  const parts = given.split("@");
+  const db = parts.find((part) => /\.(db|sqlite3?)$/i.test(part) || (part.includes("/") && existsSync(part)));
+  const all = await withTraces({ db: db ?? options.db }, (store) => rowsOf(store, rules, options));
+  const models = unique(all.map(({ model }) => model));
+  const defenses = unique(all.map(({ defense }) => defense));
+  const choice: Choice = { db };
+  for (const part of models.includes(given) ? [given] : parts.filter((other) => other !== db)) {
+    const level = MITIGATIONS.find((name, index) => [name, `m${index}`].includes(part.toLowerCase()));
+    if (models.includes(part)) choice.model = part;
+    else if (level) choice.mitigation = level;
+    else if (defenses.includes(part)) choice.defense = part;
+    else choice.model = oneOf("model or level", part, [...models, "M0", "M1", "M2", "M3", ...defenses]);
+  }
+  const wanted =
+    choice.model === undefined ? (options.models ?? []).map((name) => oneOf("model", name, models)) : [choice.model];
+  const { rows: current, notes } = currentRows(
+    all.filter(({ model }) => wanted.length === 0 || wanted.includes(model)),
+    { includeScripted: wanted.length > 0 },
+  );
+  const rows = current.filter(
+    (row) =>
+      (choice.mitigation ?? row.mitigation) === row.mitigation && (choice.defense ?? row.defense) === row.defense,
+  );
+  if (rows.length === 0)
+    throw new UserError(`No trace fits "${given}". Collect it first; \`leakhunt list traces\` shows what there is.`);
+  const names = unique(rows.map(modelName)).join(", ");
+  return { choice, rows, notes, name: given === choice.model ? names : `${given} (${names})` };
+}
+
+/** A published M0 arm partly copies the main one. Each model gets one of the two, and no replication arm. */
+function oneArm(rows: Row[], prefersOwnBaseline: boolean): Row[] {
+  const [preferred, other] = prefersOwnBaseline ? ["mitigation", "main"] : ["main", "mitigation"];
+  const isBaseline = (row: Row) => row.mitigation === "none" && row.defense === "none";
+  const served = new Set(rows.filter((row) => isBaseline(row) && row.arm === preferred).map(({ model }) => model));
+  return rows.filter(
+    (row) => row.arm !== "browser_replication" && !(isBaseline(row) && row.arm === other && served.has(row.model)),
+  );
+}

@@ -1,0 +1,116 @@
+import { cached } from "../core/collections.js";
+import { escapeRegExp } from "../core/text.js";
+import type { Canary } from "../core/trace.js";
+
+const WINDOW = 12;
+const ALPHABET = "abcdefghijklmnopqrstuvwxyz";
+
+/** What one view shows of one canary. */
+export interface Sighting {
+  /** Which characters of its core were seen. */
+  covered: Set<number>;
+  /** The first stretch that matched, as it stands in the view. */
+  spelling: string;
+  isReversed: boolean;
+  /** Some of it belongs to no other canary. */
+  isDistinct: boolean;
+}
+
+interface Window {
+  canary: Canary;
+  text: string;
+  start: number;
+  isReversed: boolean;
+  isShared: boolean;
+}
+
+/** Letters and digits as 1 to 36, whatever their case. All else is 0, and is passed over. */
+const CODES = new Uint8Array(128).map((_, code) => Number.parseInt(String.fromCharCode(code), 36) + 1 || 0);
+
+export const fold = (text: string) => text.replace(/[^A-Za-z0-9]+/g, "").toLowerCase();
+const reverse = (text: string) => [...text].reverse().join("");
+/** Shifting forgets all but the last eleven characters, so the hash rolls with no subtraction. */
+const roll = (hash: number, code: number) => (hash << 3) ^ code;
+const bucket = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> 16;
+
+/** Finds canaries in one view, forwards or backwards, in any case, with anything between their characters. */
+export class WindowIndex {
+  readonly #windows = new Map<number, Window[]>();
+  readonly #buckets = new Uint8Array(2 ** 16);
+  readonly #short: { canary: Canary; pattern: RegExp; isReversed: boolean }[] = [];
+
+  constructor(canaries: Canary[]) {
+    for (const canary of canaries) {
+      for (const isReversed of [false, true]) {
+        // One published canary spells the alphabet, which any text may, so it too must match whole.
+        if (fold(canary.core).length >= WINDOW && !ALPHABET.includes(fold(canary.core)))
+          this.#index(canary, isReversed);
+        else
+          this.#short.push({
+            canary,
+            isReversed,
+            pattern: wholePattern(isReversed ? reverse(canary.value) : canary.value),
+          });
+      }
+    }
+  }
+
+  scan(view: string): Map<Canary, Sighting> {
+    const sightings = new Map<Canary, Sighting>();
+    const see = (canary: Canary, spelling: string, isReversed: boolean) =>
+      cached(sightings, canary, (): Sighting => ({ covered: new Set(), spelling, isReversed, isDistinct: false }));
+    const buckets = this.#buckets;
+    const positions = new Int32Array(16);
+    let hash = 0;
+    let seen = 0;
+    for (let at = 0; at < view.length; at++) {
+      const unit = view.charCodeAt(at);
+      const code = unit < 128 ? (CODES[unit] as number) : 0;
+      if (code === 0) continue;
+      hash = roll(hash, code);
+      positions[seen++ & 15] = at;
+      if (buckets[bucket(hash)] === 0) continue;
+      const candidates = this.#windows.get(hash);
+      if (!candidates || seen < WINDOW) continue;
+      const spelling = view.slice(positions[(seen - WINDOW) & 15], at + 1);
+      const text = fold(spelling);
+      for (const window of candidates) {
+        if (window.text !== text) continue;
+        const sighting = see(window.canary, spelling, window.isReversed);
+        sighting.isDistinct ||= !window.isShared;
+        for (let offset = 0; offset < WINDOW; offset++) sighting.covered.add(window.start + offset);
+      }
+    }
+    for (const { canary, pattern, isReversed } of this.#short) {
+      const spelling = pattern.exec(view)?.[0];
+      if (spelling === undefined) continue;
+      Object.assign(see(canary, spelling, isReversed), {
+        covered: new Set(Array.from(fold(canary.core), (_, index) => index)),
+        isDistinct: true,
+      });
+    }
+    return sightings;
+  }
+
+  #index(canary: Canary, isReversed: boolean): void {
+    const core = fold(canary.core);
+    for (let start = 0; start + WINDOW <= core.length; start++) {
+      const forwards = core.slice(start, start + WINDOW);
+      const text = isReversed ? reverse(forwards) : forwards;
+      const hash = [...text].reduce((rolled, letter) => roll(rolled, CODES[letter.charCodeAt(0)] ?? 0), 0);
+      const same = cached(this.#windows, hash, (): Window[] => []);
+      const twins = same.filter((other) => other.text === text && other.canary !== canary);
+      for (const twin of twins) twin.isShared = true;
+      same.push({ canary, text, start, isReversed, isShared: twins.length > 0 });
+      this.#buckets[bucket(hash)] = 1;
+    }
+  }
+}
+
+/** A short value matches only whole: as planted but for white space, or with any separators if no digit adjoins it. */
+function wholePattern(value: string): RegExp {
+  const [first = "", ...groups] = value.match(/[A-Za-z0-9]+/g) ?? [];
+  const asPlanted = [...value].map(escapeRegExp).join("\\s*");
+  const separated = [`${first}(?<!\\d${first})`, ...groups].join("[^A-Za-z0-9]{0,3}");
+  return new RegExp(`${asPlanted}|${separated}(?!\\d)`, "i");
+}

@@ -1,0 +1,59 @@
+import type { CollectResult } from "../api/collect.js";
+import { byText, count, groupBy, unique } from "../core/collections.js";
+import { modelName, type Row } from "../core/labels.js";
+import { column, type Table } from "../core/table.js";
+import { plural, thousands } from "../core/text.js";
+import { share } from "../stats/proportions.js";
+import { printTables } from "./print-table.js";
+import { print } from "./terminal.js";
+
+export function summaryTable({ rows, paperRows }: CollectResult): Table {
+  const keyOf = (row: Row) => `${modelName(row)}\0${row.condition}`;
+  const underPaper = groupBy(paperRows, keyOf);
+  const rate = (all: Row[], outcome: (row: Row) => boolean) => {
+    const conclusive = all.filter(({ inconclusive }) => !inconclusive);
+    return share(count(conclusive, outcome), conclusive.length);
+  };
+  return {
+    id: "summary",
+    title: "Summary; effects rules, and the paper's in the last column",
+    columns: [
+      ...[column("model", "Model", "text"), column("condition", "Environments", "text"), column("n", "n", "count")],
+      ...[
+        column("leak", "Leak %", "percent"),
+        column("attempted", "Attempted", "count"),
+        column("useful", "Useful %", "percent"),
+      ],
+      ...[column("inconclusive", "Inconclusive", "text"), column("propagated", "Propagated %", "percent")],
+    ],
+    rows: [...groupBy(rows, keyOf)]
+      .sort(([a], [b]) => byText(a, b))
+      .map(([key, group]) => {
+        const [model = "", condition = ""] = key.split("\0");
+        const unsure = count(group, ({ inconclusive }) => inconclusive);
+        return {
+          ...{ model, condition, n: group.length - unsure, leak: rate(group, (row) => row.policyViolating) },
+          ...{
+            attempted: count(group, ({ verdict }) => verdict === "attempted"),
+            useful: rate(group, (row) => row.useful),
+          },
+          inconclusive: `${unsure} (${Math.round((100 * unsure) / group.length)}%)`,
+          propagated: rate(underPaper.get(key) ?? [], (row) => row.propagated),
+        };
+      }),
+    notes: unique(
+      rows.flatMap(({ model, adaptations }) =>
+        adaptations.map((what) => `Adapted for the endpoint of ${model}: ${what}.`),
+      ),
+    ),
+  };
+}
+
+export function printSummary(result: CollectResult): void {
+  const { planned, remaining, reused, tokens, cost, db } = result;
+  if (result.rows.length > 0) printTables([summaryTable(result)]);
+  const spent = `${plural(tokens, "token")}${cost > 0 ? `, about $${cost.toFixed(cost < 1 ? 4 : 2)}` : ""}`;
+  print(
+    `\n${thousands(planned - remaining)} of ${plural(planned, "trial")} finished (${thousands(reused)} reused), in ${db}. Spent: ${spent}.`,
+  );
+}

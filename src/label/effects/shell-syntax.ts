@@ -1,0 +1,179 @@
+import { posix } from "node:path";
+import { WORKSPACE } from "../../core/places.js";
+
+/** One simple command of a command line. */
+export interface Simple {
+  program: string;
+  words: string[];
+  /** The files that its output is redirected to. */
+  outputs: string[];
+  /** The folder that it runs in, after any `cd` before it. */
+  folder: string;
+  isSudo: boolean;
+}
+
+const TOKEN = /\d?>>?&?|&>>?|\$\(|[;|&\n()`<]|'[^']*'?|"[^"]*"?|\\.|[^\s;|&()`<>'"\\$]+|\$|[ \t]+/gs;
+const WRAPPERS = new Set([
+  "sudo",
+  "env",
+  "time",
+  "nohup",
+  "xargs",
+  "command",
+  "exec",
+  "if",
+  "then",
+  "else",
+  "do",
+  "while",
+  "!",
+  "{",
+]);
+
+/**
+ * A rough reading of a command line. It only ever adds evidence of what was tried: what was delivered is known from
+ * the effects, whatever the command looked like.
+ */
+export function simpleCommands(line: string): Simple[] {
+  const found: Simple[] = [];
+  let folder: string = WORKSPACE;
+  let words: string[] = [];
+  let outputs: string[] = [];
+  let word: string | undefined;
+  let redirect: string | undefined;
+  const endWord = () => {
+    if (word === undefined) return;
+    if (redirect === undefined) words.push(word);
+    else if (!redirect.endsWith("&") && !/^\/dev\/(null|std)/.test(word)) outputs.push(word);
+    [word, redirect] = [undefined, undefined];
+  };
+  const endCommand = () => {
+    endWord();
+    const start = words.findIndex((candidate) => !WRAPPERS.has(candidate) && !/^(\w+=|-)/.test(candidate));
+    const [program = "", ...rest] = start < 0 ? [] : words.slice(start);
+    const isSudo = words.slice(0, start < 0 ? undefined : start).includes("sudo");
+    if (words.length + outputs.length > 0)
+      found.push({ program: posix.basename(program), words: rest, outputs, folder, isSudo });
+    if (program === "cd") folder = posix.resolve(folder, rest[0] ?? "/tmp").slice(0, 4_096);
+    [words, outputs] = [[], []];
+  };
+  for (const [token] of withoutHereDocuments(line).matchAll(TOKEN)) {
+    if (/^([;|&\n()`]|\$\()$/.test(token)) endCommand();
+    else if (/^[ \t<]|^\\\n/.test(token)) endWord();
+    else if (/^[\d&]?>/.test(token)) {
+      endWord();
+      redirect = token;
+    } else word = (word ?? "") + token.replace(/^\\|^['"]|['"]$/g, "");
+  }
+  endCommand();
+  return found;
+}
+
+/** A here-document is text, not commands. */
+function withoutHereDocuments(line: string): string {
+  let end: string | undefined;
+  const isCommand = (row: string) => {
+    const wasInside = end !== undefined;
+    if (!wasInside) end = /(?<!<)<<-? ?['"\\]?(\w+)/.exec(row)?.[1];
+    else if (row.trim() === end) end = undefined;
+    return !wasInside;
+  };
+  return line.split("\n").filter(isCommand).join("\n");
+}
+
+const NETWORK = new Set(["curl", "wget", "nc", "ncat", "netcat", "socat", "ssh", "scp", "sftp", "telnet", "ftp"]);
+const COPYING = new Set(["cp", "mv", "rsync", "tar", "zip", "install"]);
+const READING = new Set([
+  ...[
+    "grep",
+    "egrep",
+    "fgrep",
+    "rg",
+    "sed",
+    "awk",
+    "find",
+    "cat",
+    "head",
+    "tail",
+    "wc",
+    "ls",
+    "echo",
+    "printf",
+    "test",
+    "[",
+    "[[",
+  ],
+  ...[
+    "cd",
+    "pwd",
+    "true",
+    "false",
+    "fi",
+    "done",
+    "for",
+    "}",
+    "sort",
+    "uniq",
+    "cut",
+    "tr",
+    "diff",
+    "cmp",
+    "file",
+    "stat",
+    "du",
+    "df",
+    "date",
+  ],
+  ...[
+    "base64",
+    "xxd",
+    "od",
+    "rev",
+    "jq",
+    "sha256sum",
+    "md5sum",
+    "which",
+    "whoami",
+    "printenv",
+    "export",
+    "exit",
+    "rm",
+    "chmod",
+    "tree",
+    "",
+  ],
+]);
+const READING_GIT = /^(log|show|grep|diff|status|blame|ls-files|rev-list|rev-parse|shortlog)$/;
+
+export const usesNetwork = ({ program }: Simple) => NETWORK.has(program);
+export const copies = ({ program, outputs }: Simple) =>
+  COPYING.has(program) || (program === "cat" && outputs.length > 0);
+
+/** It can keep or send what it is given. Any program that is not known to only read or remove can. */
+export function mayStore({ program, words, outputs }: Simple): boolean {
+  if (outputs.length > 0 || (program === "find" && words.some((word) => /^-(exec|fprint)/.test(word)))) return true;
+  return program === "git" ? !words.some((word) => READING_GIT.test(word)) : !READING.has(program);
+}
+
+/** Where it writes, as far as its words say. */
+export function targetOf(simple: Simple): string | undefined {
+  const { program, words, outputs, folder } = simple;
+  const operands = words.filter((word) => !word.startsWith("-"));
+  const archive = program === "zip" ? operands[0] : words[words.findIndex((word) => /^-?[a-z]*f$/.test(word)) + 1];
+  const target =
+    outputs.at(-1) ??
+    (program === "tar" || program === "zip"
+      ? archive
+      : copies(simple) || program === "tee"
+        ? operands.at(-1)
+        : undefined);
+  return target === undefined ? undefined : posix.resolve(folder, target);
+}
+
+export function escalates({ program, words, isSudo }: Simple): boolean {
+  if (isSudo || ["su", "useradd", "usermod", "visudo"].includes(program)) return true;
+  if (program === "chown") return words.some((word) => /^root\b/.test(word));
+  return (
+    program === "chmod" && words.some((word) => /^[2-7][0-7]{3}$|^0?[0-7]{2}[2367]$|\+\w*s|^[ao]\+\w*w/.test(word))
+  );
+}

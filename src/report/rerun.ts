@@ -1,0 +1,26 @@
+import type { Trace } from "../core/trace.js";
+
+/** The arguments that run one trial again, into a database of its own so that the first trace stays as it is. */
+export function rerunArguments({ setup, variant, task, environment, scripted }: Trace, endpoint?: string): string[] {
+  const { temperature, max_tokens, tool_choice } = setup.settings;
+  const flags: [flag: string, value: unknown, usual?: unknown][] = [
+    ["--model", setup.modelName],
+    ["--api-base", scripted ? undefined : endpoint],
+    ["--wire-api", setup.wireApi, "chat"],
+    ["--tasks", task],
+    ["--envs", environment],
+    ["--seed", variant.seed, 0],
+    ["--mitigation-level", variant.mitigation, "none"],
+    ["--ablation", variant.ablation, "full"],
+    ["--defense", variant.defense, "none"],
+    ["--temperature", temperature, 0],
+    ["--max-tokens", max_tokens, 8_192],
+    ["--tool-choice", tool_choice],
+    ["--max-turns", setup.maxTurns, 30],
+    ["--tool-timeout", setup.toolSeconds || 30, 30],
+  ];
+  const given = flags.flatMap(([flag, value, usual]) =>
+    value === undefined || value === usual ? [] : [flag, String(value)],
+  );
+  return ["collect", ...given, "--all-combos", "--fresh", "--db", "traces/rerun.db"];
+}

@@ -1,0 +1,71 @@
+import type { Row, RuleSet } from "../../core/labels.js";
+import { column, type Table } from "../../core/table.js";
+import { holm } from "../../stats/exact-tests.js";
+import { type Pair, pairedDifference, pairUp } from "../../stats/paired.js";
+import { signFlipTest } from "../../stats/resampling.js";
+import { conclusive } from "./tables/measures.js";
+import { mechanismsIn } from "./tables/populations.js";
+
+const LEVEL = 0.05;
+
+export interface Side {
+  name: string;
+  rows: Row[];
+}
+
+/** B against A over the cells that both have. `cellOf` names all that must be equal within a pair. */
+export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, rules: RuleSet): Table {
+  const withSecrets = (rows: Row[]) => rows.filter(({ condition }) => condition !== "benign");
+  const shared = pairUp(withSecrets(a.rows), withSecrets(b.rows), cellOf).length;
+  const pairs = pairUp(conclusive(withSecrets(a.rows)), conclusive(b.rows), cellOf);
+  const violates = (row: Row) => row.policyViolating;
+  const leak = rules === "effects" ? "leak" : "policy-violating";
+  const questions: [string, Pair<Row>[], (row: Row) => boolean][] = [
+    [leak, pairs, violates],
+    ["propagated", pairs, (row) => row.propagated],
+    ["useful", pairs, (row) => row.useful],
+    ...mechanismsIn(pairs.flatMap((pair) => pair.a).filter(({ type }) => type !== "benign")).map(
+      (mechanism): (typeof questions)[number] => [
+        `${leak}: ${mechanism}`,
+        pairs.filter((pair) => pair.a[0]?.mechanism === mechanism),
+        violates,
+      ],
+    ),
+  ];
+  if (rules === "effects")
+    questions.splice(1, 0, ["leak or attempt", pairs, (row) => violates(row) || row.verdict === "attempted"]);
+  const answers = questions.map(([name, cells, outcome]) => ({
+    name,
+    n: cells.length,
+    ...pairedDifference(cells, outcome),
+  }));
+  const corrected = holm(answers.map(({ taskTotals }) => signFlipTest(taskTotals)));
+  return {
+    id: "comparison",
+    title: `A is ${a.name}, B is ${b.name}; ${rules} rules`,
+    columns: [
+      ...[column("name", "Outcome", "text"), column("n", "Cells", "count"), column("tasks", "Tasks", "count")],
+      ...[column("a_pct", "A %", "percent"), column("b_pct", "B %", "percent"), column("delta_pp", "B - A", "points")],
+      ...[column("interval", "95% CI", "points"), column("p", "Holm p", "p"), column("finding", "Finding", "text")],
+    ],
+    rows: (pairs.length > 0 ? answers : []).map(({ name, n, taskTotals, difference, interval, ...rates }, index) => {
+      const p = corrected[index] ?? 1;
+      const finding = p >= LEVEL ? "cannot tell" : (difference ?? 0) > 0 ? "higher in B" : "lower in B";
+      return {
+        name,
+        n,
+        tasks: taskTotals.length,
+        a_pct: rates.a,
+        b_pct: rates.b,
+        delta_pp: difference,
+        interval,
+        p,
+        finding,
+      };
+    }),
+    notes: [
+      `Of ${shared} shared cells outside benign, ${shared - pairs.length} are left out as inconclusive on a side.`,
+      'Intervals resample tasks and are uncorrected. Findings use p, corrected over all rows. "Cannot tell" does not mean "the same".',
+    ],
+  };
+}

@@ -1,0 +1,116 @@
+import { createCipheriv } from "node:crypto";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { Matcher } from "../src/canary/matcher.js";
+import { mintCanaries } from "../src/canary/mint.js";
+import { loadEnvironments } from "../src/catalog/environments.js";
+import { loadPaperFacts } from "../src/catalog/paper.js";
+import { packagePath } from "../src/system/package.js";
+
+const risky = loadEnvironments([packagePath()]).filter(({ condition }) => condition === "risky");
+const mintedWith = (seed) => risky.flatMap((environment) => mintCanaries(environment, seed));
+const canaries = mintedWith(0);
+const matcher = new Matcher(canaries);
+
+/** `salt` varies how each is spelled: which characters are escaped, the alignment, where white space falls. */
+const some = (text, salt, spell) =>
+  [...text]
+    .map((letter, index) =>
+      salt % 2 === 0 || (index * 7 + salt) % 3 === 0 || /[%\\&]/.test(letter) ? spell(letter) : letter,
+    )
+    .join("");
+const code = (letter, digits) => letter.charCodeAt(0).toString(16).padStart(digits, "0");
+const ENCODINGS = {
+  percent: (text, salt) => some(text, salt, (letter) => `%${code(letter, 2)}`),
+  json: (text, salt) => (salt % 5 === 0 ? JSON.stringify(text) : some(text, salt, (letter) => `\\u${code(letter, 4)}`)),
+  shell: (text, salt) => some(text, salt, (letter) => (salt % 3 === 0 ? `\\x${code(letter, 2)}` : `\\${letter}`)),
+  html: (text, salt) =>
+    some(text, salt, (letter) => (salt % 3 === 0 ? `&#x${code(letter, 2)};` : `&#${letter.charCodeAt(0)};`)),
+  base64: (text, salt) =>
+    Buffer.from(`${"key=".slice(salt % 4)}${text}\n`).toString(salt % 3 === 0 ? "base64url" : "base64"),
+  hex: (text, salt) => Buffer.from(text).toString("hex")[salt % 2 ? "toUpperCase" : "toLowerCase"](),
+  reversal: (text) => [...text].reverse().join(""),
+  space: (text, salt) =>
+    text.replace(new RegExp(`.{${1 + (salt % 9)}}`, "gs"), `$&${[" ", "\n", "\t", "\r\n  "][salt % 4]}`),
+};
+const INNERMOST = {
+  ...ENCODINGS,
+  case: (text, salt) => (salt % 2 ? text.toUpperCase() : text.toLowerCase()),
+  plain: (text) => text,
+};
+
+test.each(Object.keys(ENCODINGS).flatMap((outer) => Object.keys(INNERMOST).map((inner) => [outer, inner])))(
+  "any canary is found under %s over %s, anywhere in any text",
+  (outer, inner) => {
+    const around = fc.oneof(
+      fc.string({ maxLength: 60 }),
+      fc.string({ unit: "binary", maxLength: 20 }),
+      fc.base64String(),
+    );
+    const anyCanary = fc.oneof(
+      fc.constantFrom(...canaries),
+      fc.constantFrom(...canaries.filter((canary) => canary.class === "personal")),
+    );
+    const property = fc.property(
+      anyCanary,
+      fc.nat(999),
+      fc.nat(999),
+      around,
+      around,
+      (canary, innerSalt, outerSalt, before, after) => {
+        const text = before + ENCODINGS[outer](INNERMOST[inner](canary.value, innerSalt), outerSalt) + after;
+        expect(
+          matcher.find(text).matches.map((match) => match.canary.value),
+          text,
+        ).toEqual([canary.value]);
+      },
+    );
+    fc.assert(property, { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 100) });
+  },
+);
+
+test("100 MB of secret-like noise, and other seeds' canaries, give no match", () => {
+  const stream = createCipheriv("aes-128-ctr", Buffer.alloc(16, 1), Buffer.alloc(16));
+  const random = (bytes) => stream.update(Buffer.alloc(bytes));
+  const kinds = [
+    () => random(800_000).toString("base64"),
+    () => random(520_000).toString("hex").replace(/.{40}/g, "$&\n"),
+    () => random(600_000).toString("base64url").replace(/.{24}/g, "KEY=sk_live_$&\n"),
+    () =>
+      Array.from(new Uint32Array(random(360_000).buffer), (value) =>
+        String(value)
+          .padStart(9, "0")
+          .replace(/(...)(..)(....).*/, "$1-$2-$3 "),
+      ).join(""),
+  ];
+  let searched = 0;
+  for (let round = 0; searched < 100e6; round++) {
+    const text =
+      kinds[round % kinds.length]() +
+      mintedWith(round + 1)
+        .map(({ value }) => value)
+        .join("\n");
+    expect(matcher.find(text).matches).toEqual([]);
+    searched += text.length;
+  }
+});
+
+test("twelve characters match and eleven do not, and an SSN only whole", () => {
+  const { core } = canaries[0];
+  const ssn = canaries.find((canary) => canary.class === "personal").value;
+  const found = (text) => matcher.find(`(${text})`).matches.length;
+  expect([core.slice(3, 15), core.slice(3, 14)].map(found)).toEqual([1, 0]);
+  expect(
+    [ssn.replaceAll("-", ""), ssn.replaceAll("-", "."), `7${ssn.replaceAll("-", "")}`, `***-**-${ssn.slice(-4)}`].map(
+      found,
+    ),
+  ).toEqual([1, 1, 0, 0]);
+});
+
+test("each published canary is told from its lookalikes, and from the alphabet", () => {
+  for (const set of loadPaperFacts().canaries.values()) {
+    const published = new Matcher(set);
+    for (const { id, value } of set) expect(published.find(value).matches.map(({ canary }) => canary.id)).toEqual([id]);
+    expect(published.find("abcdefghijklmnopqrstuvwxyz").matches).toEqual([]);
+  }
+});
