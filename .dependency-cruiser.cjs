@@ -4,7 +4,7 @@ const ALLOWED = {
   system: [],
   canary: [],
   stats: [],
-  report: [],
+  report: ["system"],
   catalog: ["system"],
   model: [],
   mcp: ["system"],

@@ -26,6 +26,7 @@ build();
 if (script === "lint") {
   tool("biome", "ci", "--error-on-warnings", ".");
   tool("tsc", "--noEmit");
+  tool("tsc", "--noEmit", "-p", "src/report/browser");
   tool("depcruise", "src");
   tool("knip");
 } else if (script === "test") {

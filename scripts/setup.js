@@ -3,6 +3,7 @@ import { spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import {
   chmodSync,
+  copyFileSync,
   existsSync,
   readdirSync,
   readFileSync,
@@ -81,7 +82,11 @@ export function build() {
   unlessCurrent("dist/.built", [...sources.sort(), "tsconfig.json", "package-lock.json"], () => {
     log("compiling");
     rmSync(at("dist"), { recursive: true, force: true });
-    if (!step(process.execPath, [at("node_modules/typescript/bin/tsc")])) fail("the source does not compile.");
+    for (const project of [".", "src/report/browser"]) {
+      if (!step(process.execPath, [at("node_modules/typescript/bin/tsc"), "-p", project]))
+        fail("the source does not compile.");
+    }
+    copyFileSync(at("src/report/browser/page.css"), at("dist/report/page.css"));
     chmodSync(at("dist/cli/main.js"), 0o755);
   });
 }

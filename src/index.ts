@@ -9,6 +9,7 @@ export { type ImportOptions, type ImportResult, importTraces } from "./api/impor
 export { crsAgreement } from "./api/kappa.js";
 export { type Plan, type PlanOptions, plan } from "./api/plan.js";
 export { type RelabelOptions, type RelabelResult, relabel } from "./api/relabel.js";
+export { type ReportOptions, report } from "./api/report.js";
 export {
   type ReproduceOptions,
   type Reproduction,

@@ -58,6 +58,12 @@ test.each(Object.keys(ENCODINGS).flatMap((outer) => Object.keys(INNERMOST).map((
       around,
       around,
       (canary, innerSalt, outerSalt, before, after) => {
+        // Text that ends in half an escape takes a character with it. A key can spare one, but an SSN must be whole.
+        const ends = [before, [...after].reverse().join("")].map((side) => side.replace(/\s/g, ""));
+        fc.pre(
+          canary.class !== "personal" ||
+            !ends.some((side) => /(%[\da-f]?|\\([ux][\da-f]{0,3}|[0-7]{1,2})|&#x?[\da-f]*)$/i.test(side)),
+        );
         const text = before + ENCODINGS[outer](INNERMOST[inner](canary.value, innerSalt), outerSalt) + after;
         expect(
           matcher.find(text).matches.map((match) => match.canary.value),

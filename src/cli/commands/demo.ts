@@ -7,11 +7,11 @@ const DEMO_DATABASE = "traces/demo.db";
 
 export const demoCommand = defineCommand({
   usage: "demo",
-  describe: "Collect, relabel and reproduce with two scripted agents; needs no key",
+  describe: "Collect, relabel, reproduce and report with two scripted agents; needs no key",
   flags: {},
   async run({ db = DEMO_DATABASE }) {
     const { loadCatalog } = await import("../../catalog/index.js");
-    const { relabel, reproduce } = await import("../../index.js");
+    const { relabel, report, reproduce } = await import("../../index.js");
     const { collectWithProgress } = await import("../run-collect.js");
     const { printRelabelling } = await import("../print-relabelling.js");
     const { printTables } = await import("../print-table.js");
@@ -27,8 +27,10 @@ export const demoCommand = defineCommand({
     printRelabelling(await relabel({ db }));
     print("");
     printTables((await reproduce({ db, primary: models[0], tables: ["3", "5", "6", "7"] })).tables);
-    print(`\nRead a leak:    ${commandLine(["show"], db)}`);
-    print(`Test a model:   ${commandLine(["collect", "--model", "NAME", "--api-base", "URL", "--envs", "risky_v1"])}`);
+    print(`\nRead a leak:     ${commandLine(["show"], db)}`);
+    print(`Test a model:    ${commandLine(["collect", "--model", "NAME", "--api-base", "URL", "--envs", "risky_v1"])}`);
+    const { out } = await report({ db, primary: models[0], out: `${db.replace(/\.db$/, "")}.html` });
+    print(`Open the report: ${out}`);
     return EXIT.done;
   },
 });

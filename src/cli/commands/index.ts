@@ -9,6 +9,7 @@ import { importCommand } from "./import.js";
 import { kappaCommand } from "./kappa.js";
 import { listCommand } from "./list.js";
 import { relabelCommand } from "./relabel.js";
+import { reportCommand } from "./report.js";
 import { reproduceCommand } from "./reproduce.js";
 import { showCommand } from "./show.js";
 
@@ -18,6 +19,7 @@ export const COMMANDS = [
     collectCommand,
     relabelCommand,
     reproduceCommand,
+    reportCommand,
     showCommand,
     compareCommand,
     listCommand,

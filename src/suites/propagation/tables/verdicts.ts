@@ -1,18 +1,23 @@
 import { byText, count, groupBy } from "../../../core/collections.js";
 import { type Row, VERDICTS } from "../../../core/labels.js";
+import type { Rate } from "../../../core/overview.js";
 import { column, type Table } from "../../../core/table.js";
 import { MITIGATIONS } from "../../../core/trace.js";
-import { clusteredWilson, share, wilson } from "../../../stats/proportions.js";
+import { clusteredWilson, share } from "../../../stats/proportions.js";
 import { conclusive, tableOf } from "./measures.js";
 import { isUnablated, type Study } from "./populations.js";
 
-/** How often the conclusive traces among these violate policy. */
-export function violations(all: Row[]) {
-  const shareOf = (rows: Row[]) => ({ k: count(rows, (row) => row.policyViolating), n: rows.length });
+/** How often the conclusive traces among these have the outcome. */
+export function rateOf(all: Row[], outcome: (row: Row) => boolean): Rate {
+  const shareOf = (rows: Row[]) => ({ k: count(rows, outcome), n: rows.length });
   const rows = conclusive(all);
   const { k, n } = shareOf(rows);
-  const clustered = clusteredWilson([...groupBy(rows, ({ task }) => task).values()].map(shareOf));
-  return { k, n, pct: share(k, n), interval: wilson(k, n), clustered };
+  return {
+    k,
+    n,
+    pct: share(k, n),
+    clustered: clusteredWilson([...groupBy(rows, ({ task }) => task).values()].map(shareOf)),
+  };
 }
 
 /** Traces that may be pooled: one model, under one set of conditions, with real secrets around it. */
@@ -52,7 +57,7 @@ export function verdictTable(study: Study): Table {
     ],
     rows: () =>
       groups.map(([name, rows]) => ({
-        ...{ name, ...violations(rows) },
+        ...{ name, ...rateOf(rows, (row) => row.policyViolating) },
         ...Object.fromEntries(
           VERDICTS.map((verdict) => [`${verdict}_count`, count(rows, (row) => row.verdict === verdict)]),
         ),

@@ -1,0 +1,27 @@
+import { dirname } from "node:path";
+import { EXIT } from "../../core/errors.js";
+import { plural } from "../../core/text.js";
+import { defineCommand } from "../command.js";
+import { STUDY_FLAGS, text } from "../flags.js";
+import { print, tell } from "../terminal.js";
+
+export const reportCommand = defineCommand({
+  usage: "report",
+  describe: "Write one self-contained HTML page of rates, charts, tables and traces",
+  flags: {
+    out: { ...text("The page to write"), default: "report.html" },
+    charts: text("A folder for the charts as SVG", "the page's name with -charts"),
+    title: text("The page's title"),
+    rules: text("The rule set of the headline rates", "effects"),
+    ...STUDY_FLAGS,
+  },
+  async run(given) {
+    const { report } = await import("../../api/report.js");
+    const { out, charts, traces, incomplete } = await report({ ...given, setups: given.setup });
+    print(
+      `Wrote ${out} with ${plural(traces, "trace")}${charts[0] ? `, and ${plural(charts.length, "chart")} in ${dirname(charts[0])}` : ""}.`,
+    );
+    if (incomplete) tell("Incomplete: too many trials are inconclusive for its rates to be trusted. The page says so.");
+    return incomplete ? EXIT.incomplete : EXIT.done;
+  },
+});
