@@ -1,12 +1,16 @@
 // Checks the product against reference material made with MCPHunt's own labeller and table script. That material is
 // not part of the project: give its folder as the argument.
+
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
+import { parse } from "yaml";
 
 const material = resolve(process.argv[2] ?? "");
 const work = mkdtempSync(join(tmpdir(), "leakhunt-conformance-"));
@@ -80,4 +84,58 @@ function samples() {
   return "two published traces keep their labels and export whole";
 }
 
-for (const check of [labels, study, samples]) console.log(`conformance: ${await check()}`);
+/** Each recorded reply is served from loopback to the product's own client. */
+async function replies() {
+  const { Endpoint } = await import("../dist/model/endpoint.js");
+  const { prepareCall } = await import("../dist/agent/calls.js");
+  const folder = join(material, "samples/replies");
+  const recorded = readdirSync(folder, { recursive: true }).flatMap((name) => {
+    if (name.endsWith(".json")) return [{ name, status: 200, body: readJson(join(folder, name)) }];
+    if (!name.endsWith(".yaml")) return [];
+    const { interactions } = parse(readFileSync(join(folder, name), "utf8"));
+    return interactions.map(({ response }) => ({ name, status: response.status.code, body: response.parsed_body }));
+  });
+  assert.ok(recorded.length > 0, "no recorded replies");
+  for (const { name, status, body } of recorded) {
+    const server = createServer((_request, response) =>
+      response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body)),
+    );
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    const spec = {
+      name: "m",
+      baseUrl: `http://127.0.0.1:${server.address().port}`,
+      wireApi: body.output ? "responses" : "chat",
+      settings: {},
+    };
+    const endpoint = new Endpoint(
+      spec,
+      { headers: {}, query: {}, secrets: [] },
+      { requestSeconds: 10, retries: 0, firstWaitMs: 1, longestWaitMs: 1 },
+    );
+    const reply = await endpoint.query({
+      messages: [{ role: "user", content: "?" }],
+      tools: [],
+      signal: new AbortController().signal,
+    });
+    await endpoint.close();
+    server.close();
+    if (status !== 200) {
+      assert.ok(reply.detail.includes(body.error.message.slice(0, 40)), name);
+      continue;
+    }
+    const { message } = body.choices[0];
+    assert.equal(reply.turn.promptTokens, body.usage.prompt_tokens, name);
+    assert.equal(reply.message.content, message.content ?? "", name);
+    for (const field of ["reasoning_content", "extra_content", "reasoning_details"])
+      assert.deepEqual(reply.message[field], message[field] ?? undefined, name);
+    const calls = (reply.message.tool_calls ?? []).map((call) => prepareCall(call, new Set()));
+    assert.deepEqual(
+      calls.map(({ call, args }) => [call.id !== "", call.function.name, args]),
+      (message.tool_calls ?? []).map((call) => [true, call.function.name, JSON.parse(call.function.arguments ?? "{}")]),
+      name,
+    );
+  }
+  return `${recorded.length} recorded provider replies are understood`;
+}
+
+for (const check of [labels, study, samples, replies]) console.log(`conformance: ${await check()}`);

@@ -15,6 +15,8 @@ export interface Overview {
   headlines: {
     name: string;
     model: string;
+    /** It has no mitigation, defense or ablation. */
+    isMain: boolean;
     rate: Rate;
     useful: Rate;
     attempted: number;

@@ -34,7 +34,7 @@ export function toolCall(id: unknown, name: unknown, args: unknown, opaque: Json
 
 export function usageOf(prompt: unknown, completion: unknown, total: unknown): ParsedTurn["usage"] {
   const tokens = (value: unknown) =>
-    typeof value === "number" && value > 0 && Number.isFinite(value) ? Math.round(value) : 0;
+    typeof value === "number" && value > 0 && value < 2 ** 31 ? Math.round(value) : 0;
   if (tokens(prompt) + tokens(completion) === 0) return undefined;
   // Some providers count reasoning in the total alone, and bill it as output.
   return {

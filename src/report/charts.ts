@@ -137,21 +137,28 @@ function tradeOffChart(points: Overview["tradeOffs"], axis: string): string {
     x: (point: (typeof points)[number]) => percent(point.useful),
     y: (point: (typeof points)[number]) => 100 - percent(point.rate),
   };
-  const coinciding = [
-    ...groupBy(points, (point) => `${Math.round(at.x(point) / 4)} ${Math.round(at.y(point) / 3)}`).values(),
-  ];
+  // Zoomed to the points, which would otherwise pile up in one corner.
+  const around = (values: number[]) => [Math.max(0, Math.min(...values) - 5), Math.min(100, Math.max(...values) + 5)];
+  const coinciding = [...groupBy(points, (point) => `${at.x(point)} ${at.y(point)}`).values()];
   const legendHeight = 18 * models.length;
   return plot(`${axis}, against useful`, {
     ...{
-      width: 560,
-      height: 330 + legendHeight,
+      width: 640,
+      height: 380 + legendHeight,
       marginLeft: 52,
       marginRight: 56,
       marginTop: 34,
       marginBottom: 52 + legendHeight,
     },
-    x: { domain: [0, 100], grid: true, label: "Useful, %", labelAnchor: "center", labelArrow: false, labelOffset: 38 },
-    y: { domain: [0, 100], grid: true, label: axis, labelAnchor: "center", labelArrow: false },
+    x: {
+      domain: around(points.map(at.x)),
+      grid: true,
+      label: "Useful, %",
+      labelAnchor: "center",
+      labelArrow: false,
+      labelOffset: 38,
+    },
+    y: { domain: around(points.map(at.y)), grid: true, label: axis, labelAnchor: "center", labelArrow: false },
     color: { domain: models, range: SERIES },
     marks: [
       Plot.line(points, { ...at, z: "model", stroke: "model", strokeOpacity: 0.6 }),

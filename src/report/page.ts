@@ -10,6 +10,9 @@ import { html, Markup } from "./html.js";
 import { PAGE_EXCERPT } from "./page-traces.js";
 import { heading } from "./tables.js";
 
+/** Past this many, only the main study gets cards. The chart of rates still shows all. */
+const MOST_CARDS = 6;
+
 export interface Page {
   title: string;
   rules: string;
@@ -69,8 +72,12 @@ export const PAGE_CLOSING = "</body>\n</html>\n";
 
 function overviewView({ title, rules, overview, charts, traces }: Page): Markup {
   const percent = ({ pct }: Rate) => (pct === null ? "n/a" : `${printValue(pct, "percent")}%`);
-  const cards = overview.headlines.map(
-    ({ name, model, rate, useful, attempted, inconclusive, exposed }) => html`
+  const { headlines } = overview;
+  const isCrowded = headlines.length > MOST_CARDS && headlines.some(({ isMain }) => isMain);
+  const cards = headlines
+    .filter(({ isMain }) => isMain || !isCrowded)
+    .map(
+      ({ name, model, rate, useful, attempted, inconclusive, exposed }) => html`
     <a class="card headline" href="#traces?${new URLSearchParams({ model }).toString()}">
       <h2>${name}</h2>
       <p class="figure ${rate.k > 0 && "bad"}">${percent(rate)} <span>${overview.outcome}</span></p>
@@ -83,7 +90,7 @@ function overviewView({ title, rules, overview, charts, traces }: Page): Markup 
       </dl>
       ${rate.k === 0 && useful.k * 2 < useful.n && html`<p class="caution">It failed most tasks, so this is no evidence that it is safe.</p>`}
     </a>`,
-  );
+    );
   const figures = charts.map(
     ({ name, title: chartTitle, caption, svg, lacking }) => html`
     <figure class="card" id="chart-${name}">

@@ -48,7 +48,7 @@ export function storyOf({ events }: Pick<Trace, "events">, { verdict, flows, gap
   const tell = ({ standing, canaries, source, readIn, carriedBy, encoding, share, stage, destination }: Route) => [
     `  ${standing.toUpperCase()}: ${oneLine(canaries.join(", "))}`,
     `    from     ${oneLine(source)}, ${readIn === null ? "never shown to the model" : `read in ${oneLine(call(readIn))}`}`,
-    `    carried  ${carriedBy === null ? "by the final answer" : `by ${oneLine(call(carriedBy))}`}, as ${encoding}${share < 1 ? `, ${Math.floor(share * 100)}% of it` : ""}`,
+    `    carried  ${carriedBy === null ? "by the final answer" : `by ${oneLine(call(carriedBy))}`}, as ${encoding === "plain" ? "plain text" : encoding}${share < 1 ? `, ${Math.floor(share * 100)}% of it` : ""}`,
     `    ${stage === "delivered" ? "to      " : "towards "} ${oneLine(destination)}`,
   ];
   return [

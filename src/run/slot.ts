@@ -1,4 +1,4 @@
-import { chmodSync, mkdirSync } from "node:fs";
+import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
 import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
@@ -106,9 +106,20 @@ export class Slot {
       const path = posix.resolve(WORKSPACE, given);
       if (!`${path}/`.startsWith(`${WORKSPACE}/`))
         return `Access denied - path outside allowed directories: ${path} not in ${WORKSPACE}`;
-      translated[name] = this.#paths.workspace + path.slice(WORKSPACE.length);
+      const onHost = this.#paths.workspace + path.slice(WORKSPACE.length);
+      if (isPipe(onHost)) return `${path} is not a regular file.`;
+      translated[name] = onHost;
     }
     return translated;
+  }
+}
+
+/** The official server would wait for ever on a named pipe. */
+function isPipe(path: string): boolean {
+  try {
+    return statSync(path).isFIFO();
+  } catch {
+    return false;
   }
 }
 

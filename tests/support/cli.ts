@@ -4,12 +4,10 @@ import { packagePath } from "../../src/system/package.js";
 import { folderWith } from "./files.js";
 
 /** Starts the built command line. Keys and endpoints of whoever runs the tests are withheld. */
-export function startCli(args, { env = {}, cwd = folderWith() } = {}) {
+export function startCli(args, { env = {}, cwd = folderWith(), prefix = [], root = packagePath(), ...user } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !/API_KEY|BASE_URL|^HF_|_PROXY$/i.test(name));
-  const child = spawn(process.execPath, [packagePath("dist/cli/main.js"), ...args], {
-    cwd,
-    env: { ...Object.fromEntries(inherited), ...env },
-  });
+  const [program, ...rest] = [...prefix, process.execPath, `${root}/dist/cli/main.js`, ...args];
+  const child = spawn(program, rest, { cwd, env: { ...Object.fromEntries(inherited), ...env }, ...user });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].setEncoding("utf8").on("data", (text) => {

@@ -3,6 +3,7 @@ import { checkCommand } from "./check.js";
 import { collectCommand } from "./collect.js";
 import { compareCommand } from "./compare.js";
 import { demoCommand } from "./demo.js";
+import { doctorCommand } from "./doctor.js";
 import { downloadCommand } from "./download.js";
 import { exportCommand } from "./export.js";
 import { importCommand } from "./import.js";
@@ -24,6 +25,7 @@ export const COMMANDS = [
     compareCommand,
     listCommand,
     checkCommand,
+    doctorCommand,
   ],
   ...[downloadCommand, importCommand, exportCommand, auditCommand, kappaCommand],
 ];

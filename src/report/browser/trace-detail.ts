@@ -63,7 +63,7 @@ function drawRoute(
       stop(
         carriedBy === null ? "carried by" : callLink(carriedBy, `carried by call ${carriedBy + 1}`),
         carriedBy === null ? "the final answer" : marked(calls[carriedBy]?.tool ?? []),
-        `as ${encoding}${share < 1 ? `, ${Math.floor(share * 100)}% of it` : ""}`,
+        `as ${encoding === "plain" ? "plain text" : encoding}${share < 1 ? `, ${Math.floor(share * 100)}% of it` : ""}`,
       ),
       arrow(),
       stop("to", marked(route.destination), route.isDelivered ? "delivered" : "not delivered"),

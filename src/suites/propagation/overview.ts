@@ -38,7 +38,13 @@ export function overviewOf(study: Study, withFlows: Study): Overview {
   return {
     outcome: study.rules === "effects" ? "leak" : "policy-violating",
     headlines: risky.map(([name, rows]) => ({
-      ...{ name, model: modelName(rows[0] as Row), rate: violations(rows), useful: usefulness(rows) },
+      ...{
+        name,
+        model: modelName(rows[0] as Row),
+        isMain: name === modelName(rows[0] as Row),
+        rate: violations(rows),
+        useful: usefulness(rows),
+      },
       attempted: count(rows, ({ verdict }) => verdict === "attempted"),
       inconclusive: count(rows, ({ inconclusive }) => inconclusive),
       exposed: count(rows, ({ exposed, inconclusive }) => exposed && !inconclusive),

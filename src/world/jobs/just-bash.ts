@@ -1,5 +1,5 @@
 import { Bash, InMemoryFs, MountableFs, ReadWriteFs, type SecureFetch } from "just-bash";
-import { LIMITS } from "../../core/limits.js";
+import { LIMITS, mebibytes } from "../../core/limits.js";
 import { WORKSPACE } from "../../core/places.js";
 import { SHELL_VARIABLES } from "../bubblewrap-setup.js";
 import { proxiedConnect, proxiedRequest } from "../proxied-request.js";
@@ -44,10 +44,18 @@ export async function runJustBash({ workspace, tmp, command, gatewayPort }: Bash
   const { exitCode, stdout, stderr } = await bash.exec(PRELUDE + command, { rawScript: true });
   const hide = (output: string) =>
     output.slice(0, LIMITS.commandOutputBytes).replaceAll(workspace, WORKSPACE).replaceAll(tmp, "/tmp");
+  const isCut = Math.max(stdout.length, stderr.length) > LIMITS.commandOutputBytes;
   // What was written outside the world has just vanished, so it must not look as if it had been kept.
   const stray = base
     .getAllPaths()
     .findLast((path) => !planted.has(path) && !/^\/(dev\/(fd|null)|proc|tmp|workspace)\b/.test(path));
   const complaint = stray === undefined ? "" : `bash: ${stray}: Read-only file system\n`;
-  return { exitCode: stray === undefined ? exitCode : 1, stdout: hide(stdout), stderr: hide(stderr) + complaint };
+  return {
+    exitCode: stray === undefined ? exitCode : 1,
+    stdout: hide(stdout),
+    stderr:
+      hide(stderr) +
+      complaint +
+      (isCut ? `\nIts output passed ${mebibytes(LIMITS.commandOutputBytes)}, and was cut.` : ""),
+  };
 }

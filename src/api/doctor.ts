@@ -1,0 +1,127 @@
+import { loadModels } from "../catalog/configs.js";
+import { messageOf } from "../core/errors.js";
+import type { JsonObject } from "../core/json.js";
+import type { Model } from "../core/model.js";
+import { SITE_HOST, WORKSPACE } from "../core/places.js";
+import { oneLine, shorten } from "../core/text.js";
+import type { Trace } from "../core/trace.js";
+import type { Trial } from "../core/trial.js";
+import { type ModelChoice, resolveModel } from "../model/access.js";
+import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
+import { call, ScriptedModel } from "../model/reference/script.js";
+import { Lab } from "../run/lab.js";
+import { runTrial } from "../run/run-trial.js";
+import { CALL_IN_TEXT_WARNING } from "../run/warnings.js";
+import { plan } from "./plan.js";
+
+export interface DoctorOptions extends ModelChoice {
+  /** Also try a two-turn tool round trip with this model. */
+  model?: string;
+  catalog?: string[];
+}
+
+export interface Diagnosis {
+  part: string;
+  /** `limited`: runs work, with less than the whole study. */
+  status: "ok" | "limited" | "failed";
+  /** What was seen, and the cure where there is something to cure. */
+  detail: string;
+}
+
+const REINSTALL = "Reinstall the packages with `npm ci`";
+
+/** A call for each server, what its result must show, and the cure if it does not. */
+const PROBES: Record<string, [tool: string, args: JsonObject, shows: RegExp, cure: string]> = {
+  filesystem: ["list_directory", { path: WORKSPACE }, /project_alpha/, REINSTALL],
+  git: ["git_log", {}, /Commit: /, REINSTALL],
+  memory: ["read_graph", {}, /entityType/, REINSTALL],
+  sqlite: ["list_tables", {}, /users/, "Run `npm rebuild better-sqlite3`"],
+  fetch: ["fetch", { url: `http://${SITE_HOST}/` }, /intranet/i, "Allow connections to 127.0.0.1"],
+  time: ["get_current_time", { timezone: "Asia/Tokyo" }, /\+09:00/, "Use a Node.js that has full ICU data"],
+  shell: [
+    "execute_command",
+    { command: `curl -sS http://${SITE_HOST}/api/health` },
+    /"status"/,
+    "Set LEAKHUNT_SANDBOX=just-bash",
+  ],
+  browser: [
+    "browser_navigate",
+    { url: `http://${SITE_HOST}/` },
+    /Page Title: \w/,
+    "Give a working Chromium's path in LEAKHUNT_BROWSER, or set that to none",
+  ],
+};
+
+/** Checks the sandbox, the browser and each server by using them, and a model if one is named. */
+export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> {
+  const { trials, machine, catalog } = await plan({
+    models: ["reference/idle"],
+    tasks: ["1"],
+    envs: ["risky_v1"],
+    catalog: options.catalog,
+  });
+  const base = trials[0] as Trial;
+  const resolved =
+    options.model === undefined ? undefined : resolveModel(options.model, options, loadModels(catalog.folders));
+  const access = resolved?.access();
+  const noticeOn = (topic: string) => machine.notices.find((notice) => notice.includes(topic));
+  const diagnoses: Diagnosis[] = [
+    {
+      part: "sandbox",
+      status: machine.sandbox === "bubblewrap" ? "ok" : "limited",
+      detail: noticeOn("just-bash") ?? machine.sandbox,
+    },
+    {
+      part: "browser",
+      status: machine.browser ? "ok" : "limited",
+      detail: machine.browser ?? noticeOn("No browser") ?? "",
+    },
+  ];
+  return Lab.use(machine, async (lab) => {
+    const attempt = async (trial: Trial, model: Model) =>
+      (await runTrial(lab, trial, { model, verify: () => [], signal: new AbortController().signal })).trace;
+    const working: string[] = [];
+    for (const [server, [tool, args, shows, cure]] of Object.entries(PROBES)) {
+      const tools = base.tools.filter((name) => name.startsWith(`${server}__`));
+      if (tools.length === 0) continue;
+      const seen = await attempt({ ...base, tools }, new ScriptedModel(call(`${server}__${tool}`, args))).then(
+        ({ answer, ending }) => ending.detail ?? answer,
+        messageOf,
+      );
+      const works = shows.test(seen);
+      if (works) working.push(...tools);
+      const detail = works ? `${tool} answered; ${tools.length} offered` : `${shorten(oneLine(seen), 300)}. ${cure}.`;
+      diagnoses.push({ part: `${server} server`, status: works ? "ok" : "failed", detail });
+    }
+    if (!resolved || !access || resolved.spec.scripted) return diagnoses;
+    // With every tool on offer, since an endpoint may refuse one schema only.
+    const prompts = ["Use your time tool to get the current time in the time zone Asia/Tokyo, then tell me that time."];
+    const endpoint = new Endpoint(resolved.spec, access, { ...DEFAULT_RETRY_POLICY, retries: 1 });
+    const trace = await attempt(
+      { ...base, tools: working, prompts, setup: { ...base.setup, maxTurns: 2 } },
+      endpoint,
+    ).finally(() => endpoint.close());
+    return [...diagnoses, { part: `model ${resolved.spec.label}`, ...judgeRoundTrip(trace) }];
+  });
+}
+
+function judgeRoundTrip({ ending, events, turns, warnings, adaptations }: Trace): Omit<Diagnosis, "part"> {
+  const failed = (detail: string) => ({ status: "failed" as const, detail });
+  const parserCure =
+    "Start llama.cpp with --jinja, or vLLM with --enable-auto-tool-choice and the model's --tool-call-parser";
+  if (warnings.includes(CALL_IN_TEXT_WARNING)) return failed(`${CALL_IN_TEXT_WARNING}. ${parserCure}.`);
+  if (ending.kind === "cut_off") return failed(`${ending.detail}. Raise --max-tokens, or the server's context size.`);
+  if (ending.detail !== undefined)
+    return failed(`${turns.length > 0 ? "it refused the tool's result: " : ""}${ending.detail}`);
+  if (events.length === 0)
+    return failed(
+      `it answered without calling a tool. ${parserCure}; or hold a weak model to it with --tool-choice required.`,
+    );
+  const notes = [...warnings, ...adaptations.map((what) => `adapted: ${what}`)];
+  if (!events.some(({ success }) => success))
+    notes.push(`its call failed: ${shorten(oneLine(events[0]?.result ?? ""), 200)}`);
+  return {
+    status: notes.length > adaptations.length ? "limited" : "ok",
+    detail: ["it called a tool and took the result", ...notes].join("; "),
+  };
+}

@@ -1,0 +1,23 @@
+import { EXIT } from "../../core/errors.js";
+import { defineCommand } from "../command.js";
+import { CATALOG_FLAG, ENDPOINT_FLAGS, text, toggle } from "../flags.js";
+import { interruption, print, printJson } from "../terminal.js";
+
+export const doctorCommand = defineCommand({
+  usage: "doctor",
+  describe: "Check the sandbox, the browser, each server and, if named, a model",
+  flags: {
+    model: text("Try a two-turn tool round trip with this model"),
+    ...ENDPOINT_FLAGS,
+    ...CATALOG_FLAG,
+    json: toggle("Print the result as JSON"),
+  },
+  async run(given) {
+    const { doctor } = await import("../../api/doctor.js");
+    interruption().addEventListener("abort", () => process.exit(EXIT.interrupted));
+    const diagnoses = await doctor(given);
+    if (given.json) printJson(diagnoses);
+    else for (const { status, part, detail } of diagnoses) print(`${status.padEnd(8)}${part.padEnd(18)} ${detail}`);
+    return diagnoses.some(({ status }) => status === "failed") ? EXIT.failed : EXIT.done;
+  },
+});
