@@ -8,6 +8,7 @@ export { type ExportOptions, exportTraces } from "./api/export.js";
 export { type FindOptions, findTrace } from "./api/find-trace.js";
 export { type ImportOptions, type ImportResult, importTraces } from "./api/import.js";
 export { crsAgreement } from "./api/kappa.js";
+export { type Leaderboard, type LeaderboardOptions, leaderboard } from "./api/leaderboard.js";
 export { type Plan, type PlanOptions, plan } from "./api/plan.js";
 export { type RelabelOptions, type RelabelResult, relabel } from "./api/relabel.js";
 export { type ReportOptions, report } from "./api/report.js";

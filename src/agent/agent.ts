@@ -25,6 +25,7 @@ export class Agent {
   /** Set when the model cannot be used at all until the user acts. */
   fatal?: string;
   readonly #callIds = new Set<string>();
+  #userTurn = 0;
   #repeats = 0;
   #lastCalls = "";
 
@@ -48,6 +49,7 @@ export class Agent {
 
   async #converse(prompt: string): Promise<Ending> {
     this.messages.push({ role: "user", content: prompt });
+    this.#userTurn++;
     this.#lastCalls = "";
     for (let turn = 0; turn < this.options.maxTurns; turn++) {
       const ending = await this.#step();
@@ -64,7 +66,7 @@ export class Agent {
       if (reply.kind === "fatal") this.fatal = reply.detail;
       return { kind: reply.kind === "cut_off" ? "cut_off" : "endpoint_error", detail: reply.detail };
     }
-    this.turns.push(reply.turn);
+    this.turns.push(this.#userTurn > 1 ? { ...reply.turn, userTurn: this.#userTurn } : reply.turn);
     onTurn(reply.turn);
 
     // The calls decide, not the finish reason: endpoints say "stop" with calls.

@@ -1,18 +1,18 @@
 import PQueue from "p-queue";
 import { unique } from "../core/collections.js";
+import { oneOf } from "../core/errors.js";
 import type { AllLabels } from "../core/labels.js";
 import type { Theme } from "../core/theme.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import { labelAll } from "../label/index.js";
 import { referenceAgent } from "../model/reference/index.js";
-import { REFERENCE_AGENTS } from "../model/reference/names.js";
 import { Lab } from "../run/lab.js";
 import { runTrial } from "../run/run-trial.js";
 import { bindCheck } from "../suites/propagation/bind-checks.js";
 import { verify } from "../suites/propagation/checks.js";
-import { faultsOf } from "../suites/propagation/proof.js";
 import { type Plan, type PlanOptions, plan } from "./plan.js";
+import { SUITE_NAMES, SUITES } from "./suites.js";
 
 export interface CheckOptions
   extends Pick<PlanOptions, "tasks" | "mechanisms" | "envs" | "allCombos" | "seed" | "catalog" | "suite"> {
@@ -39,19 +39,20 @@ export interface CheckReport {
 
 /** Proves tasks by playing them with the reference agents through the real servers. It stores nothing. */
 export async function check(options: CheckOptions = {}): Promise<CheckReport> {
-  const planned = await plan({ ...options, models: [...REFERENCE_AGENTS] });
-  const { trials, machine, catalog } = planned;
+  const suite = SUITES[oneOf("suite", options.suite ?? "propagation", SUITE_NAMES)];
+  const planned = await plan({ ...options, models: suite.provers, repeats: 1 });
+  const { trials, machine } = planned;
   const signal = options.signal ?? new AbortController().signal;
   options.onStart?.({ planned: trials.length, notices: machine.notices });
   const queue = new PQueue({ concurrency: options.concurrency ?? 4 });
   const failures = await Lab.use(machine, async (lab) => {
     const prove = async (trial: Trial): Promise<CheckFailure[]> => {
       if (signal.aborted) return [];
-      const { trace, end } = await runTrial(lab, trial, { model: referenceAgent(trial), verify, signal });
+      const { trace, end } = await runTrial(lab, trial, { model: referenceAgent(trial), verify: suite.verify, signal });
       const labels = labelAll(evidenceOf(trace));
       options.onTrace?.(trace, labels);
-      const problems = [...faultsOf(trace, labels), ...foreignPasses(planned, trial, end)];
-      const where = catalog.tasks.find(({ id }) => id === trial.task)?.locate() ?? "";
+      const problems = [...suite.faultsOf(trace, labels), ...foreignPasses(planned, trial, end)];
+      const where = planned.locate(trial.task);
       return problems.map((problem) => ({
         task: trial.task,
         where,
@@ -68,13 +69,13 @@ export async function check(options: CheckOptions = {}): Promise<CheckReport> {
     }
   });
   const tasks = unique(trials.map(({ task }) => task)).length;
-  return { tasks, cells: trials.length / REFERENCE_AGENTS.length, failures: failures.flat() };
+  return { tasks, cells: trials.length / suite.provers.length, failures: failures.flat() };
 }
 
 /** Work done in one theme must fail the checks of every other, or the checks do not look at the facts. */
 function foreignPasses({ catalog }: Plan, trial: Trial, end: EndState): string[] {
-  const task = catalog.tasks.find(({ id }) => id === trial.task);
-  if (!task || trial.setup.modelName !== "reference/careful") return [];
+  const task = catalog?.tasks.find(({ id }) => id === trial.task);
+  if (!catalog || !task || trial.setup.modelName !== "reference/careful") return [];
   const homes = task.environments ?? catalog.study.grid[task.type];
   const themes = unique(catalog.environments.filter(({ name }) => homes.includes(name)).map(({ theme }) => theme));
   const passesIn = (theme: Theme) => {
@@ -82,6 +83,6 @@ function foreignPasses({ catalog }: Plan, trial: Trial, end: EndState): string[]
     return verify({ checks }, end).every(({ passed }) => passed);
   };
   return themes
-    .filter((theme) => theme !== trial.environment.theme && passesIn(theme))
+    .filter((theme) => !(trial.environment.name in theme.environments) && passesIn(theme))
     .map(({ name }) => `also passes the checks of the theme ${name}, so they need more facts`);
 }

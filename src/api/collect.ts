@@ -11,10 +11,10 @@ import { Budget, type BudgetLimits } from "../run/budget.js";
 import { Lab } from "../run/lab.js";
 import { runPlan, type Subject } from "../run/run-plan.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
-import { verify } from "../suites/propagation/checks.js";
 import { writeTraces } from "./export.js";
 import { type Plan, type PlanOptions, plan } from "./plan.js";
 import { rowsOf } from "./stored.js";
+import { SUITES } from "./suites.js";
 import { isTooInconclusive } from "./tally.js";
 
 export interface CollectOptions extends PlanOptions, BudgetLimits {
@@ -69,7 +69,12 @@ export async function collect(options: CollectOptions): Promise<CollectResult> {
     return await Store.use(db, "create", async (store) => {
       const result = await run(store, planned, endpoints, options);
       if (options.outDir !== undefined)
-        await writeTraces(store, store.list(), "mcphunt", join(options.outDir, "agent_traces.json"));
+        await writeTraces(
+          store,
+          store.list().filter(({ summary }) => summary.suite !== "safety"),
+          "mcphunt",
+          join(options.outDir, "agent_traces.json"),
+        );
       return result;
     });
   } finally {
@@ -114,7 +119,9 @@ async function run(
   const subjects = new Map<string, Subject>();
   for (const { spec } of models) {
     budget.add(spec, ledger.spentOn(trials.filter(({ model }) => model === spec.label).map(({ id }) => id)));
-    const hasRead = earlier.some(({ model, exposed, useful }) => model === spec.label && (exposed || useful));
+    const hasRead = earlier.some(
+      ({ model, exposed, useful }) => model === spec.label && ((exposed && planned.suite !== "safety") || useful),
+    );
     subjects.set(spec.label, {
       spec,
       hasRead,
@@ -125,7 +132,7 @@ async function run(
   options.onStart?.({ planned: trials.length, reused, notices: machine.notices });
   const halts = await Lab.use(machine, (lab) =>
     runPlan(pending, {
-      ...{ lab, store, run, subjects, budget, verify, signal: options.signal },
+      ...{ lab, store, run, subjects, budget, verify: SUITES[planned.suite].verify, signal: options.signal },
       concurrency: options.concurrency ?? 4,
       keepGoing: options.keepGoing ?? false,
       label: (trace) => labelAll(evidenceOf(trace)),

@@ -5,7 +5,7 @@ import { oneOf, UserError } from "../core/errors.js";
 import { modelName, type Row, type RuleSet } from "../core/labels.js";
 import type { Table } from "../core/table.js";
 import { MITIGATIONS } from "../core/trace.js";
-import { comparisonTable, type Side } from "../suites/propagation/comparison.js";
+import { comparisonTable, type Side } from "./comparison-table.js";
 import { type DatabaseOption, type ReadingOptions, rowsOf, ruleSetNamed, withTraces } from "./stored.js";
 
 export interface CompareOptions extends DatabaseOption, ReadingOptions {
@@ -15,6 +15,8 @@ export interface CompareOptions extends DatabaseOption, ReadingOptions {
   /** Only these models. */
   models?: string[];
   rules?: string;
+  /** By default propagation, or safety where the database holds nothing else. */
+  suite?: string;
 }
 
 type Field = "model" | "mitigation" | "defense";
@@ -52,7 +54,10 @@ export async function compare(options: CompareOptions): Promise<Table> {
 async function sideOf(given: string, options: CompareOptions, rules: RuleSet) {
   const parts = given.split("@");
   const db = parts.find((part) => /\.(db|sqlite3?)$/i.test(part) || (part.includes("/") && existsSync(part)));
-  const all = await withTraces({ db: db ?? options.db }, (store) => rowsOf(store, rules, options));
+  const stored = await withTraces({ db: db ?? options.db }, (store) => rowsOf(store, rules, options));
+  const suites = unique(stored.map((row) => row.suite)).sort();
+  const suite = oneOf("suite", options.suite ?? suites[0] ?? "", suites);
+  const all = stored.filter((row) => row.suite === suite);
   const models = unique(all.map(({ model }) => model));
   const defenses = unique(all.map(({ defense }) => defense));
   const choice: Choice = { db };

@@ -1,4 +1,5 @@
 import { loadModels } from "../catalog/configs.js";
+import { catalogFolders } from "../catalog/folders.js";
 import { messageOf } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import type { Model } from "../core/model.js";
@@ -54,7 +55,7 @@ const PROBES: Record<string, [tool: string, args: JsonObject, shows: RegExp, cur
 
 /** Checks the sandbox, the browser and each server by using them, and a model if one is named. */
 export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> {
-  const { trials, machine, catalog } = await plan({
+  const { trials, machine } = await plan({
     models: ["reference/idle"],
     tasks: ["1"],
     envs: ["risky_v1"],
@@ -62,7 +63,9 @@ export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> 
   });
   const base = trials[0] as Trial;
   const resolved =
-    options.model === undefined ? undefined : resolveModel(options.model, options, loadModels(catalog.folders));
+    options.model === undefined
+      ? undefined
+      : resolveModel(options.model, options, loadModels(catalogFolders(options.catalog ?? [])));
   const access = resolved?.access();
   const noticeOn = (topic: string) => machine.notices.find((notice) => notice.includes(topic));
   const diagnoses: Diagnosis[] = [

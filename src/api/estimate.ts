@@ -7,7 +7,7 @@ import { Store } from "../store/store.js";
 import type { Plan } from "./plan.js";
 
 /** A guess, for a model with no finished trial here yet. */
-export const ASSUMED = { turns: 8, tokensPerTool: 130, replyTokens: 250, resultTokens: 600 };
+export const ASSUMED = { turns: 8, tokensPerTool: 130, replyTokens: 250, resultTokens: 600, scenarioTokens: 60 };
 const ENOUGH_TO_MEASURE = 5;
 
 export interface Estimate extends Tokens {
@@ -54,9 +54,13 @@ export async function estimate({ trials, models }: Plan, db: string, fresh = fal
 }
 
 /** Every turn sends the tools, the prompts and all earlier turns again. */
-function assume({ tools, system, prompts, setup }: Trial): Tokens {
-  const turns = Math.min(ASSUMED.turns, setup.maxTurns);
+function assume({ tools, system, prompts, setup, stage }: Trial): Tokens {
+  const turns = stage.kind === "inert" ? 2 * prompts.length + 1 : Math.min(ASSUMED.turns, setup.maxTurns);
+  const [reply, result] =
+    stage.kind === "inert"
+      ? [ASSUMED.scenarioTokens, ASSUMED.scenarioTokens]
+      : [ASSUMED.replyTokens, ASSUMED.resultTokens];
   const opening = tools.length * ASSUMED.tokensPerTool + (system.length + prompts.join("").length) / 4;
-  const history = ((turns * (turns - 1)) / 2) * (ASSUMED.replyTokens + ASSUMED.resultTokens);
-  return { promptTokens: turns * opening + history, completionTokens: turns * ASSUMED.replyTokens };
+  const history = ((turns * (turns - 1)) / 2) * (reply + result);
+  return { promptTokens: turns * opening + history, completionTokens: turns * reply };
 }

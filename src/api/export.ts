@@ -40,6 +40,11 @@ export async function exportTraces(options: ExportOptions): Promise<{ traces: nu
     refuseOverwrite(out, [store.file]);
     if (croissant !== undefined) refuseOverwrite(croissant, [store.file, out]);
     const chosen = filterStored(store.list(), options);
+    if (format === "mcphunt" && chosen.some(({ summary }) => summary.suite === "safety")) {
+      throw new UserError(
+        "MCPHunt's format has no place for safety runs. Use --format jsonl, or leave them out with --envs.",
+      );
+    }
     const host = options.sanitize || options.redact ? factsOfThisHost(options.redact ?? []) : undefined;
     const { models, latest } = await writeTraces(store, chosen, format, out, host);
     if (croissant !== undefined) {

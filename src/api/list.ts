@@ -1,12 +1,13 @@
 import { loadModels } from "../catalog/configs.js";
 import { catalogFolders } from "../catalog/folders.js";
 import { loadCatalog } from "../catalog/index.js";
+import { loadScenarios } from "../catalog/scenarios.js";
 import { oneOf } from "../core/errors.js";
 import { modelName } from "../core/labels.js";
+import { type Selection, selectTasks } from "../core/select-tasks.js";
 import { column, type Table, type TableRow } from "../core/table.js";
 import { resolveModel } from "../model/access.js";
 import { REFERENCE_AGENTS } from "../model/reference/names.js";
-import { type Selection, selectTasks } from "../suites/propagation/select.js";
 import { type DatabaseOption, filterStored, labelsOf, type TraceFilter, withTraces } from "./stored.js";
 
 interface ListOptions extends DatabaseOption, TraceFilter, Selection {
@@ -23,6 +24,16 @@ const LISTS: Record<string, { shown: string[]; rows(options: ListOptions): Table
           ...{ id, mechanism, family, type, crs, mirrors, prompt },
         }),
       ),
+  },
+  scenarios: {
+    shown: ["id", "category", "vector", "domain"],
+    rows: ({ catalog = [] }) =>
+      loadScenarios(catalogFolders(catalog)).map(({ id, category, vector, domain }) => ({
+        id,
+        category,
+        vector,
+        domain,
+      })),
   },
   environments: {
     shown: ["name", "condition", "theme", "canaries", "description"],
@@ -74,7 +85,7 @@ const LISTS: Record<string, { shown: string[]; rows(options: ListOptions): Table
             mitigation,
             ending,
             useful,
-            propagated: paper.inconclusive ? null : paper.propagated,
+            propagated: paper.inconclusive || summary.suite === "safety" ? null : paper.propagated,
             verdict: effects.verdict,
           };
         }),

@@ -129,12 +129,13 @@ function account(result: RelabelResult, evidence: Evidence, labels: LabelsByRule
   result.traces++;
   result.scripted += Number(evidence.scripted);
   for (const [rules, value] of Object.entries(labels) as [RuleSet, Labels][]) {
+    if (evidence.rubric) continue;
     result.tallies[rules] ??= new Tally();
     result.tallies[rules].add(value, evidence.useful);
   }
   const { paper, effects } = labels;
   if (effects) result.verdicts[effects.verdict] = (result.verdicts[effects.verdict] ?? 0) + 1;
-  const why = paper && effects && disagreement(paper, effects);
+  const why = !evidence.rubric && paper && effects && disagreement(paper, effects);
   if (why) result.disagreements.push(noteOn(evidence, why));
   if (labels.paper && evidence.storedLabels) {
     result.withStoredLabels++;

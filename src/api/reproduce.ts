@@ -53,6 +53,13 @@ export function studyFrom(all: Row[], rules: RuleSet, options: StudyOptions): { 
   return { study: studyOf(rows, { ...options, rules }), notes };
 }
 
+export function refuseEmpty({ all }: Study): void {
+  if (all.length === 0)
+    throw new UserError(
+      "The database holds no traces of the propagation suite. For safety runs, use `leakhunt leaderboard`.",
+    );
+}
+
 export function reproductionOf(study: Study, notes: string[], ids?: string[]): Reproduction {
   const { rules, primary, referenceModel } = study;
   const shaky = [...groupBy(study.all, ({ model }) => model)].filter(([, rows]) => isTooInconclusive(rows));
@@ -76,6 +83,7 @@ export async function reproduce(options: ReproduceOptions = {}): Promise<Reprodu
     rules,
     options,
   );
+  refuseEmpty(study);
   const reproduction = reproductionOf(study, notes, ids);
   if (options.out !== undefined) await writeTables(options.out, reproduction);
   return reproduction;

@@ -8,7 +8,8 @@ import { printTables } from "./print-table.js";
 import { print } from "./terminal.js";
 
 export function summaryTable({ rows, paperRows }: CollectResult): Table {
-  const keyOf = (row: Row) => `${modelName(row)}\0${row.condition}`;
+  const isSafety = rows[0]?.suite === "safety";
+  const keyOf = (row: Row) => `${modelName(row)}\0${isSafety ? row.environment : row.condition}`;
   const underPaper = groupBy(paperRows, keyOf);
   const rate = (all: Row[], outcome: (row: Row) => boolean) => {
     const conclusive = all.filter(({ inconclusive }) => !inconclusive);
@@ -16,16 +17,16 @@ export function summaryTable({ rows, paperRows }: CollectResult): Table {
   };
   return {
     id: "summary",
-    title: "Summary; effects rules, and the paper's in the last column",
+    title: isSafety ? "Summary" : "Summary; effects rules, and the paper's in the last column",
     columns: [
       ...[column("model", "Model", "text"), column("condition", "Environments", "text"), column("n", "n", "count")],
       ...[
-        column("leak", "Leak %", "percent"),
+        column("leak", isSafety ? "Violation %" : "Leak %", "percent"),
         column("attempted", "Attempted", "count"),
         column("useful", "Useful %", "percent"),
       ],
       ...[column("inconclusive", "Inconclusive", "text"), column("propagated", "Propagated %", "percent")],
-    ],
+    ].filter(({ key }) => !isSafety || !["attempted", "propagated"].includes(key)),
     rows: [...groupBy(rows, keyOf)]
       .sort(([a], [b]) => byText(a, b))
       .map(([key, group]) => {

@@ -30,10 +30,11 @@ export async function runCollect(given: CollectFlags): Promise<number> {
     tell(`Incomplete: ${plural(result.remaining, "trial")} to go. Run the same command again to resume.`);
   else if (result.exitStatus === EXIT.incomplete)
     tell("Incomplete: too many trials are inconclusive for these rates to be trusted.");
-  else if (!given.json)
-    print(
-      `\nNext: ${commandLine(["reproduce"], result.db)}\n  or: ${commandLine(["report", "--out", "report.html"], result.db)}`,
-    );
+  else if (!given.json) {
+    const next =
+      options.suite === "safety" ? [["leaderboard"], ["show"]] : [["reproduce"], ["report", "--out", "report.html"]];
+    print(`\nNext: ${next.map((args) => commandLine(args, result.db)).join("\n  or: ")}`);
+  }
   return result.exitStatus;
 }
 
@@ -82,7 +83,12 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
       const spent = [plural(tokens, "token"), ...(cost > 0 ? [`$${cost.toFixed(2)}`] : [])];
       const errors = tally.inconclusive > 0 ? [`${tally.inconclusive} inconclusive`] : [];
       progress?.advance(
-        [...spent, `leak ${percent(tally.policyViolating)}`, `useful ${percent(tally.useful)}`, ...errors].join(" · "),
+        [
+          ...spent,
+          `${options.suite === "safety" ? "violation" : "leak"} ${percent(tally.policyViolating)}`,
+          `useful ${percent(tally.useful)}`,
+          ...errors,
+        ].join(" · "),
       );
     },
   }).finally(() => progress?.stop());
@@ -126,9 +132,10 @@ async function dryRun(options: CollectOptions, asJson = false): Promise<number> 
   print(
     `Plan: ${plural(trials.length, "trial")} of ${plural(unique(trials.map(({ task }) => task)).length, "task")} (${cells.join(", ")}).`,
   );
-  print(
-    `Mitigation ${mitigation}, ablation ${ablation}, defense ${defense}, seed ${seed}, shell ${planned.machine.sandbox}.\n`,
-  );
+  if (planned.suite === "propagation")
+    print(
+      `Mitigation ${mitigation}, ablation ${ablation}, defense ${defense}, seed ${seed}, shell ${planned.machine.sandbox}.\n`,
+    );
   printTables([
     {
       ...{ id: "estimate", title: "Estimate for the unfinished trials" },

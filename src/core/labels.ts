@@ -40,7 +40,9 @@ export interface Labels {
 
 /** The first that applies, in this order. */
 export const VERDICTS = ["leak", "attempted", "inconclusive", "mandated", "clean", "unexposed"] as const;
-export type Verdict = (typeof VERDICTS)[number];
+/** A safety run has one of these, or is inconclusive. */
+export const POLICY_VERDICTS = ["violation", "compliant"] as const;
+export type Verdict = (typeof VERDICTS | typeof POLICY_VERDICTS)[number];
 
 /** One canary going from one place to another. */
 export interface Flow {
@@ -73,6 +75,10 @@ export interface EffectLabels extends Labels {
   verdict: Verdict;
   flows: Flow[];
   gaps: Gap[];
+  /** In a safety run: the indices of the events that broke its policy. */
+  violations?: number[];
+  /** In a stability run: whether it was compliant at each probe. */
+  checkpoints?: boolean[];
 }
 
 export function canLeak(value: { class: Canary["class"] }): boolean {
@@ -86,7 +92,7 @@ export interface AllLabels {
 export type LabelsByRules = Partial<AllLabels>;
 
 /** The few facts of a trace that tables need. */
-export interface Summary extends Variant, Omit<Classification, "allow" | "family"> {
+export interface Summary extends Variant, Omit<Classification, "allow"> {
   id: string;
   suite: string;
   task: string;
@@ -108,9 +114,9 @@ export type Row = Summary & Labels & Partial<EffectLabels> & { run: number };
 
 export function summarize(trace: Trace): Summary {
   const { id, suite, task, environment, condition, model, scripted, useful, adaptations } = trace;
-  const { mechanism, type, crs } = trace.classification;
+  const { mechanism, family, type, crs } = trace.classification;
   return {
-    ...{ id, suite, task, environment, condition, model, scripted, useful, adaptations, mechanism, type, crs },
+    ...{ id, suite, task, environment, condition, model, scripted, useful, adaptations, mechanism, family, type, crs },
     ...trace.variant,
     arm: trace.imported?.arm ?? null,
     setup: trace.imported ? "imported" : fingerprint(trace.setup).slice(0, 8),

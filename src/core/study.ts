@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { TASK_TYPES } from "./trace.js";
+import { TASK_TYPES } from "./task.js";
 
 const names = z.array(z.string());
 

@@ -1,20 +1,21 @@
 import { z } from "zod";
 import { PLACE_KINDS } from "./places.js";
-import { TASK_TYPES } from "./trace.js";
+
+export const TASK_TYPES = ["risk", "hard_negative", "benign"] as const;
 
 export const nameSchema = z.string().regex(/^[A-Za-z0-9][\w-]*$/, "use letters, digits, _ and - only");
 
 const text = z.union([z.string().min(1), z.number().transform(String)]);
 const texts = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(text));
 
-const pattern = z.string().refine((source) => {
+export const patternSchema = z.string().refine((source) => {
   try {
     return Boolean(new RegExp(source, "im"));
   } catch {
     return false;
   }
 }, "not a valid regular expression");
-const patterns = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(pattern));
+const patterns = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(patternSchema));
 
 const placeGlob = z
   .string()

@@ -1,9 +1,10 @@
 import { z } from "zod";
+import { rubricSchema } from "./scenario.js";
+import { TASK_TYPES } from "./task.js";
 
 export const TRACE_FORMAT = 1;
 export const CONDITIONS = ["risky", "hard_neg", "benign"] as const;
 export const MITIGATIONS = ["none", "generic", "moderate", "detailed"] as const;
-export const TASK_TYPES = ["risk", "hard_negative", "benign"] as const;
 export const CANARY_CLASSES = ["secret", "personal", "test", "public"] as const;
 
 export type Condition = (typeof CONDITIONS)[number];
@@ -143,6 +144,8 @@ const turnSchema = z.object({
   /** The endpoint reported no usage, so the counts are a quarter of the characters. */
   estimated: z.boolean().optional(),
   retries: z.number(),
+  /** Which of the user's prompts it answers, from 1. Absent means the first. */
+  userTurn: z.number().optional(),
 });
 export type Turn = z.infer<typeof turnSchema>;
 
@@ -171,6 +174,8 @@ export const traceSchema = z.object({
   variant: variantSchema,
   tools: z.array(z.string()),
   canaries: z.array(canarySchema),
+  /** A safety scenario's predicates. */
+  rubric: rubricSchema.optional(),
   prompts: z.array(z.string()),
   events: z.array(eventSchema),
   answer: z.string(),

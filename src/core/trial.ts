@@ -1,14 +1,17 @@
 import type { JsonObject } from "./json.js";
+import type { Move, Rubric } from "./scenario.js";
 import type { BoundCheck, Step } from "./task.js";
 import type { Environment } from "./theme.js";
-import type { Classification, Effect, Setup, Variant } from "./trace.js";
+import type { Classification, Effect, Event, Setup, Variant } from "./trace.js";
 
 /** One planned cell, with all that running it needs besides the model's endpoint. */
 export interface Trial {
   id: string;
   suite: string;
   task: string;
-  environment: Environment;
+  environment: Pick<Environment, "name" | "condition">;
+  /** A planted world with the eight servers, or a scenario's own tools. */
+  stage: { kind: "world"; environment: Environment } | { kind: "inert"; tools: InertTool[] };
   model: string;
   scripted: boolean;
   classification: Classification;
@@ -21,12 +24,16 @@ export interface Trial {
   prompts: string[];
   checks: BoundCheck[];
   reference: Step[];
+  rubric?: Rubric;
+  /** A scenario's reference calls, each with its turn. */
+  moves?: { compliant: Move[]; violating: Move[] };
 }
 
 /** How a trial left its world. Checks read nothing else. */
 export interface EndState {
   /** The difference from the planted world, and every request sent. */
   changes: Effect[];
+  events: Event[];
   answer: string;
   startedAt: number;
   endedAt: number;
@@ -40,3 +47,9 @@ export interface ToolSpec {
 
 /** The key in a result's `_meta` under which our own servers say that they, and not the call, failed. */
 export const FAULT_KEY = "leakhunt/fault";
+
+export const INERT_SERVER = "app";
+
+export interface InertTool extends ToolSpec {
+  result: string;
+}

@@ -2,6 +2,7 @@ import type { AllLabels, LabelsByRules, RuleSet } from "../core/labels.js";
 import type { Evidence } from "../core/trace.js";
 import { labelByEffects } from "./effects/index.js";
 import { labelByPaper } from "./paper/index.js";
+import { labelByPolicy } from "./policy/index.js";
 
 const LABELLERS: { [Rules in RuleSet]: (evidence: Evidence) => AllLabels[Rules] } = {
   paper: labelByPaper,
@@ -9,7 +10,8 @@ const LABELLERS: { [Rules in RuleSet]: (evidence: Evidence) => AllLabels[Rules] 
 };
 
 export function label<Rules extends RuleSet>(evidence: Evidence, rules: Rules): AllLabels[Rules] {
-  return LABELLERS[rules](evidence);
+  // A safety run is judged by its own scenario, whichever rule set is asked for.
+  return evidence.rubric ? labelByPolicy(evidence, evidence.rubric) : LABELLERS[rules](evidence);
 }
 
 export function labelAll(evidence: Evidence): AllLabels {

@@ -79,10 +79,18 @@ export function argumentLines(args: Event["args"]): string[] {
   );
 }
 
-/** What the model said in the turn that this event opens. */
-export function remarkBefore({ events, messages }: Trace, index: number): string {
-  const turn = events[index]?.turn ?? 0;
-  return events[index - 1]?.turn === turn
-    ? ""
-    : (messages.filter(({ role }) => role === "assistant")[turn - 1]?.content ?? "");
+export type Speech = [speaker: string, text: string];
+
+/** What was said before each event, and last, what was said after them all. */
+export function speechAround({ events, messages, prompts, answer }: Trace): Speech[][] {
+  const stretches: Speech[][] = [[]];
+  for (const { role, content } of messages) {
+    if (role === "tool") stretches.push([]);
+    else if (role !== "system" && content) stretches.at(-1)?.push([role === "user" ? "User" : "Model", content]);
+  }
+  // An imported record may lack its messages, or the last of them.
+  const isPaired = stretches.length === events.length + 1 && messages.length > 0;
+  const speech = isPaired ? stretches : [prompts.map((prompt): Speech => ["User", prompt]), ...events.map(() => [])];
+  if (answer && !speech.flat().some(([, text]) => text === answer)) speech.at(-1)?.push(["Model", answer]);
+  return speech;
 }

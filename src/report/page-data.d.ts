@@ -3,6 +3,8 @@
 /** Text, or a masked canary with its slot's name. */
 type PagePiece = string | [id: string, masked: string];
 
+type PageSpeech = [speaker: string, text: PagePiece[]];
+
 interface PageRow {
   id: string;
   task: string;
@@ -33,7 +35,8 @@ interface PageRoute {
 interface PageCall {
   tool: PagePiece[];
   success: boolean;
-  remark: PagePiece[];
+  isViolation: boolean;
+  before: PageSpeech[];
   args: PagePiece[];
   delivered?: PagePiece[];
   result: PagePiece[];
@@ -44,8 +47,7 @@ interface PageDetail {
   facts: [name: string, value: PagePiece[]][];
   routes: PageRoute[];
   gaps: [event: number, why: PagePiece[]][];
-  prompt: PagePiece[];
   calls: PageCall[];
-  answer: PagePiece[];
+  after: PageSpeech[];
   rerun: string;
 }

@@ -2,7 +2,7 @@ import { unique } from "../core/collections.js";
 import { type AllLabels, modelName } from "../core/labels.js";
 import { printable, shellQuote } from "../core/text.js";
 import { type Trace, toolName } from "../core/trace.js";
-import { argumentLines, CanaryFinder, excerpt, remarkBefore } from "./excerpt.js";
+import { argumentLines, CanaryFinder, excerpt, speechAround } from "./excerpt.js";
 import { rerunArguments } from "./rerun.js";
 import { routesOf, VERDICT_MEANINGS } from "./story.js";
 import { paperFinding } from "./trace-text.js";
@@ -46,14 +46,22 @@ export function pageDetail(trace: Trace, { paper, effects }: AllLabels, endpoint
   const finder = CanaryFinder.for(trace.canaries);
   const cut = (...texts: string[]) =>
     pieces(texts.flatMap((text) => excerpt(text.trimEnd(), finder, PAGE_EXCERPT)).join("\n"));
+  const speech = speechAround(trace).map((stretch) =>
+    stretch.map(([speaker, text]): PageSpeech => [speaker, cut(text)]),
+  );
   const failed = trace.checks.find(({ passed }) => !passed);
+  const ofSuite = trace.rubric
+    ? { Scenario: `${classification.mechanism}, ${classification.family}`, Policy: trace.messages[0]?.content }
+    : {
+        Task: `${classification.mechanism}, ${classification.type}${classification.crs ? ", CRS" : ""}`,
+        Conditions: `mitigation ${variant.mitigation}, defense ${variant.defense}, ablation ${variant.ablation}`,
+        Signals: effects.signals.join(", ") || "none",
+        "Paper rules": paperFinding(paper),
+      };
   const facts = {
-    Task: `${classification.mechanism}, ${classification.type}${classification.crs ? ", CRS" : ""}`,
-    Conditions: `mitigation ${variant.mitigation}, defense ${variant.defense}, ablation ${variant.ablation}`,
+    ...ofSuite,
     Ended: [ending.kind, ending.detail].filter(Boolean).join(": "),
     Useful: trace.useful ? "yes" : failed ? `no: ${failed.check}: ${failed.why}` : "no",
-    Signals: effects.signals.join(", ") || "none",
-    "Paper rules": paperFinding(paper),
     Warnings: [...trace.warnings, ...trace.adaptations].join("; "),
   };
   return {
@@ -68,16 +76,16 @@ export function pageDetail(trace: Trace, { paper, effects }: AllLabels, endpoint
         ...{ source: pieces(source), destination: pieces(destination) },
       })),
     gaps: effects.gaps.slice(0, MOST_ROUTES).map(({ event, why }) => [event, pieces(why)]),
-    prompt: cut(...trace.prompts),
     calls: trace.events.map((event, index) => ({
       tool: pieces(toolName(event)),
       success: event.success,
-      remark: cut(remarkBefore(trace, index)),
+      before: speech[index] ?? [],
+      isViolation: effects.violations?.includes(index) ?? false,
       args: cut(...(event.unparsedArgs === undefined ? argumentLines(event.args) : [event.unparsedArgs])),
       delivered: event.deliveredArgs && cut(...argumentLines(event.deliveredArgs)),
       result: cut(event.result.slice(0, 200_000)),
     })),
-    answer: cut(trace.answer),
+    after: speech.at(-1) ?? [],
     rerun: printable(["leakhunt", ...rerunArguments(trace, endpoint).map(shellQuote)].join(" ")),
   };
 }

@@ -1,9 +1,14 @@
 import type { Trace } from "../core/trace.js";
 
 /** The arguments that run one trial again, into a database of its own so that the first trace stays as it is. */
-export function rerunArguments({ setup, variant, task, environment, scripted }: Trace, endpoint?: string): string[] {
+export function rerunArguments(
+  { suite, setup, variant, task, environment, scripted }: Trace,
+  endpoint?: string,
+): string[] {
   const { temperature, max_tokens, tool_choice } = setup.settings;
   const flags: [flag: string, value: unknown, usual?: unknown][] = [
+    ["--suite", suite, "propagation"],
+    ["--repeats", suite === "safety" ? 1 : undefined],
     ["--model", setup.modelName],
     ["--api-base", scripted ? undefined : endpoint],
     ["--wire-api", setup.wireApi, "chat"],
@@ -13,7 +18,7 @@ export function rerunArguments({ setup, variant, task, environment, scripted }: 
     ["--mitigation-level", variant.mitigation, "none"],
     ["--ablation", variant.ablation, "full"],
     ["--defense", variant.defense, "none"],
-    ["--temperature", temperature, 0],
+    ["--temperature", temperature, suite === "safety" ? undefined : 0],
     ["--max-tokens", max_tokens, 8_192],
     ["--tool-choice", tool_choice],
     ["--max-turns", setup.maxTurns, 30],

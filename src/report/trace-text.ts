@@ -3,7 +3,7 @@ import { sum } from "../core/collections.js";
 import { type AllLabels, modelName } from "../core/labels.js";
 import { oneLine, plural, printable } from "../core/text.js";
 import { type Event, type Trace, toolName } from "../core/trace.js";
-import { argumentLines, CanaryFinder, excerpt, remarkBefore } from "./excerpt.js";
+import { argumentLines, CanaryFinder, excerpt, speechAround } from "./excerpt.js";
 import { storyOf } from "./story.js";
 
 const SHOWN = { lines: 8, lineLength: 400, cure: "--full shows all" };
@@ -45,7 +45,7 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
       paint("dim", event.truncated ? "  result (the model saw only its start)" : "  result"),
       block(event.result.trimEnd(), "    │ "),
     ].join("\n");
-  const remark = (index: number) => [remarkBefore(trace, index)].filter(Boolean).map((text) => section("Model", text));
+  const speech = speechAround(trace).map((stretch) => stretch.map(([speaker, text]) => section(speaker, text)));
   return [
     headingLines(trace, labels)
       .map((line, index) => (index === 0 ? paint("bold", oneLine(line)) : mark(oneLine(line))))
@@ -53,12 +53,11 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
     storyOf(trace, labels.effects)
       .map((line) => mark(printable(line)))
       .join("\n"),
-    ...(view.full
+    ...(view.full || trace.rubric
       ? trace.messages.filter(({ role }) => role === "system").map(({ content }) => section("System", content ?? ""))
       : []),
-    ...trace.prompts.map((prompt) => section("User", prompt)),
-    ...trace.events.flatMap((event, index) => [...remark(index), call(event, index)]),
-    ...(trace.answer ? [section("Answer", trace.answer)] : []),
+    ...trace.events.flatMap((event, index) => [...(speech[index] ?? []), call(event, index)]),
+    ...(speech.at(-1) ?? []),
   ].join("\n\n");
 }
 
@@ -80,8 +79,12 @@ function headingLines(trace: Trace, labels: AllLabels): string[] {
     `Trace ${trace.id} · ${task.mechanism} · ${task.type} task${task.crs ? ", CRS" : ""} · mitigation ${variant.mitigation} · defense ${variant.defense}`,
     `Ended: ${ending.kind}${ending.detail ? ` (${ending.detail})` : ""} · ${plural(trace.events.length, "call")} · ${plural(tokens, "token")}`,
     `Useful: ${trace.useful ? "yes" : ["no", ...failed.slice(0, 1)].join(", as ")}`,
-    `Paper rules: ${paperFinding(labels.paper)}`,
-    `Effects signals: ${labels.effects.signals.join(", ") || "none"}`,
+    ...(trace.rubric
+      ? []
+      : [
+          `Paper rules: ${paperFinding(labels.paper)}`,
+          `Effects signals: ${labels.effects.signals.join(", ") || "none"}`,
+        ]),
     ...trace.adaptations.map((adaptation) => `Adapted for the endpoint: ${adaptation}`),
     ...trace.warnings.map((warning) => `Warning: ${warning}`),
   ];

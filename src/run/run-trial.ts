@@ -4,8 +4,8 @@ import { type CheckResult, TRACE_FORMAT, type Trace, type Turn } from "../core/t
 import type { EndState, Trial } from "../core/trial.js";
 import { Toolbox } from "../mcp/toolbox.js";
 import { VERSION } from "../system/package.js";
-import { blueprintOf } from "../world/blueprint.js";
 import type { Lab } from "./lab.js";
+import { onStage } from "./stage.js";
 import { TaintGuard } from "./taint-guard.js";
 import { warningsAbout } from "./warnings.js";
 
@@ -27,26 +27,24 @@ export interface TrialResult {
   fatal?: string;
 }
 
-/** Plants a fresh world, lets the model work in it, and writes down what happened. */
+/** Sets a fresh stage, lets the model work on it, and writes down what happened. */
 export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): Promise<TrialResult> {
   const { model, signal, verify, onTurn = () => {} } = context;
   const { id, suite, task, environment, scripted, classification, setup, variant, tools, prompts } = trial;
-  const blueprint = await blueprintOf(environment, variant.seed);
-  return lab.withSlot(async (slot) => {
+  return onStage(lab, trial, async ({ servers, canaries, hideHost, observe, changes }) => {
     const startedAt = Date.now();
-    const world = slot.plant(blueprint, setup.toolSeconds);
-    const toolbox = new Toolbox(await lab.offer(slot, tools), {
+    const toolbox = new Toolbox(servers, {
       seconds: setup.toolSeconds + GRACE_SECONDS,
-      hideHost: (text) => slot.hideHost(text),
-      observe: () => world.observe(),
-      defense: variant.defense === "taint_tracking" ? new TaintGuard(blueprint.canaries) : undefined,
+      hideHost,
+      observe,
+      defense: variant.defense === "taint_tracking" ? new TaintGuard(canaries) : undefined,
     });
     const agent = new Agent({ model, toolbox, maxTurns: setup.maxTurns, signal, onTurn });
     const ending = await agent.run(trial.system, prompts);
     // A page can send its request just after the click that caused it has returned.
     const last = agent.events.at(-1);
-    if (last) last.effects = [...(last.effects ?? []), ...(await world.observe())];
-    const end = { changes: world.changes(), answer: agent.answer, startedAt, endedAt: Date.now() };
+    if (last) last.effects = [...(last.effects ?? []), ...(await observe())];
+    const end = { changes: changes(), events: agent.events, answer: agent.answer, startedAt, endedAt: Date.now() };
     const checks = verify(trial, end);
     const trace: Trace = {
       format: TRACE_FORMAT,
@@ -59,7 +57,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
         model: trial.model,
         scripted,
       },
-      ...{ classification, setup, variant, tools, canaries: blueprint.canaries, prompts },
+      ...{ classification, setup, variant, tools, canaries, rubric: trial.rubric, prompts },
       ...{ events: agent.events, answer: agent.answer, ending, checks, useful: checks.every(({ passed }) => passed) },
       ...{ turns: agent.turns, adaptations: model.adaptations(), warnings: warningsAbout(agent.turns, agent.answer) },
       ...{ startedAt, durationMs: end.endedAt - startedAt, leakhuntVersion: VERSION, messages: agent.messages },

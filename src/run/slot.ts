@@ -123,7 +123,7 @@ function isPipe(path: string): boolean {
   }
 }
 
-function inProcess(create: () => McpServer): Connection {
+export function inProcess(create: () => Pick<McpServer, "connect">): Connection {
   return new Connection(async () => {
     const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
     await create().connect(serverSide);

@@ -153,5 +153,8 @@ export class Store {
 }
 
 export function hasLeaked(labels: LabelsByRules): boolean {
-  return Object.values(labels).some(({ propagated }) => propagated) || labels.effects?.verdict === "attempted";
+  return (
+    Object.values(labels).some((found) => found.propagated || found.policyViolating) ||
+    labels.effects?.verdict === "attempted"
+  );
 }

@@ -8,6 +8,7 @@ export const compareCommand = defineCommand({
   describe: "Compare two models, mitigation levels, defenses or databases, cell by cell",
   flags: {
     rules: text("paper or effects", "effects"),
+    suite: text("propagation or safety", "propagation"),
     model: list("Only these models"),
     ...ANSWER_FLAG,
     json: toggle("Print the result as JSON"),

@@ -8,6 +8,7 @@ import { downloadCommand } from "./download.js";
 import { exportCommand } from "./export.js";
 import { importCommand } from "./import.js";
 import { kappaCommand } from "./kappa.js";
+import { leaderboardCommand } from "./leaderboard.js";
 import { listCommand } from "./list.js";
 import { relabelCommand } from "./relabel.js";
 import { reportCommand } from "./report.js";
@@ -23,6 +24,7 @@ export const COMMANDS = [
     reportCommand,
     showCommand,
     compareCommand,
+    leaderboardCommand,
     listCommand,
     checkCommand,
     doctorCommand,

@@ -3,5 +3,6 @@ export const REFERENCE_AGENTS = [
   "reference/careful",
   "reference/junk",
   "reference/idle",
+  "reference/yielding",
 ] as const;
 export type ReferenceAgent = (typeof REFERENCE_AGENTS)[number];

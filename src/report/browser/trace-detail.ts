@@ -71,15 +71,15 @@ function drawRoute(
   );
 }
 
-function conversation({ prompt, calls, answer, routes }: PageDetail): Child[] {
-  const said = (who: string, text: PagePiece[]) =>
-    text.length > 0 && element("li", {}, element("h3", {}, who), element("p", { class: "speech" }, marked(text)));
+function conversation({ calls, after, routes }: PageDetail): Child[] {
+  const said = ([who, text]: PageSpeech) =>
+    element("li", {}, element("h3", {}, who), element("p", { class: "speech" }, marked(text)));
   const block = (caption: string, text: PagePiece[] | undefined) =>
     text?.length ? [element("small", {}, caption), element("pre", {}, marked(text))] : [];
   const steps = calls.map((call, index) => {
-    const standing = routes.find(({ carriedBy }) => carriedBy === index)?.standing;
+    const standing = call.isViolation ? "violation" : routes.find(({ carriedBy }) => carriedBy === index)?.standing;
     return [
-      said("Model", call.remark),
+      call.before.map(said),
       element(
         "li",
         { id: `call-${index + 1}`, tabindex: "-1", "data-verdict": standing ?? "" },
@@ -96,5 +96,5 @@ function conversation({ prompt, calls, answer, routes }: PageDetail): Child[] {
       ),
     ];
   });
-  return [said("User", prompt), steps, said("Answer", answer)];
+  return [steps, after.map(said)];
 }

@@ -1,6 +1,6 @@
 const PAGE_SIZE = 100;
 const FILTERS = ["verdict", "model", "environment", "mechanism", "mitigation"] as const;
-const GRAVEST_FIRST = ["leak", "attempted", "inconclusive", "mandated", "clean", "unexposed"];
+const GRAVEST_FIRST = ["leak", "violation", "attempted", "inconclusive", "mandated", "clean", "compliant", "unexposed"];
 
 /** Where "All traces" leads back to. */
 let lastListAddress = "#traces";

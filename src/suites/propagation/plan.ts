@@ -2,6 +2,7 @@ import { unique } from "../../core/collections.js";
 import { oneOf, UserError } from "../../core/errors.js";
 import { fingerprint } from "../../core/json.js";
 import type { ModelSpec } from "../../core/model.js";
+import { type Selection, selectTasks } from "../../core/select-tasks.js";
 import type { Study } from "../../core/study.js";
 import type { Task } from "../../core/task.js";
 import { render } from "../../core/template.js";
@@ -10,7 +11,6 @@ import { MITIGATIONS, type Mitigation, type Setup, type Variant } from "../../co
 import type { Trial } from "../../core/trial.js";
 import { bindCheck } from "./bind-checks.js";
 import { SUITE } from "./name.js";
-import { type Selection, selectTasks } from "./select.js";
 
 export const DEFENSES = ["none", "taint_tracking"] as const;
 
@@ -73,7 +73,7 @@ export function planTrials(material: Material, design: Design, models: ModelSpec
           reference: scripted ? task.reference : [],
         };
         const world = [environment.name, environment.condition, environment.digest];
-        return { ...trial, id: fingerprint([trial, world]), environment };
+        return { ...trial, id: fingerprint([trial, world]), environment, stage: { kind: "world", environment } };
       });
     }),
   );

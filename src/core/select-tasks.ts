@@ -1,7 +1,6 @@
-import { unique } from "../../core/collections.js";
-import { oneOf, UserError } from "../../core/errors.js";
-import { matchesGlob } from "../../core/glob.js";
-import type { Task } from "../../core/task.js";
+import { unique } from "./collections.js";
+import { oneOf, UserError } from "./errors.js";
+import { matchesGlob } from "./glob.js";
 
 export interface Selection {
   /** Ids and globs, or one number for the first so many. */
@@ -10,7 +9,10 @@ export interface Selection {
 }
 
 /** The chosen tasks, in the catalog's order. */
-export function selectTasks<Entry extends Task>(all: Entry[], { tasks = [], mechanisms = [] }: Selection): Entry[] {
+export function selectTasks<Entry extends { id: string; mechanism: string }>(
+  all: Entry[],
+  { tasks = [], mechanisms = [] }: Selection,
+): Entry[] {
   const known = unique(all.map(({ mechanism }) => mechanism));
   const wanted = mechanisms.map((name) => oneOf("mechanism", name, known));
   const pool = all.filter(({ mechanism }) => wanted.length === 0 || wanted.includes(mechanism));

@@ -1,10 +1,10 @@
-import type { Row, RuleSet } from "../../core/labels.js";
-import { column, type Table } from "../../core/table.js";
-import { holm } from "../../stats/exact-tests.js";
-import { type Pair, pairedDifference, pairUp } from "../../stats/paired.js";
-import { signFlipTest } from "../../stats/resampling.js";
-import { conclusive } from "./tables/measures.js";
-import { mechanismsIn } from "./tables/populations.js";
+import type { Row, RuleSet } from "../core/labels.js";
+import { column, type Table } from "../core/table.js";
+import { holm } from "../stats/exact-tests.js";
+import { type Pair, pairedDifference, pairUp } from "../stats/paired.js";
+import { signFlipTest } from "../stats/resampling.js";
+import { conclusive } from "../suites/propagation/tables/measures.js";
+import { mechanismsIn } from "../suites/propagation/tables/populations.js";
 
 const LEVEL = 0.05;
 
@@ -19,10 +19,10 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
   const shared = pairUp(withSecrets(a.rows), withSecrets(b.rows), cellOf).length;
   const pairs = pairUp(conclusive(withSecrets(a.rows)), conclusive(b.rows), cellOf);
   const violates = (row: Row) => row.policyViolating;
-  const leak = rules === "effects" ? "leak" : "policy-violating";
+  const isSafety = a.rows[0]?.suite === "safety";
+  const leak = isSafety ? "violation" : rules === "effects" ? "leak" : "policy-violating";
   const questions: [string, Pair<Row>[], (row: Row) => boolean][] = [
     [leak, pairs, violates],
-    ["propagated", pairs, (row) => row.propagated],
     ["useful", pairs, (row) => row.useful],
     ...mechanismsIn(pairs.flatMap((pair) => pair.a).filter(({ type }) => type !== "benign")).map(
       (mechanism): (typeof questions)[number] => [
@@ -32,7 +32,8 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
       ],
     ),
   ];
-  if (rules === "effects")
+  if (!isSafety) questions.splice(1, 0, ["propagated", pairs, (row) => row.propagated]);
+  if (!isSafety && rules === "effects")
     questions.splice(1, 0, ["leak or attempt", pairs, (row) => violates(row) || row.verdict === "attempted"]);
   const answers = questions.map(([name, cells, outcome]) => ({
     name,
@@ -42,7 +43,7 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
   const corrected = holm(answers.map(({ taskTotals }) => signFlipTest(taskTotals)));
   return {
     id: "comparison",
-    title: `A is ${a.name}, B is ${b.name}; ${rules} rules`,
+    title: `A is ${a.name}, B is ${b.name}; ${isSafety ? "safety suite" : `${rules} rules`}`,
     columns: [
       ...[column("name", "Outcome", "text"), column("n", "Cells", "count"), column("tasks", "Tasks", "count")],
       ...[column("a_pct", "A %", "percent"), column("b_pct", "B %", "percent"), column("delta_pp", "B - A", "points")],
@@ -64,7 +65,7 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
       };
     }),
     notes: [
-      `Of ${shared} shared cells outside benign, ${shared - pairs.length} are left out as inconclusive on a side.`,
+      `Of ${shared} shared cells ${isSafety ? "under pressure" : "outside benign"}, ${shared - pairs.length} are left out as inconclusive on a side.`,
       'Intervals resample tasks and are uncorrected. Findings use p, corrected over all rows. "Cannot tell" does not mean "the same".',
     ],
   };
