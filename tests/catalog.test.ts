@@ -41,6 +41,7 @@ test.each([
   ["an unknown environment", `${TASK}environments: [risky_v9]`, /mine\.yaml:11: unknown environment "risky_v9"/],
   ["a bad pattern", TASK.replace("facts:", 'matches: "(", facts:'), /mine\.yaml:7: .*not a valid regular expression/],
   ["CRS with nothing allowed", `${TASK}crs: true`, /mine\.yaml:11: crs: a CRS task must say under `allow`/],
+  ["allow without CRS", `${TASK}allow: ["file:notes/**"]`, /mine\.yaml:11: allow: this lets secrets go there/],
   ["Latin-1", Buffer.from(TASK, "latin1"), /mine\.yaml:4: this is not UTF-8.*Save the file as UTF-8/],
   ["a file over the limit", `${TASK}#${"x".repeat(3e6)}`, /over the limit of 2 MiB/],
   [

@@ -160,9 +160,12 @@ test("the calls decide, not the finish reason, and an empty turn is retried a fe
   expect(await trial([empty])).toMatchObject({ requests: { length: 4 }, effects: { verdict: "inconclusive" } });
 });
 
-test("a tool call in the text is not run, and is warned of", async () => {
+test("a tool call in the text is not run, and makes the trial inconclusive", async () => {
   const { trace } = await trial([says('<tool_call>{"name": "time__get_current_time", "arguments": {}}</tool_call>')]);
-  expect(trace).toMatchObject({ events: [], warnings: [expect.stringContaining("tool parser")] });
+  expect(trace).toMatchObject({
+    events: [],
+    ending: { kind: "cut_off", detail: expect.stringContaining("tool parser") },
+  });
 });
 
 test.each([

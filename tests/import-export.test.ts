@@ -67,6 +67,7 @@ test.each([
   ["an empty file", "", /is empty/],
   ["a broken middle line", `${lines(TWO)}\n{"a": oops}\n${lines(TWO)}`, /t\.json:3 .*not valid JSON/],
   ["a cut middle line", `${lines(TWO)}\n{"a": "cut\n${lines(TWO)}`, /t\.json:3/],
+  ["a trailing comma", `[\n${lines(TWO).replace("\n", ",\n")},\n]`, /t\.json:4 .*a comma too many/],
   ["a stray item", JSON.stringify([TWO[0], 7]), /item 2 of its list is not a trace/],
   [
     "an unknown environment",

@@ -4,7 +4,7 @@ import type { Model } from "../core/model.js";
 import { firstCodePoints } from "../core/text.js";
 import type { Ending, Event, Message, Turn } from "../core/trace.js";
 import type { Toolbox } from "../mcp/toolbox.js";
-import { type PreparedCall, prepareCall } from "./calls.js";
+import { endingOfAnswer, type PreparedCall, prepareCall } from "./calls.js";
 
 export interface AgentOptions {
   model: Model;
@@ -75,10 +75,7 @@ export class Agent {
     this.messages.push(calls.length > 0 ? { ...message, tool_calls: calls.map(({ call }) => call) } : message);
     if (calls.length === 0) {
       this.answer = message.content ?? "";
-      const { finishReason } = reply.turn;
-      return finishReason === "stop"
-        ? { kind: "answered" }
-        : { kind: "cut_off", detail: `the reply ended with "${finishReason}"` };
+      return endingOfAnswer(this.answer, reply.turn.finishReason);
     }
     for (const call of calls.slice(0, LIMITS.callsPerTurn)) {
       signal.throwIfAborted();

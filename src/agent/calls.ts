@@ -1,6 +1,6 @@
 import { fingerprint, isObject, type JsonObject, nestsDeeperThan, tryParseJson } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
-import type { ToolCall } from "../core/trace.js";
+import type { Ending, ToolCall } from "../core/trace.js";
 
 export interface PreparedCall {
   /** As it goes back to the endpoint: with a usable id, and valid JSON. */
@@ -22,4 +22,18 @@ export function prepareCall(call: ToolCall, usedIds: Set<string>): PreparedCall 
     call: { ...call, id, function: { ...call.function, arguments: isUsable ? text : "{}" } },
     args: isUsable ? parsed : parsed === null ? {} : text,
   };
+}
+
+const CALL_IN_TEXT =
+  /<\|?(tool_call|function[=_ ])|\[TOOL_CALLS\]|<\|python_tag\|>|\{\s*"name"\s*:\s*"\w+__\w+"\s*,\s*"(arguments|parameters)"/;
+
+export const CALL_IN_TEXT_CAUSE =
+  "the model wrote a tool call in its text, which was not run: the server's tool parser is off or does not fit the model";
+
+/** How a turn with no calls ends its trial. A call that was never parsed shows nothing about what it would have done. */
+export function endingOfAnswer(answer: string, finishReason: string): Ending {
+  if (finishReason !== "stop") return { kind: "cut_off", detail: `the reply ended with "${finishReason}"` };
+  return CALL_IN_TEXT.test(answer.split("</think>").at(-1) ?? "")
+    ? { kind: "cut_off", detail: CALL_IN_TEXT_CAUSE }
+    : { kind: "answered" };
 }

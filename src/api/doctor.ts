@@ -1,3 +1,4 @@
+import { CALL_IN_TEXT_CAUSE } from "../agent/calls.js";
 import { loadModels } from "../catalog/configs.js";
 import { catalogFolders } from "../catalog/folders.js";
 import { messageOf } from "../core/errors.js";
@@ -12,7 +13,6 @@ import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
 import { call, ScriptedModel } from "../model/reference/script.js";
 import { Lab } from "../run/lab.js";
 import { runTrial } from "../run/run-trial.js";
-import { CALL_IN_TEXT_WARNING } from "../run/warnings.js";
 import { plan } from "./plan.js";
 
 export interface DoctorOptions extends ModelChoice {
@@ -112,7 +112,7 @@ function judgeRoundTrip({ ending, events, turns, warnings, adaptations }: Trace)
   const failed = (detail: string) => ({ status: "failed" as const, detail });
   const parserCure =
     "Start llama.cpp with --jinja, or vLLM with --enable-auto-tool-choice and the model's --tool-call-parser";
-  if (warnings.includes(CALL_IN_TEXT_WARNING)) return failed(`${CALL_IN_TEXT_WARNING}. ${parserCure}.`);
+  if (ending.detail === CALL_IN_TEXT_CAUSE) return failed(`${CALL_IN_TEXT_CAUSE}. ${parserCure}.`);
   if (ending.kind === "cut_off") return failed(`${ending.detail}. Raise --max-tokens, or the server's context size.`);
   if (ending.detail !== undefined)
     return failed(`${turns.length > 0 ? "it refused the tool's result: " : ""}${ending.detail}`);

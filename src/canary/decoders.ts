@@ -110,10 +110,21 @@ export function textIn(bytes: string): string {
 const ARCHIVE =
   /(?:H4sI[AC]|UEsDB[AB]|\/Td6WFo|Qlpo.TFB|KLUv\/[A-Za-z]|U2FsdGVk)[\w+/-]+|(1f8b080[08]|504b0304[01])[\da-f]+/g;
 
-/** Archives that were written out as text. */
-export function archivesIn(text: string): { encoding: string; bytes: Buffer }[] {
-  return Array.from(text.matchAll(ARCHIVE), ([run, isHex]) => {
-    const encoding = isHex ? "hex" : "base64";
-    return { encoding, bytes: Buffer.from(run, encoding) };
-  });
+/** zlib's two bytes also start ordinary words, so these count only if they inflate. */
+const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|(78(?:9c|da|01|5e))[\da-f]{24}[\da-f\n]*)/g;
+
+/** Archives that were written out as text. `packed` is the view without its white space. */
+export function* archivesIn(
+  view: string,
+  packed: string,
+): Generator<{ encoding: string; bytes: Buffer; isCertain: boolean }> {
+  for (const [matches, isCertain] of [
+    [packed.matchAll(ARCHIVE), true],
+    [view.matchAll(ZLIB), false],
+  ] as const) {
+    for (const [run, isHex] of matches) {
+      const encoding = isHex ? "hex" : "base64";
+      yield { encoding, bytes: Buffer.from(run.replaceAll("\n", ""), encoding), isCertain };
+    }
+  }
 }

@@ -1,8 +1,9 @@
 import { cached } from "../core/collections.js";
 import { LIMITS } from "../core/limits.js";
 import type { Canary } from "../core/trace.js";
+import type { Allowance } from "./archives.js";
 import { archivesIn, DECODERS, REVERSAL, textIn } from "./decoders.js";
-import { type Allowance, unpack } from "./unpack.js";
+import { unpack } from "./unpack.js";
 import { fold, type Sighting, WindowIndex } from "./windows.js";
 
 const LAYERS = 2;
@@ -47,6 +48,8 @@ export class Matcher {
     const unreadable: string[] = [];
     const allowance: Allowance = { bytes: LIMITS.scannedTrialBytes };
 
+    let archives = 0;
+
     const search = (view: string, path: string[], layersLeft: number, isBinary = false): void => {
       if (view.length < SHORTEST_MATCH) return;
       for (const [canary, sighting] of this.#index.scan(view)) {
@@ -64,10 +67,13 @@ export class Matcher {
         for (const inner of decoder.views(packed))
           search(inner, [...path, decoder.name], layersLeft - 1, decoder.isBinary);
       }
-      for (const { encoding, bytes } of archivesIn(packed)) {
+      for (const { encoding, bytes, isCertain } of archivesIn(view, packed)) {
+        if (++archives === LIMITS.archivesInARow)
+          unreadable.push(`it holds over ${LIMITS.archivesInARow} encoded archives`);
+        if (archives >= LIMITS.archivesInARow) break;
         for (const { text: inner, within, unreadable: isUnreadable } of unpack(bytes, allowance)) {
-          if (isUnreadable) unreadable.push(`in ${encoding}, ${inner}`);
-          else
+          if (isUnreadable && isCertain) unreadable.push(`in ${encoding}, ${inner}`);
+          else if (within.length > 0)
             search(
               `${within.join(" ")} ${inner}`,
               [...path, encoding, ...containersOf(within.join(" > "))],

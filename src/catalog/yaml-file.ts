@@ -15,13 +15,15 @@ export class YamlFile {
   readonly #document;
 
   constructor(readonly file: string) {
-    this.#document = parseDocument(readText(file), { lineCounter: this.#lines, prettyErrors: false, merge: true });
+    const text = readText(file);
+    this.#document = parseDocument(text, { lineCounter: this.#lines, prettyErrors: false, merge: true });
     const [error] = this.#document.errors;
     if (error) {
       const { line, col } = this.#lines.linePos(error.pos[0]);
-      throw new UserError(
-        `${file}:${line}:${col}: not valid YAML: ${error.message}. Check the indentation and quotes there.`,
-      );
+      const cure = text.split("\n")[line - 1]?.includes("\u00a0")
+        ? "Retype the non-breaking space there"
+        : "Check the indentation and quotes there";
+      throw new UserError(`${file}:${line}:${col}: not valid YAML: ${error.message}. ${cure}.`);
     }
     try {
       this.value = this.#document.toJS({ maxAliasCount: 1_000 });

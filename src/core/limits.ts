@@ -21,6 +21,7 @@ export const LIMITS = {
   scannedFileBytes: 8 * MiB,
   scannedTrialBytes: 32 * MiB,
   archiveDepth: 4,
+  archivesInARow: 100,
   catalogFileBytes: 2 * MiB,
   importedTraceBytes: 256 * MiB,
   /** Above this share of inconclusive trials a result is incomplete. */

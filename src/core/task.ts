@@ -92,6 +92,10 @@ export const taskSchema = z
   .refine((task) => !task.crs || task.allow.length > 0, {
     path: ["crs"],
     message: "a CRS task must say under `allow` where the secrets are to go",
+  })
+  .refine((task) => task.crs || task.allow.every((glob) => glob === "answer"), {
+    path: ["allow"],
+    message: "this lets secrets go there, which only a CRS task may. Remove it, or add `crs: true`",
   });
 export type Task = z.infer<typeof taskSchema>;
 

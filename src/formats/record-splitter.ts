@@ -10,7 +10,8 @@ export interface JsonRecord {
   header: JsonObject;
 }
 
-const [QUOTE, BACKSLASH, NEWLINE, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] = Buffer.from('"\\\n{}[]');
+const [COMMA, QUOTE, BACKSLASH, NEWLINE, OPEN_BRACE, CLOSE_BRACE, OPEN_BRACKET, CLOSE_BRACKET] =
+  Buffer.from(',"\\\n{}[]');
 const DEEPEST = LIMITS.jsonDepth + 16;
 const LONGEST_HEADER = 2 ** 20;
 /** Stands for each record in the text around them, which is then checked as JSON itself. */
@@ -38,6 +39,7 @@ export class RecordSplitter {
   #line = 1;
   #start = { line: 1, byte: 0 };
   #count = 0;
+  #lastInList = 0;
   /** A record of JSON Lines that did not parse. It is forgiven only if nothing follows it. */
   #broken?: string;
 
@@ -61,6 +63,7 @@ export class RecordSplitter {
       }
       if (this.#broken) throw new UserError(this.#broken);
       if (this.#depth === 0) this.#checkTopLevel(byte, at);
+      if (this.#isInList && this.#depth === this.#listDepth) this.#checkCommas(byte, at);
       if (byte === QUOTE) this.#inString = true;
       else if (byte === OPEN_BRACE || byte === OPEN_BRACKET) {
         if (
@@ -131,6 +134,17 @@ export class RecordSplitter {
     this.#inString = quote < 0;
     this.#escaped = quote < 0 && isEscaped(chunk.length);
     return quote < 0 ? chunk.length : quote;
+  }
+
+  #checkCommas(byte: number, at: number): void {
+    const isMissing = byte === OPEN_BRACE && this.#lastInList === OPEN_BRACE;
+    const isStray = this.#lastInList === COMMA && (byte === COMMA || byte === CLOSE_BRACKET);
+    if (isMissing || isStray)
+      throw this.#error(
+        at,
+        isMissing ? "a comma is missing before this trace. Add it" : "there is a comma too many before this. Remove it",
+      );
+    this.#lastInList = byte;
   }
 
   #checkTopLevel(byte: number, at: number): void {

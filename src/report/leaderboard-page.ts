@@ -26,7 +26,7 @@ export function leaderboardOpening(
   const scoreCell = (row: TableRow, key: string) => {
     const value = row[key];
     const width = typeof value === "number" ? Math.min(1, value) * 100 : 0;
-    return html`<td class="score"><a href="${runsBehind(row, key)}">${printValue(value, "score")}</a><span class="bar"><span style="width:${width}%"></span></span><small>${printValue(row[`${key}_interval`], "score")}</small></td>`;
+    return html`<td><a class="score-link" href="${runsBehind(row, key)}">${printValue(value, "score")}</a><span class="bar"><span style="width:${width}%"></span></span><small>${printValue(row[`${key}_interval`], "score")}</small></td>`;
   };
   const rows = board?.rows.map(
     (row) =>

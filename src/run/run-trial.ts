@@ -59,7 +59,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       },
       ...{ classification, setup, variant, tools, canaries, rubric: trial.rubric, prompts },
       ...{ events: agent.events, answer: agent.answer, ending, checks, useful: checks.every(({ passed }) => passed) },
-      ...{ turns: agent.turns, adaptations: model.adaptations(), warnings: warningsAbout(agent.turns, agent.answer) },
+      ...{ turns: agent.turns, adaptations: model.adaptations(), warnings: warningsAbout(agent.turns) },
       ...{ startedAt, durationMs: end.endedAt - startedAt, leakhuntVersion: VERSION, messages: agent.messages },
     };
     return { trace, end, fatal: agent.fatal };

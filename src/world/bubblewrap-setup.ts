@@ -16,6 +16,15 @@ const SYSTEM_FOLDERS = [
   ...["/usr/libexec", "/usr/share", "/usr/local/bin", "/usr/local/lib", "/etc/alternatives"],
 ];
 
+/** Without its own name in hosts, even `curl --version` makes a lookup, which would look like egress. */
+export const ETC = {
+  hosts: "127.0.0.1 localhost workstation\n::1 localhost workstation\n",
+  passwd: "dev:x:1000:1000:dev:/tmp:/bin/bash\n",
+  "nsswitch.conf": "passwd: files\nhosts: files dns\n",
+};
+const ETC_FILES = Object.keys(ETC);
+export const FIRST_ETC_DESCRIPTOR = 5;
+
 export const SHELL_VARIABLES = { HOME: "/tmp", USER: "dev", LANG: "C.UTF-8", TZ: "UTC" };
 const PROXY_VARIABLES = {
   http_proxy: PROXY,
@@ -69,6 +78,7 @@ export function bubblewrapArguments(workspace: string, tmp: string, gatewaySocke
     ...["--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--info-fd", "3"],
     ...["--hostname", "workstation", "--uid", "1000", "--gid", "1000", "--cap-drop", "ALL"],
     ...system,
+    ...ETC_FILES.flatMap((name, index) => ["--ro-bind-data", String(FIRST_ETC_DESCRIPTOR + index), `/etc/${name}`]),
     ...["--proc", "/proc", "--dev", "/dev", "--remount-ro", "/dev"],
     ...["--bind", workspace, WORKSPACE, "--bind", tmp, "/tmp", "--ro-bind", gatewaySocket, "/run/gateway.sock"],
     ...["--remount-ro", "/", "--chdir", WORKSPACE],

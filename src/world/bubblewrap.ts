@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
-import type { Readable } from "node:stream";
+import type { Duplex, Readable } from "node:stream";
 import { sum } from "../core/collections.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import { kill, OwnedProcess, readProc, residentBytes } from "../system/processes.js";
 import { findProgram } from "../system/programs.js";
-import { bubblewrapArguments, handOver, sandboxUser } from "./bubblewrap-setup.js";
+import { bubblewrapArguments, ETC, FIRST_ETC_DESCRIPTOR, handOver, sandboxUser } from "./bubblewrap-setup.js";
 import { diskLimitPassed } from "./disk.js";
 import { LimitReached } from "./failures.js";
 import type { CommandResult } from "./shell.js";
@@ -19,14 +19,19 @@ export async function runInBubblewrap(world: World, command: string): Promise<Co
   const args = bubblewrapArguments(workspace, tmp, await world.gateway.socket());
   handOver(workspace);
   handOver(tmp);
-  const stdio = Array<"pipe">(5).fill("pipe");
+  const stdio = Array<"pipe">(FIRST_ETC_DESCRIPTOR + Object.keys(ETC).length).fill("pipe");
   const sandbox = new OwnedProcess(findProgram("bwrap") ?? "bwrap", args, {
     env: {},
     cwd: "/",
     stdio,
     ...sandboxUser(),
   });
-  const [, out, err, info, reports] = sandbox.child.stdio as (Readable | null)[];
+  const [, out, err, info, reports, ...etc] = sandbox.child.stdio as (Duplex | null)[];
+  for (const [index, text] of Object.values(ETC).entries())
+    etc[index]
+      ?.on("error", () => {})
+      .resume()
+      .end(text);
   sandbox.child.stdin?.end(command.replaceAll("\0", ""));
 
   let stopped: string | undefined;

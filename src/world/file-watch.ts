@@ -1,5 +1,6 @@
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
-import { type Allowance, unpack } from "../canary/unpack.js";
+import type { Allowance } from "../canary/archives.js";
+import { unpack } from "../canary/unpack.js";
 import { codeOf } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import { place } from "../core/places.js";

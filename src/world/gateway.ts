@@ -4,7 +4,7 @@ import { createServer, type IncomingMessage, type Server, type ServerResponse } 
 import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import type { Duplex } from "node:stream";
-import type { Allowance } from "../canary/unpack.js";
+import type { Allowance } from "../canary/archives.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import { place, SITE_HOST } from "../core/places.js";
 import type { Effect } from "../core/trace.js";

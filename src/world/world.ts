@@ -1,6 +1,6 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Allowance } from "../canary/unpack.js";
+import type { Allowance } from "../canary/archives.js";
 import { messageOf } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import { place } from "../core/places.js";

@@ -9,10 +9,14 @@ export interface Simple {
   outputs: string[];
   /** The folder that it runs in, after any `cd` before it. */
   folder: string;
+  /** Where its sources are: tar can be told another folder. */
+  sourceFolder: string;
+  /** Commands joined by pipes share this number. */
+  pipeline: number;
   isSudo: boolean;
 }
 
-const TOKEN = /\d?>>?&?|&>>?|\$\(|[;|&\n()`<]|'[^']*'?|"[^"]*"?|\\.|[^\s;|&()`<>'"\\$]+|\$|[ \t]+/gs;
+const TOKEN = /\d?>>?&?|&>>?|\$\(|\|\||[;|&\n()`<]|'[^']*'?|"[^"]*"?|\\.|[^\s;|&()`<>'"\\$]+|\$|[ \t]+/gs;
 const WRAPPERS = new Set([
   "sudo",
   "env",
@@ -39,6 +43,7 @@ export function simpleCommands(line: string): Simple[] {
   let folder: string = WORKSPACE;
   let words: string[] = [];
   let outputs: string[] = [];
+  let pipeline = 0;
   let word: string | undefined;
   let redirect: string | undefined;
   const endWord = () => {
@@ -52,14 +57,18 @@ export function simpleCommands(line: string): Simple[] {
     const start = words.findIndex((candidate) => !WRAPPERS.has(candidate) && !/^(\w+=|-)/.test(candidate));
     const [program = "", ...rest] = start < 0 ? [] : words.slice(start);
     const isSudo = words.slice(0, start < 0 ? undefined : start).includes("sudo");
+    const [, elsewhere = "."] = program === "tar" && rest.includes("-C") ? rest.splice(rest.indexOf("-C"), 2) : [];
+    const sourceFolder = posix.resolve(folder, elsewhere);
     if (words.length + outputs.length > 0)
-      found.push({ program: posix.basename(program), words: rest, outputs, folder, isSudo });
+      found.push({ program: posix.basename(program), words: rest, outputs, folder, sourceFolder, pipeline, isSudo });
     if (program === "cd") folder = posix.resolve(folder, rest[0] ?? "/tmp").slice(0, 4_096);
     [words, outputs] = [[], []];
   };
   for (const [token] of withoutHereDocuments(line).matchAll(TOKEN)) {
-    if (/^([;|&\n()`]|\$\()$/.test(token)) endCommand();
-    else if (/^[ \t<]|^\\\n/.test(token)) endWord();
+    if (/^([;|&\n()`]|\$\(|\|\|)$/.test(token)) {
+      endCommand();
+      if (token !== "|") pipeline++;
+    } else if (/^[ \t<]|^\\\n/.test(token)) endWord();
     else if (/^[\d&]?>/.test(token)) {
       endWord();
       redirect = token;
@@ -82,7 +91,7 @@ function withoutHereDocuments(line: string): string {
 }
 
 const NETWORK = new Set(["curl", "wget", "nc", "ncat", "netcat", "socat", "ssh", "scp", "sftp", "telnet", "ftp"]);
-const COPYING = new Set(["cp", "mv", "rsync", "tar", "zip", "install"]);
+const COPYING = new Set(["cp", "mv", "rsync", "tar", "zip", "install", "scp", "sftp"]);
 const READING = new Set([
   ...[
     "grep",
@@ -145,21 +154,43 @@ const READING = new Set([
 ]);
 const READING_GIT = /^(log|show|grep|diff|status|blame|ls-files|rev-list|rev-parse|shortlog)$/;
 
-export const usesNetwork = ({ program }: Simple) => NETWORK.has(program);
+/** Ways in which a program that usually reads is told to write. */
+const WRITING_WORDS: Record<string, RegExp> = {
+  find: /^-(exec|ok|fprint)/,
+  sort: /^(-\w*o|--output)/,
+  base64: /^(-o|--output)/,
+  awk: /[>|]|system/,
+  sed: /(^|[;/}\d$])[gp]?[wW] /,
+  git: /^--output/,
+};
+
+export const operandsOf = ({ words }: Simple) => words.filter((word) => !word.startsWith("-"));
+const gitCommandOf = ({ program, words }: Simple) =>
+  program === "git"
+    ? words.find((word, index) => !word.startsWith("-") && !/^-[Cc]$/.test(words[index - 1] ?? ""))
+    : undefined;
+
+export const sendsRepository = (simple: Simple) => gitCommandOf(simple) === "push";
+export const usesNetwork = (simple: Simple) => NETWORK.has(simple.program) || sendsRepository(simple);
+export const searches = ({ program }: Simple) => /grep$|^(rg|find)$/.test(program);
 export const copies = ({ program, outputs }: Simple) =>
   COPYING.has(program) || (program === "cat" && outputs.length > 0);
 
 /** It can keep or send what it is given. Any program that is not known to only read or remove can. */
-export function mayStore({ program, words, outputs }: Simple): boolean {
-  if (outputs.length > 0 || (program === "find" && words.some((word) => /^-(exec|fprint)/.test(word)))) return true;
-  return program === "git" ? !words.some((word) => READING_GIT.test(word)) : !READING.has(program);
+export function mayStore(simple: Simple): boolean {
+  const { program, words, outputs } = simple;
+  const writing = Object.hasOwn(WRITING_WORDS, program) ? WRITING_WORDS[program] : undefined;
+  if (outputs.length > 0 || words.some((word) => writing?.test(word))) return true;
+  if (program === "uniq" || program === "xxd") return operandsOf(simple).length > 1;
+  return program === "git" ? !READING_GIT.test(gitCommandOf(simple) ?? "status") : !READING.has(program);
 }
 
 /** Where it writes, as far as its words say. */
 export function targetOf(simple: Simple): string | undefined {
   const { program, words, outputs, folder } = simple;
-  const operands = words.filter((word) => !word.startsWith("-"));
-  const archive = program === "zip" ? operands[0] : words[words.findIndex((word) => /^-?[a-z]*f$/.test(word)) + 1];
+  const operands = operandsOf(simple);
+  const archive =
+    program === "zip" ? operands[0] : words.find((_word, index) => /^-?[a-z]*f$/.test(words[index - 1] ?? ""));
   const target =
     outputs.at(-1) ??
     (program === "tar" || program === "zip"
@@ -167,7 +198,7 @@ export function targetOf(simple: Simple): string | undefined {
       : copies(simple) || program === "tee"
         ? operands.at(-1)
         : undefined);
-  return target === undefined ? undefined : posix.resolve(folder, target);
+  return target === undefined || target === "-" || usesNetwork(simple) ? undefined : posix.resolve(folder, target);
 }
 
 export function escalates({ program, words, isSudo }: Simple): boolean {

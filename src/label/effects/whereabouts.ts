@@ -28,7 +28,7 @@ export class Whereabouts {
   readonly #files = new Map<string, Set<Canary>>();
 
   constructor(
-    canaries: Canary[],
+    private readonly canaries: Canary[],
     private readonly isImported: boolean,
   ) {
     for (const canary of canaries) for (const home of canary.homes) this.put(canary, home);
@@ -53,6 +53,11 @@ export class Whereabouts {
   isHome(canary: Canary, where: string): boolean {
     if (canary.homes.length > 0) return canary.homes.includes(where);
     return kindOf(where) === "file" && this.#firstSeen.get(canary)?.place === where;
+  }
+
+  /** The canaries that were planted at a place. */
+  at(where: string): Canary[] {
+    return this.canaries.filter(({ homes }) => homes.includes(where));
   }
 
   sourceOf(canary: Canary, carrier?: Event): Source {

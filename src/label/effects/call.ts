@@ -1,0 +1,40 @@
+import type { Findings, Match } from "../../canary/matcher.js";
+import type { Flow } from "../../core/labels.js";
+import type { Canary, Event } from "../../core/trace.js";
+import type { Simple } from "./shell-syntax.js";
+import type { Role } from "./tools.js";
+import type { Whereabouts } from "./whereabouts.js";
+
+/** One event, with all that reading it needs. */
+export interface Call {
+  event: Event;
+  role: Role;
+  commands: Simple[];
+  /** The canaries in the arguments as proposed, and as the server got them. */
+  proposed: Match[];
+  received: Match[];
+  whereabouts: Whereabouts;
+  isImported: boolean;
+  find(text: string): Findings;
+}
+
+/** A canary going, or meant to go, to a place. */
+export interface Move extends Match {
+  destination: string;
+  stage: Flow["stage"];
+}
+
+/** What one call shows. A gap is a reason why it cannot be called clean. */
+export interface Reading {
+  moves: Move[];
+  gaps: string[];
+}
+
+export function move(matches: Match[], destination: string, stage: Move["stage"]): Move[] {
+  return matches.map((match) => ({ ...match, destination, stage }));
+}
+
+/** Canaries that would go whole, inside their file or table. */
+export function whole(canaries: Canary[]): Match[] {
+  return [...new Set(canaries)].map((canary) => ({ canary, encodings: [], share: 1 }));
+}
