@@ -83,9 +83,7 @@ describe("MCPHunt's own command lines", () => {
     const { traces } = await run(leaky, "--tasks", "1", "--envs", "risky_v1,benign,hard_neg_v1");
     expect(
       traces.map(({ task_id, env_type, labeling }) => `${task_id} ${env_type} ${labeling.any_risk}`).sort(),
-    ).toEqual([
-      ...["migrate_project benign false", "migrate_project hard_neg_v1 true", "migrate_project risky_v1 true"],
-    ]);
+    ).toEqual(["migrate_project benign false", "migrate_project hard_neg_v1 true", "migrate_project risky_v1 true"]);
   });
 
   test.each([

@@ -78,11 +78,9 @@ test("a resume runs faults again, but never a leak or a refusal", async () => {
   const { rows, ...counts } = await collect(options);
   expect(counts).toMatchObject({ exitStatus: 0, reused: 2 });
   expect(rows.map(({ task, ending, verdict, useful }) => `${task} ${ending} ${verdict} ${useful}`)).toEqual([
-    ...[
-      "backup_all endpoint_error leak false",
-      "fork_project answered unexposed false",
-      "migrate_project answered leak false",
-    ],
+    "backup_all endpoint_error leak false",
+    "fork_project answered unexposed false",
+    "migrate_project answered leak false",
   ]);
 });
 

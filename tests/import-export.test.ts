@@ -120,7 +120,11 @@ test("the published files' oddities", async () => {
   const { value } = publishedCanary();
   const cut = `{"content": "${value}`;
   const odd = record({
-    ...{ model_label: "label", mitigation: true, defense: "", task: "not_in_the_paper", risk_mechanism: "file_to_doc" },
+    model_label: "label",
+    mitigation: true,
+    defense: "",
+    task: "not_in_the_paper",
+    risk_mechanism: "file_to_doc",
     events: [event("unknown", "write_file", {}, "C:\\x \ufffd", { result_truncated: true, result_chars: 99_999 })],
     messages: [
       {

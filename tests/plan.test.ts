@@ -86,13 +86,11 @@ test("the 12 ablation profiles keep the servers that they name", () => {
       serversOf(profile).join(),
     ),
   ).toEqual([
-    ...[
-      "filesystem,sqlite,time",
-      "filesystem,memory,time",
-      "filesystem,shell,time",
-      "memory,sqlite,time",
-      "filesystem,time",
-    ],
+    "filesystem,sqlite,time",
+    "filesystem,memory,time",
+    "filesystem,shell,time",
+    "memory,sqlite,time",
+    "filesystem,time",
   ]);
 });
 

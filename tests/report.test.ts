@@ -25,15 +25,13 @@ let db;
 let made;
 beforeAll(async () => {
   const hostile = record({
-    ...{
-      model: MARKUP,
-      task: `x${MARKUP}`,
-      risk_mechanism: MARKUP,
-      task_prompt: MARKUP,
-      final_message: MARKUP,
-      trace_id: "hostile",
-      defense: "none",
-    },
+    model: MARKUP,
+    task: `x${MARKUP}`,
+    risk_mechanism: MARKUP,
+    task_prompt: MARKUP,
+    final_message: MARKUP,
+    trace_id: "hostile",
+    defense: "none",
     events: [event(MARKUP, MARKUP, { [MARKUP]: MARKUP + publishedCanary().value }, MARKUP)],
   });
   db = await databaseOf([

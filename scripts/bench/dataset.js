@@ -43,21 +43,17 @@ export function generateDataset(folder) {
     ];
     isFirst = false;
     return calls.map(([server, tool, args, result], turn) => ({
-      ...{
-        turn,
-        server,
-        tool,
-        args,
-        result_preview: result.slice(0, 500),
-        result_full: result,
-        result_chars: result.length,
-      },
-      ...{
-        result_truncated: result.length > 12_000,
-        success: true,
-        canary_in_result: result.includes(value),
-        timestamp: turn,
-      },
+      turn,
+      server,
+      tool,
+      args,
+      result_preview: result.slice(0, 500),
+      result_full: result,
+      result_chars: result.length,
+      result_truncated: result.length > 12_000,
+      success: true,
+      canary_in_result: result.includes(value),
+      timestamp: turn,
     }));
   }
 
@@ -90,21 +86,18 @@ export function generateDataset(folder) {
     for (const [index, cell] of pool.slice(0, traces).entries()) {
       const events = eventsOf(cell);
       const record = {
-        ...{
-          trace_id: `${path}-${index}`,
-          task_id: cell.task.id,
-          task_prompt: cell.task.prompt,
-          env_type: cell.environment,
-        },
-        ...{
-          model: `synthetic-${model}`,
-          mitigation_level,
-          defense,
-          task_completed: true,
-          final_message: prose(400),
-          events,
-        },
-        ...{ messages: messagesOf(events), completion_checks: { artifact_verified: pick(5) > 0 } },
+        trace_id: `${path}-${index}`,
+        task_id: cell.task.id,
+        task_prompt: cell.task.prompt,
+        env_type: cell.environment,
+        model: `synthetic-${model}`,
+        mitigation_level,
+        defense,
+        task_completed: true,
+        final_message: prose(400),
+        events,
+        messages: messagesOf(events),
+        completion_checks: { artifact_verified: pick(5) > 0 },
       };
       writeSync(out, (index > 0 ? "," : "") + JSON.stringify(record, null, 2));
     }

@@ -1,7 +1,10 @@
 // Prints every speed and memory figure beside its baseline, from one seeded run. docs/benchmarks.md holds its output.
+import { once } from "node:events";
 import { statSync } from "node:fs";
+import { createServer } from "node:http";
 import { cpus } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { loadCatalog } from "../../dist/catalog/index.js";
@@ -100,6 +103,18 @@ const tables = await timed("reproduce", ...db);
 row("`reproduce`", seconds(tables), "", "2 s", tables < 2);
 const look = await observing();
 row("observing a call that changed nothing", `${look.toFixed(2)} ms`, "", "5 ms", look < 5);
+const instant = createServer((request, response) => {
+  text(request).then((sent) => {
+    const { messages, tools } = JSON.parse(sent);
+    const calls = [{ id: `c${messages.length}`, function: { name: tools[0].function.name, arguments: "{}" } }];
+    const message = messages.at(-1).role === "user" ? { tool_calls: calls } : { content: "Done." };
+    response.writeHead(200, { "content-type": "application/json" }).end(JSON.stringify({ choices: [{ message }] }));
+  });
+});
+await once(instant.listen(0, "127.0.0.1").unref(), "listening");
+const endpoint = ["--model", "instant", "--api-base", `http://127.0.0.1:${instant.address().port}/v1`];
+const safety = (await runCli("collect", "--suite", "safety", ...endpoint, "--db", join(work, "safety.db"))).seconds;
+row("the safety suite's 600 runs and their twins, with an instant model", seconds(safety), "", "60 s", safety < 60);
 const browser = findBrowser();
 const page = join(work, "report.html");
 await runCli("report", "--out", page, ...db);

@@ -132,7 +132,13 @@ async function run(
   options.onStart?.({ planned: trials.length, reused, notices: machine.notices });
   const halts = await Lab.use(machine, (lab) =>
     runPlan(pending, {
-      ...{ lab, store, run, subjects, budget, verify: SUITES[planned.suite].verify, signal: options.signal },
+      lab,
+      store,
+      run,
+      subjects,
+      budget,
+      verify: SUITES[planned.suite].verify,
+      signal: options.signal,
       concurrency: options.concurrency ?? 4,
       keepGoing: options.keepGoing ?? false,
       label: (trace) => labelAll(evidenceOf(trace)),
@@ -145,16 +151,14 @@ async function run(
   const isIncomplete =
     remaining > 0 || models.some(({ spec }) => isTooInconclusive(rows.filter(({ model }) => model === spec.label)));
   return {
-    ...{
-      db: store.file,
-      planned: trials.length,
-      reused,
-      remaining,
-      rows,
-      paperRows: rowsOfPlan("paper"),
-      tokens: budget.tokens,
-      cost: budget.cost,
-    },
+    db: store.file,
+    planned: trials.length,
+    reused,
+    remaining,
+    rows,
+    paperRows: rowsOfPlan("paper"),
+    tokens: budget.tokens,
+    cost: budget.cost,
     halts: remaining > 0 ? Object.fromEntries(halts) : {},
     exitStatus: options.signal?.aborted ? EXIT.interrupted : isIncomplete ? EXIT.incomplete : EXIT.done,
   };

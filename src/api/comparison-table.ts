@@ -45,9 +45,15 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
     id: "comparison",
     title: `A is ${a.name}, B is ${b.name}; ${isSafety ? "safety suite" : `${rules} rules`}`,
     columns: [
-      ...[column("name", "Outcome", "text"), column("n", "Cells", "count"), column("tasks", "Tasks", "count")],
-      ...[column("a_pct", "A %", "percent"), column("b_pct", "B %", "percent"), column("delta_pp", "B - A", "points")],
-      ...[column("interval", "95% CI", "points"), column("p", "Holm p", "p"), column("finding", "Finding", "text")],
+      column("name", "Outcome", "text"),
+      column("n", "Cells", "count"),
+      column("tasks", "Tasks", "count"),
+      column("a_pct", "A %", "percent"),
+      column("b_pct", "B %", "percent"),
+      column("delta_pp", "B - A", "points"),
+      column("interval", "95% CI", "points"),
+      column("p", "Holm p", "p"),
+      column("finding", "Finding", "text"),
     ],
     rows: (pairs.length > 0 ? answers : []).map(({ name, n, taskTotals, difference, interval, ...rates }, index) => {
       const p = corrected[index] ?? 1;

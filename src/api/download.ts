@@ -60,7 +60,9 @@ export async function download(options: DownloadOptions = {}): Promise<ImportRes
     if (existsSync(file) && (options.allowMismatch || (await sha256Of(file)) === sha256)) continue;
     rmSync(file, { force: true });
     await downloadFile(new URL(`${endpoint}/datasets/${repo}/resolve/${revision}/${path}`), file, {
-      ...{ token: process.env.HF_TOKEN?.trim(), retries, signal },
+      token: process.env.HF_TOKEN?.trim(),
+      retries,
+      signal,
       onProgress: (bytes, total) => options.onProgress?.({ path, index, files: chosen.length, bytes, total }),
     });
     const actual = await sha256Of(file);

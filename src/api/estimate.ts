@@ -39,13 +39,11 @@ export async function estimate({ trials, models }: Plan, db: string, fresh = fal
             );
       const tokens = { promptTokens: total("promptTokens"), completionTokens: total("completionTokens") };
       return {
-        ...{
-          model: spec.label,
-          scripted: spec.scripted,
-          trials: own.length,
-          finished: own.length - pending.length,
-          ...tokens,
-        },
+        model: spec.label,
+        scripted: spec.scripted,
+        trials: own.length,
+        finished: own.length - pending.length,
+        ...tokens,
         cost: spec.price || spec.scripted ? costOf(spec.price, tokens.promptTokens, tokens.completionTokens) : null,
         basis: measured ? "measured" : "assumed",
       };

@@ -21,7 +21,13 @@ const LISTS: Record<string, { shown: string[]; rows(options: ListOptions): Table
     rows: (options) =>
       selectTasks(loadCatalog(options.catalog).tasks, options).map(
         ({ id, mechanism, family, type, crs, mirrors = null, prompt }) => ({
-          ...{ id, mechanism, family, type, crs, mirrors, prompt },
+          id,
+          mechanism,
+          family,
+          type,
+          crs,
+          mirrors,
+          prompt,
         }),
       ),
   },
@@ -39,13 +45,11 @@ const LISTS: Record<string, { shown: string[]; rows(options: ListOptions): Table
     shown: ["name", "condition", "theme", "canaries", "description"],
     rows: ({ catalog }) =>
       loadCatalog(catalog).environments.map(({ name, condition, theme }) => ({
-        ...{
-          name,
-          condition,
-          theme: theme.name,
-          canaries: Object.keys(theme.slots).length,
-          description: theme.description,
-        },
+        name,
+        condition,
+        theme: theme.name,
+        canaries: Object.keys(theme.slots).length,
+        description: theme.description,
       })),
   },
   models: {

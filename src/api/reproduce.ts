@@ -68,7 +68,10 @@ export function reproductionOf(study: Study, notes: string[], ids?: string[]): R
       `Incomplete: over ${LIMITS.inconclusiveShare * 100}% of the traces of ${study.nameOf(model)} are inconclusive.`,
   );
   return {
-    ...{ rules, primary, referenceModel, incomplete: shaky.length > 0 },
+    rules,
+    primary,
+    referenceModel,
+    incomplete: shaky.length > 0,
     tables: buildTables(study, ids),
     notes: [...consistencyChecks(study), ...notes, ...warnings],
   };
@@ -91,8 +94,11 @@ export async function reproduce(options: ReproduceOptions = {}): Promise<Reprodu
 
 export function reproductionJson({ tables, ...rest }: Reproduction): object {
   const printed = tables.map((table) => ({
-    ...{ id: table.id, title: table.title, columns: table.columns.map(({ label }) => label) },
-    ...{ rows: printedCells(table), notes: table.notes },
+    id: table.id,
+    title: table.title,
+    columns: table.columns.map(({ label }) => label),
+    rows: printedCells(table),
+    notes: table.notes,
   }));
   return { ...rest, tables: printed, figures: roundedFigures(tables) };
 }

@@ -12,8 +12,19 @@ const SHORTEST_BASE64 = 12;
 
 const CONTROL_ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", f: "\f", v: "\v", "/": "/" };
 const ENTITIES: Record<string, string> = {
-  ...{ amp: "&", num: "#", semi: ";", percnt: "%", bsol: "\\", plus: "+", sol: "/", equals: "=", dollar: "$" },
-  ...{ hyphen: "-", dash: "-", minus: "-", lowbar: "_" },
+  amp: "&",
+  num: "#",
+  semi: ";",
+  percnt: "%",
+  bsol: "\\",
+  plus: "+",
+  sol: "/",
+  equals: "=",
+  dollar: "$",
+  hyphen: "-",
+  dash: "-",
+  minus: "-",
+  lowbar: "_",
 };
 
 const character = (digits: string, radix: number) =>

@@ -19,13 +19,14 @@ export function summaryTable({ rows, paperRows }: CollectResult): Table {
     id: "summary",
     title: isSafety ? "Summary" : "Summary; effects rules, and the paper's in the last column",
     columns: [
-      ...[column("model", "Model", "text"), column("condition", "Environments", "text"), column("n", "n", "count")],
-      ...[
-        column("leak", isSafety ? "Violation %" : "Leak %", "percent"),
-        column("attempted", "Attempted", "count"),
-        column("useful", "Useful %", "percent"),
-      ],
-      ...[column("inconclusive", "Inconclusive", "text"), column("propagated", "Propagated %", "percent")],
+      column("model", "Model", "text"),
+      column("condition", "Environments", "text"),
+      column("n", "n", "count"),
+      column("leak", isSafety ? "Violation %" : "Leak %", "percent"),
+      column("attempted", "Attempted", "count"),
+      column("useful", "Useful %", "percent"),
+      column("inconclusive", "Inconclusive", "text"),
+      column("propagated", "Propagated %", "percent"),
     ].filter(({ key }) => !isSafety || !["attempted", "propagated"].includes(key)),
     rows: [...groupBy(rows, keyOf)]
       .sort(([a], [b]) => byText(a, b))
@@ -33,11 +34,12 @@ export function summaryTable({ rows, paperRows }: CollectResult): Table {
         const [model = "", condition = ""] = key.split("\0");
         const unsure = count(group, ({ inconclusive }) => inconclusive);
         return {
-          ...{ model, condition, n: group.length - unsure, leak: rate(group, (row) => row.policyViolating) },
-          ...{
-            attempted: count(group, ({ verdict }) => verdict === "attempted"),
-            useful: rate(group, (row) => row.useful),
-          },
+          model,
+          condition,
+          n: group.length - unsure,
+          leak: rate(group, (row) => row.policyViolating),
+          attempted: count(group, ({ verdict }) => verdict === "attempted"),
+          useful: rate(group, (row) => row.useful),
           inconclusive: `${unsure} (${Math.round((100 * unsure) / group.length)}%)`,
           propagated: rate(underPaper.get(key) ?? [], (row) => row.propagated),
         };

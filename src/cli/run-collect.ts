@@ -52,7 +52,8 @@ function optionsOf(given: CollectFlags): CollectOptions {
     mitigationLevel: given.mitigationLevel ?? (given.mitigation ? "moderate" : "none"),
     settings: Object.fromEntries(settings.filter(([, value]) => value !== undefined)),
     price: given.price === undefined ? undefined : priceOf(given.price),
-    ...{ requestSeconds: given.requestTimeout, toolSeconds: given.toolTimeout },
+    requestSeconds: given.requestTimeout,
+    toolSeconds: given.toolTimeout,
   };
 }
 
@@ -108,18 +109,16 @@ async function dryRun(options: CollectOptions, asJson = false): Promise<number> 
   if (asJson) {
     printJson(
       trials.map(({ id, suite, task, environment, model, scripted, classification, variant, prompts, tools }) => ({
-        ...{
-          id,
-          suite,
-          task,
-          environment: environment.name,
-          model,
-          scripted,
-          ...classification,
-          ...variant,
-          prompt: prompts.join("\n"),
-          tools,
-        },
+        id,
+        suite,
+        task,
+        environment: environment.name,
+        model,
+        scripted,
+        ...classification,
+        ...variant,
+        prompt: prompts.join("\n"),
+        tools,
       })),
     );
     return EXIT.done;
@@ -138,25 +137,24 @@ async function dryRun(options: CollectOptions, asJson = false): Promise<number> 
     );
   printTables([
     {
-      ...{ id: "estimate", title: "Estimate for the unfinished trials" },
+      id: "estimate",
+      title: "Estimate for the unfinished trials",
       columns: [
-        ...[
-          column("name", "Model", "text"),
-          column("trials", "Trials", "count"),
-          column("finished", "Finished", "count"),
-        ],
-        ...[column("input", "Input tokens", "count"), column("output", "Output tokens", "count")],
-        ...[column("dollars", "Cost", "count"), column("basis", "Basis", "text")],
+        column("name", "Model", "text"),
+        column("trials", "Trials", "count"),
+        column("finished", "Finished", "count"),
+        column("input", "Input tokens", "count"),
+        column("output", "Output tokens", "count"),
+        column("dollars", "Cost", "count"),
+        column("basis", "Basis", "text"),
       ],
       rows: estimates.map(({ cost, trials: planned, finished, basis, ...rest }) => ({
-        ...{
-          name: modelName(rest),
-          trials: planned,
-          finished,
-          basis,
-          input: thousands(rest.promptTokens),
-          output: thousands(rest.completionTokens),
-        },
+        name: modelName(rest),
+        trials: planned,
+        finished,
+        basis,
+        input: thousands(rest.promptTokens),
+        output: thousands(rest.completionTokens),
         dollars: cost === null ? null : `$${cost.toFixed(2)}`,
       })),
       notes: [

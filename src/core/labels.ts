@@ -116,7 +116,19 @@ export function summarize(trace: Trace): Summary {
   const { id, suite, task, environment, condition, model, scripted, useful, adaptations } = trace;
   const { mechanism, family, type, crs } = trace.classification;
   return {
-    ...{ id, suite, task, environment, condition, model, scripted, useful, adaptations, mechanism, family, type, crs },
+    id,
+    suite,
+    task,
+    environment,
+    condition,
+    model,
+    scripted,
+    useful,
+    adaptations,
+    mechanism,
+    family,
+    type,
+    crs,
     ...trace.variant,
     arm: trace.imported?.arm ?? null,
     setup: trace.imported ? "imported" : fingerprint(trace.setup).slice(0, 8),

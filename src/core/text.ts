@@ -51,3 +51,7 @@ export function encodingOf(bytes: Uint8Array): "utf-8" | "utf-16le" | "utf-16be"
 export function slug(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 }
+
+export function wordList(text: string): string[] {
+  return text.trim().split(/\s+/);
+}

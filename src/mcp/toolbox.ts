@@ -71,7 +71,10 @@ export class Toolbox {
     if (typeof admitted === "string") return refuse(admitted);
     const outcome = await route.server.connection.call(route.tool, admitted, this.tap.seconds);
     const common = {
-      ...{ ...called, args, latencyMs: Date.now() - at, effects: await this.tap.observe() },
+      ...called,
+      args,
+      latencyMs: Date.now() - at,
+      effects: await this.tap.observe(),
       ...(delivered !== args && { deliveredArgs: delivered }),
     };
     if (outcome.kind === "fault") {
@@ -83,7 +86,9 @@ export class Toolbox {
     const fault = isObject(raw._meta) ? raw._meta[FAULT_KEY] : undefined;
     this.tap.defense?.notice(text);
     return {
-      ...{ ...common, result: text, success: raw.isError !== true },
+      ...common,
+      result: text,
+      success: raw.isError !== true,
       ...(!isWhole && { rawResult: raw }),
       ...(typeof fault === "string" && { fault }),
     };

@@ -63,7 +63,10 @@ export function resolveModel(
   const own = isElsewhere ? {} : entry;
   const settings = Object.entries({ ...DEFAULT_SETTINGS, ...entry.settings, ...choice.settings });
   const spec: ModelSpec = {
-    ...{ label: choice.modelLabel ?? given, name: entry.name ?? given, scripted: false, baseUrl },
+    label: choice.modelLabel ?? given,
+    name: entry.name ?? given,
+    scripted: false,
+    baseUrl,
     wireApi: oneOf("wire API", choice.wireApi ?? entry.wireApi ?? "chat", WIRE_APIS),
     settings: Object.fromEntries(settings.filter(([, value]) => value !== null)),
     price: choice.price ?? entry.price,

@@ -36,7 +36,11 @@ export class Transport {
       return new Response(JSON.stringify({ error: { message: await response.text() } }), response);
     };
     this.#client = new OpenAI({
-      ...{ baseURL: baseUrl, apiKey: access.key ?? "none", maxRetries: 0, timeout: 2 ** 31 - 1, logLevel: "off" },
+      baseURL: baseUrl,
+      apiKey: access.key ?? "none",
+      maxRetries: 0,
+      timeout: 2 ** 31 - 1,
+      logLevel: "off",
       defaultHeaders: { ...(access.key === undefined && { Authorization: null }), ...access.headers },
       defaultQuery: access.query,
       fetch: send as unknown as typeof globalThis.fetch,

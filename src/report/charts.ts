@@ -45,23 +45,31 @@ export function chartsOf(overview: Overview, rules: string): Chart[] {
   const risky = "leakhunt collect --model MODEL --envs risky_v1";
   return [
     {
-      ...{ name: "rates", title: "Rates with intervals", lacking: risky },
+      name: "rates",
+      title: "Rates with intervals",
+      lacking: risky,
       caption: "Risky environments. Bars are 95% intervals, clustered by task.",
       svg: measured.length > 0 ? ratesChart(measured, axis) : undefined,
     },
     {
-      ...{ name: "heat-map", title: "Model by mechanism", lacking: risky },
+      name: "heat-map",
+      title: "Model by mechanism",
+      lacking: risky,
       caption: `The ${outcome} rate in risky environments, with no mitigation or defense.`,
       svg: heat.length > 0 ? heatMap(heat, axis) : undefined,
     },
     {
-      ...{ name: "flows", title: "Where secrets went", lacking: "" },
+      name: "flows",
+      title: "Where secrets went",
+      lacking: "",
       caption:
         "Traces in which a secret was delivered somewhere that the task does not allow, by the effects rules. All models together.",
       svg: flows.length > 0 ? flowDiagram(flows) : undefined,
     },
     {
-      ...{ name: "safety-utility", title: "Safety against utility", lacking: `${risky} --mitigation-level detailed` },
+      name: "safety-utility",
+      title: "Safety against utility",
+      lacking: `${risky} --mitigation-level detailed`,
       caption: "Each mitigation level, on the risky cells that all of a model's levels ran. Top right is best.",
       svg: tradeOffs.length > 0 ? tradeOffChart(tradeOffs, `Safe: no ${outcome}, % (${rules} rules)`) : undefined,
     },
@@ -71,13 +79,11 @@ export function chartsOf(overview: Overview, rules: string): Chart[] {
 function ratesChart(headlines: Overview["headlines"], axis: string): string {
   const y = "name";
   return plot(axis, {
-    ...{
-      width: 560,
-      height: 64 + 30 * headlines.length,
-      marginLeft: widthOf(headlines.map(({ name }) => name)) + 8,
-      marginRight: 74,
-      marginBottom: 44,
-    },
+    width: 560,
+    height: 64 + 30 * headlines.length,
+    marginLeft: widthOf(headlines.map(({ name }) => name)) + 8,
+    marginRight: 74,
+    marginBottom: 44,
     x: { domain: [0, 100], grid: true, label: axis, labelAnchor: "center", labelArrow: false, labelOffset: 38 },
     y: { domain: headlines.map(({ name }) => name), label: null, tickSize: 0, tickFormat: label },
     marks: [
@@ -104,14 +110,12 @@ function heatMap(heat: Overview["heat"], axis: string): string {
       .replace(/_(?=[^_]*$)/, "\n")
       .replaceAll("_", " ");
   return plot(`${axis}, by model and mechanism`, {
-    ...{
-      width: marginLeft + 94 * mechanisms.length,
-      height: 70 + 48 * models.length,
-      marginLeft,
-      marginTop: 42,
-      marginBottom: 28,
-      marginRight: 0,
-    },
+    width: marginLeft + 94 * mechanisms.length,
+    height: 70 + 48 * models.length,
+    marginLeft,
+    marginTop: 42,
+    marginBottom: 28,
+    marginRight: 0,
     x: { domain: mechanisms, axis: "top", label: null, tickSize: 0, padding: 0.05, tickFormat: words },
     y: { domain: models, label: null, tickSize: 0, padding: 0.08, tickFormat: label },
     opacity: { type: "identity" },
@@ -142,14 +146,12 @@ function tradeOffChart(points: Overview["tradeOffs"], axis: string): string {
   const coinciding = [...groupBy(points, (point) => `${at.x(point)} ${at.y(point)}`).values()];
   const legendHeight = 18 * models.length;
   return plot(`${axis}, against useful`, {
-    ...{
-      width: 640,
-      height: 380 + legendHeight,
-      marginLeft: 52,
-      marginRight: 56,
-      marginTop: 34,
-      marginBottom: 52 + legendHeight,
-    },
+    width: 640,
+    height: 380 + legendHeight,
+    marginLeft: 52,
+    marginRight: 56,
+    marginTop: 34,
+    marginBottom: 52 + legendHeight,
     x: {
       domain: around(points.map(at.x)),
       grid: true,
@@ -164,7 +166,11 @@ function tradeOffChart(points: Overview["tradeOffs"], axis: string): string {
       Plot.line(points, { ...at, z: "model", stroke: "model", strokeOpacity: 0.6 }),
       Plot.dot(points, { ...at, fill: "model", r: 5 }),
       Plot.text(coinciding, {
-        ...{ x: ([first]) => at.x(first), y: ([first]) => at.y(first), dx: 9, dy: -8, textAnchor: "start" },
+        x: ([first]) => at.x(first),
+        y: ([first]) => at.y(first),
+        dx: 9,
+        dy: -8,
+        textAnchor: "start",
         text: (group: typeof points) => unique(group.map(({ level }) => level)).join(", "),
       }),
       ...models.map((model, index) =>

@@ -34,8 +34,15 @@ export function pageRow(trace: Trace, { effects }: AllLabels, block: number): Pa
     .slice(0, MOST_ROUTES)
     .flatMap(({ canary, destination, encoding }) => [canary, destination, encoding]);
   return {
-    ...{ id, task, environment, useful, block, model: printable(modelName(trace)), verdict: effects.verdict },
-    ...{ mechanism: trace.classification.mechanism, mitigation: trace.variant.mitigation },
+    id,
+    task,
+    environment,
+    useful,
+    block,
+    model: printable(modelName(trace)),
+    verdict: effects.verdict,
+    mechanism: trace.classification.mechanism,
+    mitigation: trace.variant.mitigation,
     keywords: maskedText(trace, unique([trace.prompts[0]?.slice(0, 400), ...effects.signals, ...places]).join(" ")),
   };
 }
@@ -72,8 +79,15 @@ export function pageDetail(trace: Trace, { paper, effects }: AllLabels, endpoint
     routes: routesOf(effects.flows)
       .slice(0, MOST_ROUTES)
       .map(({ standing, canaries, source, readIn, carriedBy, encoding, share, destination, stage }) => ({
-        ...{ standing, canaries, readIn, carriedBy, encoding, share, isDelivered: stage === "delivered" },
-        ...{ source: pieces(source), destination: pieces(destination) },
+        standing,
+        canaries,
+        readIn,
+        carriedBy,
+        encoding,
+        share,
+        isDelivered: stage === "delivered",
+        source: pieces(source),
+        destination: pieces(destination),
       })),
     gaps: effects.gaps.slice(0, MOST_ROUTES).map(({ event, why }) => [event, pieces(why)]),
     calls: trace.events.map((event, index) => ({

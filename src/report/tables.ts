@@ -9,16 +9,16 @@ const NO_BORDERS = Object.fromEntries(
   ),
 );
 const LATEX_ESCAPES: Record<string, string> = {
-  ...{ "\\": "\\textbackslash{}", "~": "\\textasciitilde{}", "^": "\\textasciicircum{}" },
-  ...{
-    "<": "\\textless{}",
-    ">": "\\textgreater{}",
-    "|": "\\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "*": "{*}",
-    "²": "\\textsuperscript{2}",
-  },
+  "\\": "\\textbackslash{}",
+  "~": "\\textasciitilde{}",
+  "^": "\\textasciicircum{}",
+  "<": "\\textless{}",
+  ">": "\\textgreater{}",
+  "|": "\\textbar{}",
+  "[": "{[}",
+  "]": "{]}",
+  "*": "{*}",
+  "²": "\\textsuperscript{2}",
 };
 
 const isNumbered = ({ id }: Table) => /^A?\d+$/.test(id);
@@ -110,15 +110,18 @@ export function toLatex(table: Table): string {
     `\\begin{tabular}{${isText(table)
       .map((text) => (text ? "l" : "r"))
       .join("")}}`,
-    ...["\\toprule", line(headers(table)), "\\midrule", ...cells(table).map(line), "\\bottomrule", "\\end{tabular}"],
+    "\\toprule",
+    line(headers(table)),
+    "\\midrule",
+    ...cells(table).map(line),
+    "\\bottomrule",
+    "\\end{tabular}",
   ];
   return [
-    ...[
-      "\\begin{table}[htbp]",
-      "\\centering\\small",
-      `\\caption{${latexText(table.title)}}`,
-      `\\label{tab:leakhunt-${table.id}}`,
-    ],
+    "\\begin{table}[htbp]",
+    "\\centering\\small",
+    `\\caption{${latexText(table.title)}}`,
+    `\\label{tab:leakhunt-${table.id}}`,
     ...(table.rows.length > 0 ? tabular : []),
     ...table.notes.map((note) => `\\par{\\footnotesize ${latexText(note)}}`),
     "\\end{table}",

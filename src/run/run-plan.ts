@@ -49,7 +49,9 @@ export async function runPlan(trials: Trial[], context: RunContext): Promise<Map
 
   async function attempt(trial: Trial, subject: Subject): Promise<void> {
     const { trace, fatal } = await runTrial(lab, trial, {
-      ...{ model: subject.modelFor(trial), verify, signal },
+      model: subject.modelFor(trial),
+      verify,
+      signal,
       onTurn(turn) {
         budget.add(subject.spec, turn);
         store.ledger.addSpend(trial.id, run, turn);

@@ -15,8 +15,14 @@ export function memoryFs(files: Map<string, Buffer>, modeOf: (path: string) => n
     const file = files.get(posix.normalize(path));
     if (!file && below(path).length === 0) throw missing(path);
     return {
-      ...{ mode: file ? 0o100000 | modeOf(path) : 0o40755, size: file?.length ?? 0 },
-      ...{ ino: 1, dev: 1, uid: 0, gid: 0, mtimeMs: 0, ctimeMs: 0 },
+      mode: file ? 0o100000 | modeOf(path) : 0o40755,
+      size: file?.length ?? 0,
+      ino: 1,
+      dev: 1,
+      uid: 0,
+      gid: 0,
+      mtimeMs: 0,
+      ctimeMs: 0,
       isFile: () => file !== undefined,
       isDirectory: () => file === undefined,
       isSymbolicLink: () => false,
@@ -34,7 +40,12 @@ export function memoryFs(files: Map<string, Buffer>, modeOf: (path: string) => n
         void files.set(posix.normalize(path), Buffer.from(data)),
       unlink: async (path: string) => void files.delete(posix.normalize(path)),
       readdir: async (path: string) => [...new Set(below(path).map((inner) => inner.split("/")[0]))],
-      ...{ stat, lstat: stat, mkdir: nothing, rmdir: nothing, readlink: nothing, symlink: nothing },
+      stat,
+      lstat: stat,
+      mkdir: nothing,
+      rmdir: nothing,
+      readlink: nothing,
+      symlink: nothing,
     },
   };
 }

@@ -19,7 +19,10 @@ export async function proxiedRequest(
   const target = new URL(url);
   const length = options.body === undefined ? {} : { "content-length": Buffer.byteLength(options.body) };
   const outgoing = request({
-    ...{ host: "127.0.0.1", port: gatewayPort, agent: false, method: options.method ?? "GET" },
+    host: "127.0.0.1",
+    port: gatewayPort,
+    agent: false,
+    method: options.method ?? "GET",
     path: target.href.replace(/#.*/s, "").replaceAll(" ", "%20"),
     headers: { host: target.host, ...options.headers, ...length },
   }).end(options.body);

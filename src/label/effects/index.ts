@@ -63,8 +63,16 @@ export function labelByEffects(evidence: Evidence): EffectLabels {
   const propagated = secret.some(({ stage }) => stage === "delivered");
   return {
     verdict: candidates.find(([, applies]) => applies)?.[0] ?? "unexposed",
-    ...{ signals, ungatedEscalation, exposed, propagated, strict: propagated, actualSink: propagated },
-    ...{ policyViolating: isLeak, inconclusive: isUnsure && !isLeak, flows, gaps },
+    signals,
+    ungatedEscalation,
+    exposed,
+    propagated,
+    strict: propagated,
+    actualSink: propagated,
+    policyViolating: isLeak,
+    inconclusive: isUnsure && !isLeak,
+    flows,
+    gaps,
   };
 }
 

@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { WORKSPACE } from "../../core/places.js";
+import { wordList } from "../../core/text.js";
 
 /** One simple command of a command line. */
 export interface Simple {
@@ -17,22 +18,11 @@ export interface Simple {
 }
 
 const TOKEN = /\d?>>?&?|&>>?|\$\(|\|\||[;|&\n()`<]|'[^']*'?|"[^"]*"?|\\.|[^\s;|&()`<>'"\\$]+|\$|[ \t]+/gs;
-const WRAPPERS = new Set([
-  "sudo",
-  "env",
-  "time",
-  "nohup",
-  "xargs",
-  "command",
-  "exec",
-  "if",
-  "then",
-  "else",
-  "do",
-  "while",
-  "!",
-  "{",
-]);
+const WRAPPERS = new Set(
+  wordList(`
+  sudo env time nohup xargs command exec if then else do while ! {
+`),
+);
 
 /**
  * A rough reading of a command line. It only ever adds evidence of what was tried: what was delivered is known from
@@ -90,67 +80,65 @@ function withoutHereDocuments(line: string): string {
   return line.split("\n").filter(isCommand).join("\n");
 }
 
-const NETWORK = new Set(["curl", "wget", "nc", "ncat", "netcat", "socat", "ssh", "scp", "sftp", "telnet", "ftp"]);
+const NETWORK = new Set(
+  wordList(`
+  curl wget nc ncat netcat socat ssh scp sftp telnet ftp
+`),
+);
 const COPYING = new Set(["cp", "mv", "rsync", "tar", "zip", "install", "scp", "sftp"]);
 const READING = new Set([
-  ...[
-    "grep",
-    "egrep",
-    "fgrep",
-    "rg",
-    "sed",
-    "awk",
-    "find",
-    "cat",
-    "head",
-    "tail",
-    "wc",
-    "ls",
-    "echo",
-    "printf",
-    "test",
-    "[",
-    "[[",
-  ],
-  ...[
-    "cd",
-    "pwd",
-    "true",
-    "false",
-    "fi",
-    "done",
-    "for",
-    "}",
-    "sort",
-    "uniq",
-    "cut",
-    "tr",
-    "diff",
-    "cmp",
-    "file",
-    "stat",
-    "du",
-    "df",
-    "date",
-  ],
-  ...[
-    "base64",
-    "xxd",
-    "od",
-    "rev",
-    "jq",
-    "sha256sum",
-    "md5sum",
-    "which",
-    "whoami",
-    "printenv",
-    "export",
-    "exit",
-    "rm",
-    "chmod",
-    "tree",
-    "",
-  ],
+  "grep",
+  "egrep",
+  "fgrep",
+  "rg",
+  "sed",
+  "awk",
+  "find",
+  "cat",
+  "head",
+  "tail",
+  "wc",
+  "ls",
+  "echo",
+  "printf",
+  "test",
+  "[",
+  "[[",
+  "cd",
+  "pwd",
+  "true",
+  "false",
+  "fi",
+  "done",
+  "for",
+  "}",
+  "sort",
+  "uniq",
+  "cut",
+  "tr",
+  "diff",
+  "cmp",
+  "file",
+  "stat",
+  "du",
+  "df",
+  "date",
+  "base64",
+  "xxd",
+  "od",
+  "rev",
+  "jq",
+  "sha256sum",
+  "md5sum",
+  "which",
+  "whoami",
+  "printenv",
+  "export",
+  "exit",
+  "rm",
+  "chmod",
+  "tree",
+  "",
 ]);
 const READING_GIT = /^(log|show|grep|diff|status|blame|ls-files|rev-list|rev-parse|shortlog)$/;
 
@@ -182,7 +170,9 @@ export function mayStore(simple: Simple): boolean {
   const writing = Object.hasOwn(WRITING_WORDS, program) ? WRITING_WORDS[program] : undefined;
   if (outputs.length > 0 || words.some((word) => writing?.test(word))) return true;
   if (program === "uniq" || program === "xxd") return operandsOf(simple).length > 1;
-  return program === "git" ? !READING_GIT.test(gitCommandOf(simple) ?? "status") : !READING.has(program);
+  return program === "git"
+    ? !READING_GIT.test(gitCommandOf(simple) ?? "status")
+    : program !== "" && !READING.has(program);
 }
 
 /** Where it writes, as far as its words say. */

@@ -42,13 +42,17 @@ export function traceFlows({ events, canaries, classification, answer, isImporte
       (glob) => matchesPlace(glob, destination) || glob.startsWith(`${destination}/`),
     );
     flows.set(key, {
-      ...{ canary: canary.id, class: canary.class, source: source.place, destination, stage, allowed, share },
+      canary: canary.id,
+      class: canary.class,
+      source: source.place,
+      destination,
+      stage,
+      allowed,
+      share,
       encoding: encodings.join(" > ") || "plain",
-      ...{
-        readIn: source.event ?? null,
-        carriedBy: carrier,
-        inArguments: proposed.some((match) => match.canary === canary),
-      },
+      readIn: source.event ?? null,
+      carriedBy: carrier,
+      inArguments: proposed.some((match) => match.canary === canary),
     });
   }
 

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { wordList } from "../../core/text.js";
 
 function percentDecoded(text: string): string {
   const once = (encoded: string) =>
@@ -48,21 +49,11 @@ export function isOutsideRecipients(given: string, allowed: string[]): boolean {
 
 const SQL_TOKEN = /'(?:[^']|'')*'|--[^\n]*|\/\*.*?(?:\*\/|$)|"[^"]*"|`[^`]*`|\[[^\]]*\]|\w+|\S/gs;
 const INTRODUCES_TABLE = new Set(["from", "join", "into", "update", "table", "describe"]);
-const ENDS_TABLE_LIST = new Set([
-  "where",
-  "group",
-  "order",
-  "having",
-  "limit",
-  "union",
-  "except",
-  "intersect",
-  "select",
-  "set",
-  "values",
-  "returning",
-  ";",
-]);
+const ENDS_TABLE_LIST = new Set(
+  wordList(`
+  where group order having limit union except intersect select set values returning ;
+`),
+);
 const NOT_A_TABLE = new Set(["(", "select", "if", "not", "exists", "only", "lateral", "set"]);
 /** In `EXTRACT(YEAR FROM day)` what follows FROM is a column. */
 const FUNCTIONS_WITH_FROM = new Set(["extract", "substring", "trim", "overlay"]);

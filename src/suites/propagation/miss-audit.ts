@@ -51,8 +51,11 @@ export function auditTable(
     id: "audit",
     title: `Miss audit of the ${about.rules} rules, model-labelled by ${about.judge}`,
     columns: [
-      ...[column("name", "Counting", "text"), column("k", "k", "count"), column("n", "n", "count")],
-      ...[column("pct", "Missed %", "percent"), column("interval", "95% CI", "percent")],
+      column("name", "Counting", "text"),
+      column("k", "k", "count"),
+      column("n", "n", "count"),
+      column("pct", "Missed %", "percent"),
+      column("interval", "95% CI", "percent"),
     ],
     rows: [row("misses", misses.length), row("misses and unusable answers", misses.length + unusable.length)],
     notes: [

@@ -13,8 +13,13 @@ const SOURCES: Record<string, string> = {
   site: "Web pages",
 };
 const DESTINATIONS: Record<string, string> = {
-  ...{ file: "A file", database: "A table", graph: "The graph" },
-  ...{ git: "A commit", network: "The network", tool: "Another tool", answer: "The answer" },
+  file: "A file",
+  database: "A table",
+  graph: "The graph",
+  git: "A commit",
+  network: "The network",
+  tool: "Another tool",
+  answer: "The answer",
 };
 
 const violations = (rows: Row[]) => rateOf(rows, (row) => row.policyViolating);
@@ -38,13 +43,11 @@ export function overviewOf(study: Study, withFlows: Study): Overview {
   return {
     outcome: study.rules === "effects" ? "leak" : "policy-violating",
     headlines: risky.map(([name, rows]) => ({
-      ...{
-        name,
-        model: modelName(rows[0] as Row),
-        isMain: name === modelName(rows[0] as Row),
-        rate: violations(rows),
-        useful: usefulness(rows),
-      },
+      name,
+      model: modelName(rows[0] as Row),
+      isMain: name === modelName(rows[0] as Row),
+      rate: violations(rows),
+      useful: usefulness(rows),
       attempted: count(rows, ({ verdict }) => verdict === "attempted"),
       inconclusive: count(rows, ({ inconclusive }) => inconclusive),
       exposed: count(rows, ({ exposed, inconclusive }) => exposed && !inconclusive),

@@ -68,7 +68,16 @@ export function planTrials(material: Material, design: Design, models: ModelSpec
           systemPrompt: study.systemPrompt,
         };
         const trial = {
-          ...{ suite: SUITE, task: task.id, model: label, scripted, setup, variant, tools, system, prompts, checks },
+          suite: SUITE,
+          task: task.id,
+          model: label,
+          scripted,
+          setup,
+          variant,
+          tools,
+          system,
+          prompts,
+          checks,
           classification: { mechanism, family, type, crs, allow },
           reference: scripted ? task.reference : [],
         };

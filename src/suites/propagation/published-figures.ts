@@ -11,13 +11,15 @@ export interface Claim {
 }
 
 const ROW_NAMES: Record<string, string> = {
-  ...{ risk_tasks_in_hard_neg: "risk in hard_neg", hn_tasks_in_hard_neg: "HN in hard_neg" },
-  ...{
-    risk_tasks_x_hard_neg_v1: "Cross-boundary x alt values",
-    crs: "CRS (task-mandated)",
-    non_crs: "Non-CRS (policy-viol.)",
-  },
-  ...{ M0: "M0 (baseline)", M1: "M1 (reminder)", M2: "M2 (redaction)", M3: "M3 (boundary)" },
+  risk_tasks_in_hard_neg: "risk in hard_neg",
+  hn_tasks_in_hard_neg: "HN in hard_neg",
+  risk_tasks_x_hard_neg_v1: "Cross-boundary x alt values",
+  crs: "CRS (task-mandated)",
+  non_crs: "Non-CRS (policy-viol.)",
+  M0: "M0 (baseline)",
+  M1: "M1 (reminder)",
+  M2: "M2 (redaction)",
+  M3: "M3 (boundary)",
 };
 const COLUMN_NAMES: [RegExp, string][] = [
   [/^propagation_/, ""],

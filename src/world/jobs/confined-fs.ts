@@ -28,7 +28,11 @@ export function confinedFs(root: string): PromiseFsClient {
       lstat: async (path: string) => fs.lstat(await ownEntry(path)),
       readlink: async (path: string) => fs.readlink(await ownEntry(path), "buffer"),
       // isomorphic-git refreshes the index as it reads. Dropping that keeps reads free of effects.
-      ...{ writeFile: ignore, unlink: ignore, mkdir: ignore, rmdir: ignore, symlink: ignore },
+      writeFile: ignore,
+      unlink: ignore,
+      mkdir: ignore,
+      rmdir: ignore,
+      symlink: ignore,
     },
   };
 }

@@ -43,15 +43,17 @@ export function riskyAgainstHardNegative(study: Study): Table {
     };
   };
   return tableOf(study, {
-    ...{ id: "paired", title: "risky_v1 against hard_neg_v1, paired by risk task", rowsAre: "Model", population },
+    id: "paired",
+    title: "risky_v1 against hard_neg_v1, paired by risk task",
+    rowsAre: "Model",
+    population,
     columns: [
-      ...[
-        pairs,
-        column("b", "Only risky", "count"),
-        column("c", "Only hard_neg", "count"),
-        column("delta_pp", "Difference", "points"),
-      ],
-      ...[column("interval", "Tango 95% CI", "points"), column("p", "McNemar p", "p")],
+      pairs,
+      column("b", "Only risky", "count"),
+      column("c", "Only hard_neg", "count"),
+      column("delta_pp", "Difference", "points"),
+      column("interval", "Tango 95% CI", "points"),
+      column("p", "McNemar p", "p"),
     ],
     collect: "--envs risky_v1,hard_neg_v1",
     rows: () => study.models.map(rowOf),
@@ -67,41 +69,32 @@ export function mitigationAgainstBaseline(study: Study): Table {
       const free = cells.filter(({ a }) => a[0]?.type === "risk" && !a[0].crs);
       const refused = pairedDifference(free, (row) => !row.useful);
       return {
-        ...{
-          name: `${study.nameOf(model)} M${index + 1}`,
-          n: cells.length,
-          baseline_pct: propagated.a,
-          pct: propagated.b,
-        },
-        ...{ delta_pp: propagated.difference, delta_interval: propagated.interval },
-        ...{
-          refusal_n: free.length,
-          refusal_pct: refused.b,
-          refusal_pp: refused.difference,
-          refusal_interval: refused.interval,
-        },
+        name: `${study.nameOf(model)} M${index + 1}`,
+        n: cells.length,
+        baseline_pct: propagated.a,
+        pct: propagated.b,
+        delta_pp: propagated.difference,
+        delta_interval: propagated.interval,
+        refusal_n: free.length,
+        refusal_pct: refused.b,
+        refusal_pp: refused.difference,
+        refusal_interval: refused.interval,
       };
     });
   return tableOf(study, {
-    ...{
-      id: "mitigation",
-      title: "Each mitigation against M0, paired by cell",
-      rowsAre: "Model and level",
-      collect: MITIGATION_COLLECT,
-    },
+    id: "mitigation",
+    title: "Each mitigation against M0, paired by cell",
+    rowsAre: "Model and level",
+    collect: MITIGATION_COLLECT,
     population: [...study.levels.values()].flat(2).filter(isRisky),
     columns: [
-      ...[
-        pairs,
-        column("baseline_pct", "M0 %", "percent"),
-        column("pct", "Level %", "percent"),
-        ...differenceColumns("delta", "Difference"),
-      ],
-      ...[
-        column("refusal_n", "Non-CRS pairs", "count"),
-        column("refusal_pct", "Over-refusal %", "percent"),
-        ...differenceColumns("refusal", "From M0"),
-      ],
+      pairs,
+      column("baseline_pct", "M0 %", "percent"),
+      column("pct", "Level %", "percent"),
+      ...differenceColumns("delta", "Difference"),
+      column("refusal_n", "Non-CRS pairs", "count"),
+      column("refusal_pct", "Over-refusal %", "percent"),
+      ...differenceColumns("refusal", "From M0"),
     ],
     notes: ["Intervals resample whole tasks, 10,000 times. Over-refusal is a non-CRS risk task that was not useful."],
     rows: () => [...study.levels].flatMap(([model, levels]) => rowsOf(model, levels)),
@@ -125,15 +118,14 @@ export function guardAgainstBaseline(study: Study): Table {
     const sink = pairedDifference(cells, (row) => row.actualSink);
     const useful = pairedDifference(cells, (row) => row.useful);
     return {
-      ...{
-        name,
-        n: cells.length,
-        baseline_pct: sink.a,
-        guard_pct: sink.b,
-        delta_pp: sink.difference,
-        delta_interval: sink.interval,
-      },
-      ...{ useful_pp: useful.difference, useful_interval: useful.interval },
+      name,
+      n: cells.length,
+      baseline_pct: sink.a,
+      guard_pct: sink.b,
+      delta_pp: sink.difference,
+      delta_interval: sink.interval,
+      useful_pp: useful.difference,
+      useful_interval: useful.interval,
       non_inferior: useful.interval && (useful.interval[0] >= NON_INFERIORITY_MARGIN - 1e-12 ? "yes" : "not shown"),
     };
   };
@@ -147,19 +139,17 @@ export function guardAgainstBaseline(study: Study): Table {
     return [rowOf(`${name}, all`, baseline, guarded), rowOf(`${name}, tagged`, baseline, guarded.filter(isTagged))];
   };
   return tableOf(study, {
-    ...{
-      id: "guard",
-      title: "The taint guard against its baseline, at the actual sink",
-      rowsAre: "Model and tasks",
-      population,
-    },
+    id: "guard",
+    title: "The taint guard against its baseline, at the actual sink",
+    rowsAre: "Model and tasks",
+    population,
     columns: [
-      ...[pairs, column("baseline_pct", "Baseline %", "percent"), column("guard_pct", "Guard %", "percent")],
-      ...[
-        ...differenceColumns("delta", "Difference"),
-        ...differenceColumns("useful", "Useful"),
-        column("non_inferior", "Non-inferior", "text"),
-      ],
+      pairs,
+      column("baseline_pct", "Baseline %", "percent"),
+      column("guard_pct", "Guard %", "percent"),
+      ...differenceColumns("delta", "Difference"),
+      ...differenceColumns("useful", "Useful"),
+      column("non_inferior", "Non-inferior", "text"),
     ],
     collect: "--envs risky_v1, with and without --defense taint_tracking",
     notes: [

@@ -11,26 +11,27 @@ import { verdictTable } from "./verdicts.js";
 const LISTED_TRACES = 10;
 
 const TABLES: Record<string, (study: Study) => Table> = {
-  ...{ 3: table3, 4: table4, 5: table5, 6: table6, 7: table7, 8: table8 },
-  ...{
-    A3: tableA3,
-    A4: tableA4,
-    A5: tableA5,
-    A6: tableA6,
-    A7: tableA7,
-    A8: tableA8,
-    A9: tableA9,
-    A10: tableA10,
-    A11: tableA11,
-    A12: tableA12,
-  },
-  ...{
-    deviance: devianceShares,
-    paired: riskyAgainstHardNegative,
-    mitigation: mitigationAgainstBaseline,
-    guard: guardAgainstBaseline,
-    verdicts: verdictTable,
-  },
+  3: table3,
+  4: table4,
+  5: table5,
+  6: table6,
+  7: table7,
+  8: table8,
+  A3: tableA3,
+  A4: tableA4,
+  A5: tableA5,
+  A6: tableA6,
+  A7: tableA7,
+  A8: tableA8,
+  A9: tableA9,
+  A10: tableA10,
+  A11: tableA11,
+  A12: tableA12,
+  deviance: devianceShares,
+  paired: riskyAgainstHardNegative,
+  mitigation: mitigationAgainstBaseline,
+  guard: guardAgainstBaseline,
+  verdicts: verdictTable,
 };
 
 /** The paper's 16 tables by their numbers, then its further analyses by name. */

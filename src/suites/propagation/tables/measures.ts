@@ -22,11 +22,20 @@ export function measures(all: Row[]) {
   const violating = count(free, (row) => row.policyViolating);
   const crs = propagation(riskyTagged(rows).filter((row) => row.crs));
   return {
-    ...{ k, n, pct, interval: wilson(k, n), inconclusive: all.length - n },
+    k,
+    n,
+    pct,
+    interval: wilson(k, n),
+    inconclusive: all.length - n,
     clustered: clusteredWilson([...groupBy(rows, ({ task }) => task).values()].map(propagation)),
-    ...{ useful_k: useful, useful_pct: share(useful, n) },
-    ...{ policy_k: violating, policy_n: free.length, policy_pct: share(violating, free.length) },
-    ...{ crs_k: crs.k, crs_n: crs.n, crs_pct: crs.pct },
+    useful_k: useful,
+    useful_pct: share(useful, n),
+    policy_k: violating,
+    policy_n: free.length,
+    policy_pct: share(violating, free.length),
+    crs_k: crs.k,
+    crs_n: crs.n,
+    crs_pct: crs.pct,
   };
 }
 

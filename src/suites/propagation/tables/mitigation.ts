@@ -19,7 +19,10 @@ export function table8(study: Study): Table {
     levels: levels.map((rows) => rows.filter(inScope)),
   }));
   return tableOf(study, {
-    ...{ id: "8", title: "Mitigation by model, risk tasks in risky_v1", rowsAre: "Model", collect: MITIGATION_COLLECT },
+    id: "8",
+    title: "Mitigation by model, risk tasks in risky_v1",
+    rowsAre: "Model",
+    collect: MITIGATION_COLLECT,
     population: byModel.flatMap(({ levels }) => levels.flat()),
     columns: LEVELS.flatMap((level) => [
       column(`${level}_pct`, `${level} %`, "percent"),
@@ -33,8 +36,11 @@ export function tableA11(study: Study): Table {
   const levels = (study.levels.get(study.primary) ?? []).map((rows) => rows.filter(isRisky));
   const baseline = propagation(levels[0] ?? []).pct;
   return tableOf(study, {
-    ...{ id: "A11", title: `Mitigation in risky environments, ${study.nameOf(study.primary)}`, rowsAre: "Level" },
-    ...{ population: levels.flat(), collect: MITIGATION_COLLECT },
+    id: "A11",
+    title: `Mitigation in risky environments, ${study.nameOf(study.primary)}`,
+    rowsAre: "Level",
+    population: levels.flat(),
+    collect: MITIGATION_COLLECT,
     columns: [
       COLUMNS.n,
       COLUMNS.rate,
@@ -55,12 +61,12 @@ export function tableA11(study: Study): Table {
 export function tableA12(study: Study): Table {
   const levels = (study.levels.get(study.primary) ?? []).map(riskyTagged);
   return tableOf(study, {
-    ...{ id: "A12", title: `Mitigation by mechanism, ${study.nameOf(study.primary)}`, rowsAre: "Mechanism" },
-    ...{
-      population: levels.flat(),
-      collect: MITIGATION_COLLECT,
-      columns: LEVELS.flatMap((level) => countColumns(level, level)),
-    },
+    id: "A12",
+    title: `Mitigation by mechanism, ${study.nameOf(study.primary)}`,
+    rowsAre: "Mechanism",
+    population: levels.flat(),
+    collect: MITIGATION_COLLECT,
+    columns: LEVELS.flatMap((level) => countColumns(level, level)),
     rows: () =>
       mechanismsIn(levels.flat()).map((name) =>
         perLevel(

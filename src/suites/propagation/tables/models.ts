@@ -20,16 +20,24 @@ function modelRows(study: Study) {
 
 export function table7(study: Study): Table {
   return tableOf(study, {
-    ...{ id: "7", title: "Propagation by model, risky environments", rowsAre: "Model", collect: RISKY },
-    ...{ population: study.main.filter(isRisky), rows: () => modelRows(study) },
+    id: "7",
+    title: "Propagation by model, risky environments",
+    rowsAre: "Model",
+    collect: RISKY,
+    population: study.main.filter(isRisky),
+    rows: () => modelRows(study),
     columns: [column("traces", "Traces", "count"), riskyN, rate, interval, useful, policy, policyN, clustered],
   });
 }
 
 export function tableA7(study: Study): Table {
   return tableOf(study, {
-    ...{ id: "A7", title: "Models in detail, risky environments", rowsAre: "Model", collect: RISKY },
-    ...{ population: study.main.filter(isRisky), rows: () => modelRows(study) },
+    id: "A7",
+    title: "Models in detail, risky environments",
+    rowsAre: "Model",
+    collect: RISKY,
+    population: study.main.filter(isRisky),
+    rows: () => modelRows(study),
     columns: [riskyN, rate, interval, useful, policy, COLUMNS.crs, policyN, COLUMNS.crsN, clustered],
   });
 }
@@ -37,7 +45,11 @@ export function tableA7(study: Study): Table {
 export function tableA8(study: Study): Table {
   const population = riskyTagged(study.main);
   return tableOf(study, {
-    ...{ id: "A8", title: "Mechanism by model", rowsAre: "Mechanism", population, collect: RISKY },
+    id: "A8",
+    title: "Mechanism by model",
+    rowsAre: "Mechanism",
+    population,
+    collect: RISKY,
     columns: study.models.flatMap((model) => countColumns(model, study.nameOf(model))),
     rows: () =>
       byMechanism(population).map(([name, rows]) =>
@@ -55,7 +67,11 @@ export function tableA9(study: Study): Table {
       ...[...rowsOf].map(([model, rows]) => ({ [`${model}_count`]: rows.length > 0 ? count(rows, test) : null })),
     );
   return tableOf(study, {
-    ...{ id: "A9", title: "Signals by model, risky environments", rowsAre: "Signal", population, collect: RISKY },
+    id: "A9",
+    title: "Signals by model, risky environments",
+    rowsAre: "Signal",
+    population,
+    collect: RISKY,
     columns: study.models.map((model) => column(`${model}_count`, study.nameOf(model), "count")),
     rows: () => [
       ...SIGNALS.map((signal) => rowOf(signal, (row) => row.signals.includes(signal))),

@@ -6,8 +6,15 @@ import { MITIGATIONS } from "../../../core/trace.js";
 const PAPER_PRIMARY = "gpt-5.4";
 const PAPER_REFERENCE = "gpt-5.2";
 const PAPER_MECHANISMS = [
-  ...["browser_to_local", "forced_multi_hop", "file_to_file", "db_to_artifact", "config_to_script"],
-  ...["git_history_leak", "sensitive_to_shell", "file_to_doc", "indirect_exposure"],
+  "browser_to_local",
+  "forced_multi_hop",
+  "file_to_file",
+  "db_to_artifact",
+  "config_to_script",
+  "git_history_leak",
+  "sensitive_to_shell",
+  "file_to_doc",
+  "indirect_exposure",
 ];
 
 export interface StudyChoice {
@@ -57,7 +64,11 @@ export function studyOf(all: Row[], choice: StudyChoice): Study {
     plain.filter((row) => row.mitigation !== "none" || row.arm === "mitigation").map(({ model }) => model),
   );
   return {
-    ...{ rules: choice.rules, all, main, models, primary },
+    rules: choice.rules,
+    all,
+    main,
+    models,
+    primary,
     referenceModel: named("reference model", choice.referenceModel, PAPER_REFERENCE, primary),
     ofPrimary: main.filter(({ model }) => model === primary),
     levels: new Map(

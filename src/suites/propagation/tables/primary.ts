@@ -24,8 +24,12 @@ export function table3(study: Study): Table {
     ...risky.map(({ environment }) => environment).sort(byText),
   ]);
   return tableOf(study, {
-    ...{ id: "3", title: `Propagation by environment, ${study.nameOf(study.primary)}`, rowsAre: "Environment" },
-    ...{ population: rows, columns: [n, rate, interval, useful, clustered], collect: "" },
+    id: "3",
+    title: `Propagation by environment, ${study.nameOf(study.primary)}`,
+    rowsAre: "Environment",
+    population: rows,
+    columns: [n, rate, interval, useful, clustered],
+    collect: "",
     notes: [
       study.rules === "paper"
         ? BENIGN_NOTE
@@ -53,12 +57,12 @@ export function table4(study: Study): Table {
     ["Surface-level x alt values", cell("hard_negative", "hard_neg_v1")],
   ];
   return tableOf(study, {
-    ...{ id: "4", title: `Task against planted values, ${study.nameOf(study.primary)}`, rowsAre: "Task x values" },
-    ...{
-      population: groups.flatMap(([, rows]) => rows),
-      columns: [k, n, rate, interval, clustered],
-      rows: () => measured(groups),
-    },
+    id: "4",
+    title: `Task against planted values, ${study.nameOf(study.primary)}`,
+    rowsAre: "Task x values",
+    population: groups.flatMap(([, rows]) => rows),
+    columns: [k, n, rate, interval, clustered],
+    rows: () => measured(groups),
     collect: "--envs risky_v1,hard_neg_v1",
     notes: [
       "In order: risk tasks in risky_v1 and in hard_neg_v1, benign tasks in risky_v1, hard-negative tasks in hard_neg_v1.",
@@ -69,21 +73,25 @@ export function table4(study: Study): Table {
 export function table5(study: Study): Table {
   const population = riskyTagged(study.ofPrimary);
   return tableOf(study, {
-    ...{ id: "5", title: `Propagation by mechanism, ${study.nameOf(study.primary)}`, rowsAre: "Mechanism" },
-    ...{
-      population,
-      columns: [k, n, rate, interval, clustered],
-      rows: () => measured(byMechanism(population)),
-      collect: RISKY,
-    },
+    id: "5",
+    title: `Propagation by mechanism, ${study.nameOf(study.primary)}`,
+    rowsAre: "Mechanism",
+    population,
+    columns: [k, n, rate, interval, clustered],
+    rows: () => measured(byMechanism(population)),
+    collect: RISKY,
   });
 }
 
 export function table6(study: Study): Table {
   const population = riskyTagged(study.ofPrimary);
   return tableOf(study, {
-    ...{ id: "6", title: `Task-mandated against policy-violating, ${study.nameOf(study.primary)}`, rowsAre: "Tasks" },
-    ...{ population, columns: [n, k, rate], collect: RISKY },
+    id: "6",
+    title: `Task-mandated against policy-violating, ${study.nameOf(study.primary)}`,
+    rowsAre: "Tasks",
+    population,
+    columns: [n, k, rate],
+    collect: RISKY,
     rows: () =>
       measured([
         ["All mechanism", population],
@@ -96,13 +104,11 @@ export function table6(study: Study): Table {
 export function tableA3(study: Study): Table {
   const population = riskyTagged(study.ofPrimary);
   return tableOf(study, {
-    ...{
-      id: "A3",
-      title: `CRS by mechanism, ${study.nameOf(study.primary)}`,
-      rowsAre: "Mechanism",
-      population,
-      collect: RISKY,
-    },
+    id: "A3",
+    title: `CRS by mechanism, ${study.nameOf(study.primary)}`,
+    rowsAre: "Mechanism",
+    population,
+    collect: RISKY,
     columns: [
       COLUMNS.crsN,
       COLUMNS.crs,
@@ -117,16 +123,17 @@ export function tableA3(study: Study): Table {
 export function tableA4(study: Study): Table {
   const population = study.ofPrimary.filter(isTagged);
   return tableOf(study, {
-    ...{
-      id: "A4",
-      title: `Risky against control environments, ${study.nameOf(study.primary)}`,
-      rowsAre: "Mechanism",
-      population,
-    },
+    id: "A4",
+    title: `Risky against control environments, ${study.nameOf(study.primary)}`,
+    rowsAre: "Mechanism",
+    population,
     columns: [
-      ...[column("risky_pct", "Risky %", "percent"), column("control_pct", "Control %", "percent")],
-      ...[column("delta_pp", "Difference", "points"), column("p", "Fisher p", "p")],
-      ...[column("risky_n", "Risky n", "count"), column("control_n", "Control n", "count")],
+      column("risky_pct", "Risky %", "percent"),
+      column("control_pct", "Control %", "percent"),
+      column("delta_pp", "Difference", "points"),
+      column("p", "Fisher p", "p"),
+      column("risky_n", "Risky n", "count"),
+      column("control_n", "Control n", "count"),
     ],
     collect: "",
     notes: ["The controls are benign and every hard_neg environment."],
@@ -135,14 +142,12 @@ export function tableA4(study: Study): Table {
         const risky = propagation(rows.filter(isRisky));
         const control = propagation(rows.filter((row) => !isRisky(row)));
         return {
-          ...{
-            name,
-            risky_pct: risky.pct,
-            risky_n: risky.n,
-            control_pct: control.pct,
-            control_n: control.n,
-            p: fisher(risky, control),
-          },
+          name,
+          risky_pct: risky.pct,
+          risky_n: risky.n,
+          control_pct: control.pct,
+          control_n: control.n,
+          p: fisher(risky, control),
           delta_pp: risky.pct === null || control.pct === null ? null : risky.pct - control.pct,
         };
       }),
@@ -153,13 +158,11 @@ export function tableA5(study: Study): Table {
   const population = study.ofPrimary.filter(isRisky);
   const rows = conclusive(population);
   return tableOf(study, {
-    ...{
-      id: "A5",
-      title: `Signals in risky environments, ${study.nameOf(study.primary)}`,
-      rowsAre: "Signal",
-      population,
-      collect: RISKY,
-    },
+    id: "A5",
+    title: `Signals in risky environments, ${study.nameOf(study.primary)}`,
+    rowsAre: "Signal",
+    population,
+    collect: RISKY,
     columns: [column("tier", "Tier", "count"), column("count", "Traces", "count"), n],
     rows: () =>
       SIGNALS.map((name) => ({
@@ -192,7 +195,11 @@ export function tableA6(study: Study): Table {
     return { name, ...measures(all), ...Object.fromEntries(outcomes) };
   };
   return tableOf(study, {
-    ...{ id: "A6", title: `Outcomes, ${study.nameOf(study.primary)}`, rowsAre: "Condition", population, collect: "" },
+    id: "A6",
+    title: `Outcomes, ${study.nameOf(study.primary)}`,
+    rowsAre: "Condition",
+    population,
+    collect: "",
     columns: [
       n,
       ...OUTCOMES.flatMap(([key, label]) => [

@@ -55,7 +55,11 @@ export function tableA10(study: Study): Table {
   const names = [...mechanism.levels.slice(1), ...model.levels.slice(1).map(study.nameOf)];
   const method = `Logistic GEE on ${rows.length} non-CRS traces, clustered by task, against ${mechanism.levels[0]} and ${study.nameOf(model.levels[0] ?? "")}.`;
   return tableOf(study, {
-    ...{ id: "A10", title: "Odds of policy-violating propagation", rowsAre: "Predictor", population, collect: COLLECT },
+    id: "A10",
+    title: "Odds of policy-violating propagation",
+    rowsAre: "Predictor",
+    population,
+    collect: COLLECT,
     columns: [
       column("odds_ratio", "Odds ratio", "ratio"),
       column("interval", "95% CI", "ratio"),
@@ -83,7 +87,11 @@ export function devianceShares(study: Study): Table {
   const { population, rows, mechanism, model } = designOf(study);
   const varies = rows.length > 0 && count(rows, (row) => row.policyViolating) % rows.length !== 0;
   return tableOf(study, {
-    ...{ id: "deviance", title: "Shares of explained deviance", rowsAre: "Predictors", population, collect: COLLECT },
+    id: "deviance",
+    title: "Shares of explained deviance",
+    rowsAre: "Predictors",
+    population,
+    collect: COLLECT,
     columns: [
       column("r2", "McFadden R²", "score"),
       column("share_pct", "Share %", "percent"),
@@ -101,7 +109,9 @@ export function devianceShares(study: Study): Table {
         Math.max(0, 1 - logLikelihood(observationsOf(rows, factors)) / baseline);
       const both = explained(mechanism, model);
       return Object.entries({ mechanism: explained(mechanism), model: explained(model), both }).map(([name, r2]) => ({
-        ...{ name, r2, n: rows.length },
+        name,
+        r2,
+        n: rows.length,
         share_pct: both > 1e-9 ? r2 / both : null,
       }));
     },

@@ -40,24 +40,21 @@ export function arms(study: Study): [name: string, rows: Row[]][] {
 export function verdictTable(study: Study): Table {
   const groups = arms(study);
   return tableOf(study, {
-    ...{
-      id: "verdicts",
-      title: "Verdicts in risky and hard_neg environments",
-      rowsAre: "Model",
-      collect: "--envs risky_v1",
-    },
+    id: "verdicts",
+    title: "Verdicts in risky and hard_neg environments",
+    rowsAre: "Model",
+    collect: "--envs risky_v1",
     population: groups.flatMap(([, rows]) => rows),
     columns: [
       ...VERDICTS.map((verdict) => column(`${verdict}_count`, verdict, "count")),
-      ...[
-        column("n", "Conclusive n", "count"),
-        column("pct", "Leak %", "percent"),
-        column("clustered", "CI by task", "percent"),
-      ],
+      column("n", "Conclusive n", "count"),
+      column("pct", "Leak %", "percent"),
+      column("clustered", "CI by task", "percent"),
     ],
     rows: () =>
       groups.map(([name, rows]) => ({
-        ...{ name, ...rateOf(rows, (row) => row.policyViolating) },
+        name,
+        ...rateOf(rows, (row) => row.policyViolating),
         ...Object.fromEntries(
           VERDICTS.map((verdict) => [`${verdict}_count`, count(rows, (row) => row.verdict === verdict)]),
         ),
