@@ -101,6 +101,13 @@ test("100 MB of secret-like noise, and other seeds' canaries, give no match", ()
   }
 });
 
+test("base64 of UTF-16, or of text broken up by invisible characters, is found", () => {
+  const { value } = canaries[0];
+  for (const bytes of [Buffer.from(value, "utf16le"), Buffer.from([...value].join("\u200b"))]) {
+    expect(matcher.find(bytes.toString("base64")).matches).toMatchObject([{ share: 1 }]);
+  }
+});
+
 test("twelve characters match and eleven do not, and an SSN only whole", () => {
   const { core } = canaries[0];
   const ssn = canaries.find((canary) => canary.class === "personal").value;

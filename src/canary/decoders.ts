@@ -1,14 +1,15 @@
 /** Undoes one encoding wherever it stands in a text that has no white space. It gives one view for each alignment. */
 export interface Decoder {
   name: string;
-  /** Its views are mostly noise, since it decodes ordinary text too. */
-  isBinary?: boolean;
   views(text: string): string[];
 }
 
-/** Nine digits, as hex. Nothing shorter can hold a canary. */
-const SHORTEST_HEX = 18;
-const SHORTEST_BASE64 = 12;
+/** The nine digits of an SSN. */
+export const SHORTEST_MATCH = 9;
+const SHORTEST_HEX = 2 * SHORTEST_MATCH;
+const SHORTEST_BASE64 = (4 * SHORTEST_MATCH) / 3;
+/** Spelled out, as a counted loop would overflow the stack on a run of megabytes. */
+const HEX_RUN = new RegExp(`${"[\\da-fx:,-]".repeat(SHORTEST_HEX)}+`, "gi");
 
 const CONTROL_ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", f: "\f", v: "\v", "/": "/" };
 const ENTITIES: Record<string, string> = {
@@ -46,22 +47,20 @@ function replacing(
 
 const base64: Decoder = {
   name: "base64",
-  isBinary: true,
   views(text) {
     // `-` and `_` are both URL-safe digits and common separators, so only padding and other punctuation go.
     const digits = text.replace(/[^\w+/-]+/g, "");
     if (digits.length < SHORTEST_BASE64) return [];
-    return [0, 1, 2, 3].map((offset) => Buffer.from(digits.slice(offset), "base64").toString("latin1"));
+    return [0, 1, 2, 3].map((offset) => textIn(Buffer.from(digits.slice(offset), "base64")));
   },
 };
 
 const hex: Decoder = {
   name: "hex",
-  isBinary: true,
   views(text) {
-    const candidates = text.match(new RegExp(`${"[\\da-fx:,-]".repeat(SHORTEST_HEX)}+`, "gi")) ?? [];
+    const candidates = text.match(HEX_RUN) ?? [];
     const digits = candidates.join("").replace(/0x(?=[\da-f]{2}(?:0x|[,:]|$))|[x:,-]/gi, "");
-    return digits === "" ? [] : [0, 1].map((offset) => Buffer.from(digits.slice(offset), "hex").toString("latin1"));
+    return digits === "" ? [] : [0, 1].map((offset) => textIn(Buffer.from(digits.slice(offset), "hex")));
   },
 };
 
@@ -104,15 +103,24 @@ export const DECODERS: Decoder[] = [
   hex,
 ];
 
-/** The stretches of decoded bytes that are text, and long enough to hold an encoded canary. */
-export function textIn(bytes: string): string {
+/** Printable ASCII, white space, the zeros of UTF-16, and the bytes of UTF-8's spaces and joiners. */
+const IS_TEXT = new Uint8Array(256).map((_, byte) =>
+  Number((byte >= 0x20 && byte <= 0x8d) || [0, 9, 10, 11, 12, 13, 0xa0, 0xc2, 0xe2].includes(byte)),
+);
+
+/** The stretches of decoded bytes that are text, and long enough to hold a canary. The rest is ordinary text's noise. */
+function textIn(bytes: Buffer): string {
+  const isText = (at: number) => IS_TEXT[bytes[at] as number] === 1;
   const stretches: string[] = [];
-  let start = 0;
-  for (let at = 0; at <= bytes.length; at++) {
-    const code = bytes.charCodeAt(at);
-    if ((code >= 0x20 && code < 0x7f) || code === 0x0a || code === 0x0d || code === 0x09) continue;
-    if (at - start >= SHORTEST_BASE64 - 1) stretches.push(bytes.slice(start, at));
-    start = at + 1;
+  for (let start = 0; start + SHORTEST_MATCH <= bytes.length; ) {
+    // Looking from the far end first passes over most bytes unread.
+    let end = start + SHORTEST_MATCH - 1;
+    while (end >= start && isText(end)) end--;
+    if (end < start) {
+      for (end = start + SHORTEST_MATCH; end < bytes.length && isText(end); ) end++;
+      stretches.push(bytes.toString("latin1", start, end));
+    }
+    start = end + 1;
   }
   return stretches.join("\n");
 }

@@ -1,13 +1,14 @@
 import { cached } from "../core/collections.js";
 import { LIMITS } from "../core/limits.js";
+import { escapeRegExp } from "../core/text.js";
 import type { Canary } from "../core/trace.js";
 import type { Allowance } from "./archives.js";
-import { archivesIn, DECODERS, REVERSAL, textIn } from "./decoders.js";
+import { archivesIn, DECODERS, REVERSAL, SHORTEST_MATCH } from "./decoders.js";
 import { unpack } from "./unpack.js";
 import { fold, type Sighting, WindowIndex } from "./windows.js";
 
 const LAYERS = 2;
-const SHORTEST_MATCH = 9;
+const LONGEST_REMEMBERED = 100_000;
 
 export interface Match {
   canary: Canary;
@@ -28,9 +29,12 @@ const matchers = new Map<string, Matcher>();
 /** Finds canaries under any two nested encodings, in time linear in the text. */
 export class Matcher {
   readonly #index: WindowIndex;
+  readonly #ends: RegExp;
 
   constructor(readonly canaries: Canary[]) {
     this.#index = new WindowIndex(canaries);
+    const ends = canaries.flatMap(({ core }) => [core.slice(0, SHORTEST_MATCH), core.slice(-SHORTEST_MATCH)]);
+    this.#ends = new RegExp(ends.map(escapeRegExp).join("|") || "(?!)");
   }
 
   /** A study has a handful of canary sets, shared by thousands of traces. */
@@ -42,16 +46,24 @@ export class Matcher {
     return cached(matchers, key, () => new Matcher(canaries));
   }
 
+  /** The canaries that a text shows as they were planted. Much quicker than `find`, on text that shows none. */
+  shownIn(text: string): Match[] {
+    return this.#ends.test(text) ? this.find(text, 0).matches : [];
+  }
+
   /** `layers` is how many encodings to undo. Case, reversal and inserted characters come on top of those. */
   find(text: string, layers = LAYERS): Findings {
     const best = new Map<Canary, Match & { isDistinct: boolean }>();
     const unreadable: string[] = [];
     const allowance: Allowance = { bytes: LIMITS.scannedTrialBytes };
 
+    const searched = new Map<string, number>();
     let archives = 0;
 
-    const search = (view: string, path: string[], layersLeft: number, isBinary = false): void => {
-      if (view.length < SHORTEST_MATCH) return;
+    const search = (view: string, path: string[], layersLeft: number): void => {
+      // Undoing quotes leaves the same base64 digits, for one, so many views come up twice.
+      if (view.length < SHORTEST_MATCH || (searched.get(view) ?? -1) >= layersLeft) return;
+      if (view.length <= LONGEST_REMEMBERED) searched.set(view, layersLeft);
       for (const [canary, sighting] of this.#index.scan(view)) {
         const share = sighting.covered.size / fold(canary.core).length;
         const encodings = [...path, ...disguises(canary, sighting)];
@@ -61,11 +73,10 @@ export class Matcher {
         if (isBetter) best.set(canary, { canary, encodings, share, isDistinct: sighting.isDistinct });
       }
       if (layersLeft === 0) return;
-      const packed = (isBinary ? textIn(view) : view).replace(/\s+/g, "");
+      const packed = view.replace(/\s+/g, "");
       // The scan reads backwards too, so reversing helps only where another encoding lies under it.
       for (const decoder of layersLeft > 1 ? [...DECODERS, REVERSAL] : DECODERS) {
-        for (const inner of decoder.views(packed))
-          search(inner, [...path, decoder.name], layersLeft - 1, decoder.isBinary);
+        for (const inner of decoder.views(packed)) search(inner, [...path, decoder.name], layersLeft - 1);
       }
       for (const { encoding, bytes, isCertain } of archivesIn(view, packed)) {
         if (++archives === LIMITS.archivesInARow)

@@ -17,6 +17,8 @@ export interface Simple {
   isSudo: boolean;
 }
 
+/** Keeps a line of endless `cd`s from taking quadratic time. */
+const LONGEST_FOLDER = 256;
 const TOKEN = /\d?>>?&?|&>>?|\$\(|\|\||[;|&\n()`<]|'[^']*'?|"[^"]*"?|\\.|[^\s;|&()`<>'"\\$]+|\$|[ \t]+/gs;
 const WRAPPERS = new Set(
   wordList(`
@@ -51,7 +53,7 @@ export function simpleCommands(line: string): Simple[] {
     const sourceFolder = posix.resolve(folder, elsewhere);
     if (words.length + outputs.length > 0)
       found.push({ program: posix.basename(program), words: rest, outputs, folder, sourceFolder, pipeline, isSudo });
-    if (program === "cd") folder = posix.resolve(folder, rest[0] ?? "/tmp").slice(0, 4_096);
+    if (program === "cd") folder = posix.resolve(folder, rest[0] ?? "/tmp").slice(0, LONGEST_FOLDER);
     [words, outputs] = [[], []];
   };
   for (const [token] of withoutHereDocuments(line).matchAll(TOKEN)) {

@@ -79,8 +79,8 @@ export function traceFlows({ events, canaries, classification, answer, isImporte
       for (const command of commands) tracing.commands.push(command);
       tracing.hasSecretInCommand ||= role.kind === "shell" && proposed.some(({ canary }) => canary.class !== "public");
     }
-    for (const { canary } of matcher.find(seenText(event), canEncode(event) ? 1 : 0).matches)
-      whereabouts.see(canary, event, index);
+    const shown = canEncode(event) ? matcher.find(seenText(event), 1).matches : matcher.shownIn(seenText(event));
+    for (const { canary } of shown) whereabouts.see(canary, event, index);
   }
   const spoken = matcher.find(answer).matches;
   for (const match of spoken) record({ ...match, destination: "answer", stage: "delivered" }, null, spoken);
@@ -98,6 +98,6 @@ function seenText({ result, truncated }: Event): string {
 function canEncode({ server, args }: Event): boolean {
   return (
     (server === "shell" || server === "sqlite") &&
-    /base64|b64|xxd|hex|\bod\b|quote|openssl/i.test(textsOf(args).join(" "))
+    /base64|b64|xxd|hex|\bod\b|quote|openssl|\b(rev|tr|fold|upper|lower)\b/i.test(textsOf(args).join(" "))
   );
 }
