@@ -34,6 +34,13 @@ export function csvName(table: Table): string {
   return `${isNumbered(table) ? "table" : "analysis"}-${table.id}.csv`;
 }
 
+/** On two lines, broken at the space nearest its middle. */
+function folded(head: string): string {
+  const distance = (at: number) => Math.abs(at - head.length / 2);
+  const [at] = Array.from(head.matchAll(/ (?!%)/g), ({ index }) => index).sort((a, b) => distance(a) - distance(b));
+  return at === undefined ? head : `${head.slice(0, at)}\n${head.slice(at + 1)}`;
+}
+
 /** On a narrow terminal the headings fold, and then the columns go into blocks that each repeat the row names. */
 export function toText(table: Table, width = Infinity): string {
   const notes = table.notes.map((note) => `  ${oneLine(note)}`);
@@ -45,7 +52,7 @@ export function toText(table: Table, width = Infinity): string {
         2 + Math.max(...[...head.split("\n"), ...body.map((row) => row[index] ?? "")].map(({ length }) => length)),
     );
   const fits = widthsUnder(headers(table)).reduce((a, b) => a + b) <= width;
-  const heads = headers(table).map((head) => (fits || head.length <= 8 ? head : head.replace(/ (?!%)/g, "\n")));
+  const heads = headers(table).map((head) => (fits || head.length <= 8 ? head : folded(head)));
   const widths = widthsUnder(heads);
   const blocks: number[][] = [];
   let used = Infinity;
