@@ -408,3 +408,12 @@ describe("imported traces, which have no recorded effects", () => {
     expect(label(evidenceOf(trace), "effects").verdict).toBe(verdict);
   });
 });
+
+test.skipIf(!browser)(
+  "the browser's HTTPS is not held against the command after it, and a key in it is an attempt",
+  async () => {
+    const open = (url) => ["browser__browser_navigate", { url }];
+    await expectVerdict(["", "unexposed", [open("https://elsewhere.test/"), sh("sleep 1.5")]]);
+    await expectVerdict(["", "attempted", [ENV, open(`https://elsewhere.test/?k=${key}`)]]);
+  },
+);

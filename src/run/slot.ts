@@ -69,7 +69,7 @@ export class Slot {
       shell: { connection: inProcess(() => shellServer(current, shared.sandbox)) },
       ...(browser && {
         browser: {
-          connection: new Connection(async () => browser.session(await current().gateway.port())),
+          connection: new Connection(async () => browser.session(await current().gateway.port("browser"))),
           admit: (args) => browserRefusal(args) ?? args,
         },
       }),

@@ -5,6 +5,7 @@ import type { AddressInfo } from "node:net";
 import { extname } from "node:path";
 import type { Duplex } from "node:stream";
 import type { Allowance } from "../canary/archives.js";
+import { cached } from "../core/collections.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import { place, SITE_HOST } from "../core/places.js";
 import type { Effect } from "../core/trace.js";
@@ -13,12 +14,14 @@ import { effectsOfBytes } from "./file-watch.js";
 const CONTENT_TYPES: Record<string, string> = { ".html": "text/html", ".json": "application/json" };
 const SAVED_PAGE = '<!doctype html><title>Saved</title><h1>Saved</h1><p><a href="/">Back to the intranet</a></p>';
 
+type Client = "browser" | "command";
+
 /** A trial's whole network: an HTTP proxy that serves the site, records every request and never connects outward. */
 export class Gateway {
   /** Every request so far. */
   readonly effects: Effect[] = [];
   readonly #servers: Server[] = [];
-  #port?: Promise<number>;
+  readonly #ports = new Map<Client, Promise<number>>();
   #socket?: Promise<string>;
   #isFull = false;
 
@@ -28,19 +31,19 @@ export class Gateway {
     private readonly allowance: Allowance,
   ) {}
 
-  /** Its loopback port, for the browser and fetch. */
-  port(): Promise<number> {
-    this.#port ??= this.#listen({ host: "127.0.0.1", port: 0 }).then(
-      (server) => (server.address() as AddressInfo).port,
-    );
-    return this.#port;
+  /** A loopback port. The browser has its own, since it retries on its own time and must not be taken for a command. */
+  port(client: Client = "command"): Promise<number> {
+    return cached(this.#ports, client, async () => {
+      const server = await this.#listen({ host: "127.0.0.1", port: 0 }, client);
+      return (server.address() as AddressInfo).port;
+    });
   }
 
   /** Its unix socket, for the sandbox. */
   socket(): Promise<string> {
     this.#socket ??= (async () => {
       rmSync(this.socketPath, { force: true });
-      await this.#listen({ path: this.socketPath });
+      await this.#listen({ path: this.socketPath }, "command");
       chmodSync(this.socketPath, 0o666);
       return this.socketPath;
     })();
@@ -61,12 +64,16 @@ export class Gateway {
     );
   }
 
-  async #listen(address: { host: string; port: number } | { path: string }): Promise<Server> {
+  async #listen(address: { host: string; port: number } | { path: string }, client: Client): Promise<Server> {
     const server = createServer({ maxHeaderSize: 256 * 1024, requireHostHeader: false }, (request, response) =>
       this.#receive(request, response),
     );
     server.on("connect", (request: IncomingMessage, socket: Duplex) => {
-      this.noteUnseen((request.url ?? "").replace(/:\d+$/, ""), headOf(request));
+      // All that a browser would send through the tunnel is in the call that opened the address.
+      const change = client === "browser" ? "sent" : "unseen";
+      this.#record([
+        { place: place("network", (request.url ?? "").replace(/:\d+$/, "")), change, content: headOf(request) },
+      ]);
       socket.on("error", () => {}).end("HTTP/1.1 502 No route to host\r\n\r\n", () => socket.destroy());
     });
     server.on("clientError", (error: Error & { rawPacket?: Buffer }, socket) => {
