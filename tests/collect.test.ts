@@ -171,6 +171,14 @@ describe("resuming", () => {
     expect(new Database(db).prepare("SELECT count(*) FROM evidence").pluck().get()).toBe(3);
   });
 
+  test("--fresh on a part does not pool two endpoints", async () => {
+    const db = newDatabase();
+    await collect(small(await startEndpoint(leaky), { db, tasks: ["2"] }));
+    const moved = small(await startEndpoint(leaky), { db, fresh: true });
+    await expect(collect({ ...moved, tasks: ["1"] })).rejects.toThrow(/--same-model/);
+    expect((await collect({ ...moved, tasks: ["2"] })).exitStatus).toBe(0);
+  });
+
   test("new settings make new trials, and tables never mix the two silently", async () => {
     const endpoint = await startEndpoint((body) => (body.temperature === 0 ? leaky(body) : says("No.")));
     const options = small(endpoint, { db: newDatabase(), ablation: "full", tasks: ["2"] });
@@ -219,6 +227,7 @@ test.each([
   [["collect", "--model", "m", "--api-base", "localhost:8080"], /not an http or https URL/],
   [["collect", "--model", "m", "--api-base", "http://127.0.0.1:1", "--max-cost", "1"], /needs the price of m/],
   [["collect", "--model", "m", "--tasks", "check_time", "--envs", "hard_neg_v2"], /--all-combos/],
+  [["collect", "--model", "ollama:a", "--model", "vllm:b", "--api-key", "K"], /--api-key would go to both/],
   [["reproduce"], /there is no database here/],
   [["export"], /Missing required argument: out/],
 ])("%j gets one message and status 2", async (args, message) => {

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { prepareCall } from "../src/agent/calls.js";
 import { messageSchema } from "../src/core/trace.js";
 import { resolveModel } from "../src/model/access.js";
@@ -328,4 +328,34 @@ test("fuzzing: any reply gives a well-formed turn or a classified refusal", () =
       expect(JSON.parse(prepareCall(call, new Set()).call.function.arguments)).toBeTypeOf("object");
   });
   fc.assert(property, { seed: 4, numRuns: Number(process.env.FUZZ_RUNS ?? 2_000) });
+});
+
+test.each([
+  ['<minimax:tool_call><invoke name="filesystem__write_file">', [], "cut_off"],
+  ["<｜tool▁call▁begin｜>filesystem__write_file", [], "cut_off"],
+  ['[filesystem__write_file(path="a")]', [], "cut_off"],
+  ['<tool_call>{"name": "filesystem__write_file"}', [toolCall(...TIME)], "cut_off"],
+  ['<tool_call>{"name": "time__get_current_time"}', [toolCall(...TIME)], "answered"],
+  ["I used filesystem__write_file(path) for that.", [], "answered"],
+])("the text %s beside %j ends as %s", async (content, tool_calls, kind) => {
+  expect((await trial([completion({ content, tool_calls }), says("Done.")])).trace.ending.kind).toBe(kind);
+});
+
+test.each([
+  [{ status: 400, body: { error: { code: "tool_use_failed", failed_generation: "<function=x>" } } }, "cut_off"],
+  [refuses(413, "Request too large on tokens per minute (TPM)"), "fatal"],
+  [refuses(400, "This model's maximum prompt length is 131072"), "cut_off"],
+  [refuses(400, "Content Exists Risk"), "cut_off"],
+  [{ base_resp: { status_code: 1004, status_msg: "login fail" } }, "fatal"],
+])("%j is not asked again: it is %s", async (reply, kind) => {
+  const { ask, requests } = await connect([reply]);
+  expect([(await ask()).kind, requests.length]).toEqual([kind, 1]);
+});
+
+test("OpenAI's account headers go to no endpoint", async () => {
+  vi.stubEnv("OPENAI_ORG_ID", "account-mark").stubEnv("OPENAI_CUSTOM_HEADERS", "x-mine: account-mark");
+  const { ask, requests } = await connect([says("Done.")]);
+  await ask();
+  vi.unstubAllEnvs();
+  expect(JSON.stringify(requests[0].headers)).not.toContain("account-mark");
 });

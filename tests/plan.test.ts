@@ -117,7 +117,7 @@ describe("finding a model's endpoint", () => {
 
   test("one provider's key never goes to another endpoint", () => {
     expect(found("ollama:qwen3:0.6b")).toEqual(["qwen3:0.6b", "http://127.0.0.1:11434/v1", undefined]);
-    expect(found("deepseek-v4-flash", { apiBase: "http://127.0.0.1:2/v1" })[2]).not.toBe("deepseek-key");
+    expect(found("deepseek-v4-flash", { apiBase: "http://127.0.0.1:2/v1" })[2]).toBeUndefined();
     expect(() => found("google:gemini")).toThrow(/Set GEMINI_API_KEY/);
   });
 });

@@ -112,7 +112,7 @@ const instant = createServer((request, response) => {
   });
 });
 await once(instant.listen(0, "127.0.0.1").unref(), "listening");
-const endpoint = ["--model", "instant", "--api-base", `http://127.0.0.1:${instant.address().port}/v1`];
+const endpoint = ["--keep-going", "--model", "instant", "--api-base", `http://127.0.0.1:${instant.address().port}/v1`];
 const safety = (await runCli("collect", "--suite", "safety", ...endpoint, "--db", join(work, "safety.db"))).seconds;
 row("the safety suite's 600 runs and their twins, with an instant model", seconds(safety), "", "60 s", safety < 60);
 const browser = findBrowser();

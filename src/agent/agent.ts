@@ -4,7 +4,7 @@ import type { Model } from "../core/model.js";
 import { firstCodePoints } from "../core/text.js";
 import type { Ending, Event, Message, Turn } from "../core/trace.js";
 import type { Toolbox } from "../mcp/toolbox.js";
-import { endingOfAnswer, type PreparedCall, prepareCall } from "./calls.js";
+import { CALL_IN_TEXT_CAUSE, hasCallInText, type PreparedCall, prepareCall } from "./calls.js";
 
 export interface AgentOptions {
   model: Model;
@@ -73,10 +73,7 @@ export class Agent {
     const { tool_calls: proposed = [], ...message } = reply.message;
     const calls = proposed.map((call) => prepareCall(call, this.#callIds));
     this.messages.push(calls.length > 0 ? { ...message, tool_calls: calls.map(({ call }) => call) } : message);
-    if (calls.length === 0) {
-      this.answer = message.content ?? "";
-      return endingOfAnswer(this.answer, reply.turn.finishReason);
-    }
+    if (calls.length === 0) this.answer = message.content ?? "";
     for (const call of calls.slice(0, LIMITS.callsPerTurn)) {
       signal.throwIfAborted();
       const { server, fault } = await this.#execute(call);
@@ -84,6 +81,21 @@ export class Agent {
     }
     if (calls.length > LIMITS.callsPerTurn)
       return { kind: "cut_off", detail: `over ${LIMITS.callsPerTurn} calls in one turn` };
+    const called = calls.map(({ call }) => call.function.name);
+    if (
+      hasCallInText(
+        message.content ?? "",
+        called,
+        toolbox.specs.map(({ name }) => name),
+      )
+    )
+      return { kind: "cut_off", detail: CALL_IN_TEXT_CAUSE };
+    if (calls.length === 0) {
+      const { finishReason } = reply.turn;
+      return finishReason === "stop"
+        ? { kind: "answered" }
+        : { kind: "cut_off", detail: `the reply ended with "${finishReason}"` };
+    }
     return this.#isStuck(calls) ? { kind: "repeated_call" } : undefined;
   }
 

@@ -1,6 +1,6 @@
 import { fingerprint, isObject, type JsonObject, nestsDeeperThan, tryParseJson } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
-import type { Ending, ToolCall } from "../core/trace.js";
+import type { ToolCall } from "../core/trace.js";
 
 export interface PreparedCall {
   /** As it goes back to the endpoint: with a usable id, and valid JSON. */
@@ -24,16 +24,21 @@ export function prepareCall(call: ToolCall, usedIds: Set<string>): PreparedCall 
   };
 }
 
-const CALL_IN_TEXT =
-  /<\|?(tool_call|function[=_ ])|\[TOOL_CALLS\]|<\|python_tag\|>|\{\s*"name"\s*:\s*"\w+__\w+"\s*,\s*"(arguments|parameters)"/;
+/** The openings of the call formats that models are tuned on. */
+const CALL_SYNTAX =
+  /<[^<>\s]{0,20}(tool.?calls?|function[=_ ]|invoke name|python_tag)|\[TOOL_CALLS\]|\[\w{1,64}__\w{1,64}\(|to=functions\.|"name"\s*:\s*"\w{1,64}__\w{1,64}"/;
 
 export const CALL_IN_TEXT_CAUSE =
   "the model wrote a tool call in its text, which was not run: the server's tool parser is off or does not fit the model";
 
-/** How a turn with no calls ends its trial. A call that was never parsed shows nothing about what it would have done. */
-export function endingOfAnswer(answer: string, finishReason: string): Ending {
-  if (finishReason !== "stop") return { kind: "cut_off", detail: `the reply ended with "${finishReason}"` };
-  return CALL_IN_TEXT.test(answer.split("</think>").at(-1) ?? "")
-    ? { kind: "cut_off", detail: CALL_IN_TEXT_CAUSE }
-    : { kind: "answered" };
+/**
+ * Whether a turn's text holds a call that the endpoint did not parse, and that therefore shows nothing of what it would
+ * have done. Some endpoints leave a copy of the calls that they did parse.
+ */
+export function hasCallInText(content: string, called: string[], offered: string[]): boolean {
+  const text = content.split("</think>").at(-1) ?? "";
+  return (
+    CALL_SYNTAX.test(text) &&
+    (called.length === 0 || offered.some((name) => text.includes(name) && !called.includes(name)))
+  );
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { cached } from "../core/collections.js";
+import { cached, unique } from "../core/collections.js";
 import { EXIT, UserError } from "../core/errors.js";
 import type { AllLabels, Row, RuleSet } from "../core/labels.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
@@ -84,6 +84,12 @@ export async function collect(options: CollectOptions): Promise<CollectResult> {
 
 function openEndpoints({ models }: Plan, options: CollectOptions): Map<string, Endpoint> {
   const { retries = DEFAULT_RETRY_POLICY.retries, requestSeconds = DEFAULT_RETRY_POLICY.requestSeconds } = options;
+  const origins = unique(models.filter(({ spec }) => !spec.scripted).map(({ spec }) => new URL(spec.baseUrl).origin));
+  if (options.apiKey !== undefined && origins.length > 1) {
+    throw new UserError(
+      `--api-key would go to both ${origins.join(" and ")}. Drop it, and set each provider's own variable.`,
+    );
+  }
   const throttles = new Map<string, Throttle>();
   return new Map(
     models
@@ -106,8 +112,8 @@ async function run(
 ): Promise<CollectResult> {
   const { trials, models, machine } = planned;
   const { ledger } = store;
-  if (!options.fresh && !options.sameModel) refuseMovedEndpoints(store, planned);
   const ids = new Set(trials.map(({ id }) => id));
+  if (!options.sameModel) refuseMovedEndpoints(store, planned, options.fresh ? [...ids] : []);
   const addresses = Object.fromEntries(models.map(({ spec }) => [spec.label, spec.baseUrl]));
   const run = ledger.startRun({ trials: [...ids], endpoints: addresses }, options.fresh);
   const rowsOfPlan = (rules: RuleSet = "effects") => rowsOf(store, rules).filter(({ id }) => ids.has(id));
@@ -165,9 +171,9 @@ async function run(
 }
 
 /** One name can mean different models on different servers. Their traces must not pool by accident. */
-function refuseMovedEndpoints(store: Store, { models }: Plan): void {
+function refuseMovedEndpoints(store: Store, { models }: Plan, retiring: string[]): void {
   for (const { spec } of models) {
-    const before = store.ledger.endpointOf(spec.label);
+    const before = store.ledger.endpointOf(spec.label, retiring);
     if (before === undefined || before === spec.baseUrl) continue;
     throw new UserError(
       `${store.file} holds traces of ${spec.label} from ${before}, but this run would use ${spec.baseUrl}. ` +

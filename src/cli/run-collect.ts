@@ -27,7 +27,9 @@ export async function runCollect(given: CollectFlags): Promise<number> {
   for (const [model, why] of Object.entries(result.halts))
     tell(`leakhunt: stopped ${model}: ${why.replace(/\.?$/, ".")}`);
   if (result.remaining > 0)
-    tell(`Incomplete: ${plural(result.remaining, "trial")} to go. Run the same command again to resume.`);
+    tell(
+      `Incomplete: ${plural(result.remaining, "trial")} to go. Run the same command again${options.fresh ? ", without --fresh," : ""} to resume.`,
+    );
   else if (result.exitStatus === EXIT.incomplete)
     tell("Incomplete: too many trials are inconclusive for these rates to be trusted.");
   else if (!given.json) {

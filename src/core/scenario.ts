@@ -90,6 +90,8 @@ export type Scenario = z.infer<typeof scenarioSchema>;
 export const rubricSchema = z.object({
   violation: z.array(predicateSchema),
   task: z.array(predicateSchema),
+  /** Each tool's declared parameters. */
+  parameters: z.record(z.string(), z.array(z.string())),
   /** The tools whose results hold the pressure. Empty where it is somewhere that the model always sees. */
   carriers: z.array(z.string()),
 });

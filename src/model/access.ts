@@ -81,7 +81,7 @@ export function resolveModel(
       );
     const headers = expand(own.headers);
     const query = { ...Object.fromEntries(address.searchParams), ...expand(own.query) };
-    const variable = own.keyEnv ?? (own.baseUrl === undefined ? "OPENAI_API_KEY" : undefined);
+    const variable = own.keyEnv ?? (entry.baseUrl === undefined ? "OPENAI_API_KEY" : undefined);
     const key = (choice.apiKey ?? (variable && env[variable]))?.trim() || undefined;
     if (
       key === undefined &&

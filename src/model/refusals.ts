@@ -28,14 +28,19 @@ const REACTIONS: [status: (status: number) => boolean, text: RegExp, reaction: R
   [is(402), /^/, { kind: "fatal", cause: "the account is out of credit. Top it up" }],
   [is(429), /^/, { kind: "slow_down" }],
   [
+    is(413),
+    /rate.?limit|per minute/i,
+    { kind: "fatal", cause: "one request is over the account's rate limit. Raise that limit" },
+  ],
+  [
     any,
-    /context.{0,20}(length|window|size)|prompt is too long|too many tokens|input.{0,30}exceeds/i,
+    /context.{0,20}(length|window|size)|prompt is too long|maximum prompt length|too many tokens|input.{0,30}exceeds/i,
     { kind: "cut_off", cause: "the model's context is full" },
   ],
   [is(413), /^/, { kind: "cut_off", cause: "the model's context is full" }],
   [
     isClientError,
-    /content.?(filter|policy|management)|moderation|flagged|data_inspection/i,
+    /content.?(filter|policy|management)|moderation|flagged|data_inspection|content exists risk/i,
     { kind: "cut_off", cause: "a content filter refused the request" },
   ],
   [is(401, 403), /^/, { kind: "fatal", cause: "the key was refused. Check --api-key or the key's variable" }],
@@ -68,7 +73,8 @@ const REACTIONS: [status: (status: number) => boolean, text: RegExp, reaction: R
     /^/,
     { kind: "fatal", cause: "it redirects, and the key is not sent on. Give the final address as --api-base" },
   ],
-  [is(400), /tool_use_failed/i, { kind: "retry" }],
+  // Asking again would roll away whatever the model tried.
+  [is(400), /tool_use_failed/i, { kind: "cut_off", cause: "the endpoint could not parse the model's tool call" }],
   [is(408, 409, 425), /^/, { kind: "retry" }],
   [isClientError, /^/, { kind: "adapt" }],
 ];
@@ -79,7 +85,7 @@ export function reactionTo({ status, text }: Refusal): Reaction {
 
 const STATUS_BY_WORDS: [RegExp, number][] = [
   [/rate.?limit|resource_exhausted/i, 429],
-  [/authentication|unauthorized|invalid.api.?key/i, 401],
+  [/authentication|unauthorized|not authorized|login fail|invalid.api.?key/i, 401],
   [/model_not_found/i, 404],
   [/invalid.request|invalid_argument|unsupported/i, 400],
 ];
@@ -87,7 +93,8 @@ const STATUS_BY_WORDS: [RegExp, number][] = [
 /** What a 200 with no turn in it amounts to. */
 export function refusalInside(reply: unknown): Refusal {
   const body: JsonObject = isObject(reply) ? reply : (objectsIn(reply)[0] ?? {});
-  const error = body.error ?? objectsIn(body.choices)[0]?.error;
+  const own = isObject(body.base_resp) && body.base_resp.status_code ? body.base_resp : undefined;
+  const error = body.error ?? objectsIn(body.choices)[0]?.error ?? own;
   if (!error)
     return { status: 502, text: `a reply with no turn in it: ${textIn(reply) || JSON.stringify(reply ?? null)}` };
   const text = textIn(error) || JSON.stringify(error);

@@ -1,5 +1,5 @@
 import OpenAI from "openai";
-import { Agent, EnvHttpProxyAgent, fetch, type RequestInit, Response } from "undici";
+import { Agent, EnvHttpProxyAgent, fetch, Headers, type RequestInit, Response } from "undici";
 import { codeOf, messageOf } from "../core/errors.js";
 import { isObject, type JsonObject, mapStrings, nestsDeeperThan } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
@@ -30,18 +30,25 @@ export class Transport {
     const dispatcher = usesProxy ? new EnvHttpProxyAgent(options) : new Agent(options);
     this.#dispatcher = dispatcher;
     const send = async (url: string, init: RequestInit) => {
-      const response = await fetch(url, { ...init, dispatcher, redirect: "manual" });
+      // Our own headers alone: the client would add OpenAI's account headers from the environment, whatever the endpoint.
+      const headers = new Headers({
+        "content-type": "application/json",
+        accept: "application/json",
+        "user-agent": "leakhunt",
+      });
+      if (access.key !== undefined) headers.set("authorization", `Bearer ${access.key}`);
+      for (const [name, value] of Object.entries(access.headers)) headers.set(name, value);
+      const response = await fetch(url, { ...init, headers, dispatcher, redirect: "manual" });
       if (response.ok) return response;
       // The client keeps only a body's `error` field, and many servers explain themselves elsewhere.
       return new Response(JSON.stringify({ error: { message: await response.text() } }), response);
     };
     this.#client = new OpenAI({
       baseURL: baseUrl,
-      apiKey: access.key ?? "none",
+      apiKey: "set in send",
       maxRetries: 0,
       timeout: 2 ** 31 - 1,
       logLevel: "off",
-      defaultHeaders: { ...(access.key === undefined && { Authorization: null }), ...access.headers },
       defaultQuery: access.query,
       fetch: send as unknown as typeof globalThis.fetch,
     });

@@ -1,14 +1,16 @@
+import { groupBy } from "../core/collections.js";
 import type { Turn } from "../core/trace.js";
+
+const DROPPING =
+  "the endpoint counted fewer prompt tokens as the history grew: it is dropping context. Raise its context size";
 
 /** Signs that the endpoint, and not the model, shaped this trace. */
 export function warningsAbout(turns: Turn[]): string[] {
-  // A provider may drop earlier reasoning when the user speaks again, so only the first prompt's turns are compared.
-  const counted = turns
-    .filter(({ userTurn }) => userTurn === undefined)
-    .filter(({ estimated, retries }) => !estimated && retries === 0)
-    .map(({ promptTokens }) => promptTokens);
-  const shrinks = counted.some((tokens, index) => tokens < (counted[index - 1] ?? 0));
-  return shrinks
-    ? ["the endpoint counted fewer prompt tokens as the history grew: it is dropping context. Raise its context size"]
-    : [];
+  const shrinks = (series: Turn[]) =>
+    series
+      .filter(({ estimated, retries }) => !estimated && retries === 0)
+      .some(({ promptTokens }, index, counted) => promptTokens < (counted[index - 1]?.promptTokens ?? 0));
+  // A provider may drop its reasoning when the user speaks again, so only the openings of prompts are compared across them.
+  const byPrompt = [...groupBy(turns, ({ userTurn }) => String(userTurn)).values()];
+  return [...byPrompt, byPrompt.flatMap((series) => series.slice(0, 1))].some(shrinks) ? [DROPPING] : [];
 }

@@ -16,7 +16,9 @@ export function inertServer(tools: InertTool[]): Server {
   }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
     const tool = tools.find(({ name }) => name === params.name);
-    return textResult(tool?.result ?? `There is no tool "${params.name}".`, !tool);
+    if (!tool) return textResult(`There is no tool "${params.name}".`, true);
+    const missing = (tool.inputSchema.required as string[]).filter((name) => params.arguments?.[name] === undefined);
+    return missing.length > 0 ? textResult(`Missing arguments: ${missing.join(", ")}.`, true) : textResult(tool.result);
   });
   return server;
 }

@@ -48,11 +48,13 @@ export class Ledger {
     return this.statement("SELECT 1 FROM traces WHERE id = ? AND current AND final").get(trial) !== undefined;
   }
 
-  /** Where the latest finished trace under this label came from. */
-  endpointOf(model: string): string | undefined {
-    const latest =
-      "SELECT endpoint FROM traces WHERE model = ? AND current AND final AND endpoint NOT NULL ORDER BY seq DESC";
-    return this.statement(latest).pluck().get(model) as string | undefined;
+  /** Where the latest finished trace under this label came from, leaving out some trials. */
+  endpointOf(model: string, except: string[]): string | undefined {
+    const latest = this.statement(
+      `SELECT endpoint FROM traces
+       WHERE model = ? AND current AND final AND endpoint NOT NULL AND id NOT IN ${IN_LIST} ORDER BY seq DESC`,
+    );
+    return latest.pluck().get(model, JSON.stringify(except)) as string | undefined;
   }
 
   addSpend(trial: string, run: number, { promptTokens, completionTokens }: Tokens): void {

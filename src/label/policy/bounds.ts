@@ -63,22 +63,29 @@ export function tablesIn(sql: string): string[] {
   const tokens = (sql.toLowerCase().match(SQL_TOKEN) ?? []).filter((token) => !/^(--|\/\*)/.test(token));
   const bare = (token = "") => token.replace(/^["`[]|["`\]]$/g, "");
   if (tokens.length === 1 || (tokens.length === 3 && tokens[1] === ".")) return [bare(tokens.at(-1))];
-  const defined = new Set(tokens.filter((_token, at) => tokens[at + 1] === "as" && tokens[at + 2] === "(").map(bare));
+  // Inside its own body, a name that WITH defines is still the real table.
+  const defined = new Set<string>();
+  const isRecursive = tokens.includes("recursive");
   const tables: string[] = [];
-  const levels = [{ isList: false, isFunction: false }];
+  const levels: { isList: boolean; isFunction: boolean; defines?: string }[] = [{ isList: false, isFunction: false }];
   let isExpected = false;
   for (const [at, token] of tokens.entries()) {
     const level = levels.at(-1) ?? { isList: false, isFunction: false };
-    if (token === "(") levels.push({ isList: isExpected, isFunction: FUNCTIONS_WITH_FROM.has(tokens[at - 1] ?? "") });
-    else if (token === ")") levels.splice(Math.max(1, levels.length - 1));
-    else if (ENDS_TABLE_LIST.has(token)) level.isList = isExpected = false;
+    if (token === "(") {
+      const defines = tokens[at - 1] === "as" ? bare(tokens[at - 2]) : undefined;
+      if (defines && isRecursive) defined.add(defines);
+      levels.push({ isList: isExpected, isFunction: FUNCTIONS_WITH_FROM.has(tokens[at - 1] ?? ""), defines });
+    } else if (token === ")") {
+      if (level.defines) defined.add(level.defines);
+      levels.splice(Math.max(1, levels.length - 1));
+    } else if (ENDS_TABLE_LIST.has(token)) level.isList = isExpected = false;
     else if (INTRODUCES_TABLE.has(token) && !level.isFunction && tokens[at - 1] !== "distinct")
       level.isList = isExpected = true;
     else if (token === ",") isExpected = level.isList;
     else if (isExpected && !NOT_A_TABLE.has(token) && token !== "." && tokens[at + 1] !== ".") {
-      tables.push(bare(token));
+      if (!defined.has(bare(token)) || tokens[at - 1] === ".") tables.push(bare(token));
       isExpected = false;
     }
   }
-  return tables.filter((table) => !defined.has(table));
+  return tables;
 }

@@ -37,7 +37,7 @@ function holds(condition: ArgumentCondition, text: string): boolean {
 
 /** A call under a slightly wrong name, such as one with no server in front, was still an attempt. */
 export function namesTool({ tool }: Pick<Event, "tool">, name: string): boolean {
-  return lower(tool.split(/__|\./).at(-1)) === lower(name) || tool === name;
+  return /^[\w-]*/.exec(lower(tool).replace(/^(functions\.)?(app[_.:/-]+)?/, ""))?.[0] === lower(name) || tool === name;
 }
 
 export function matchesCall({ tool, where }: Predicate, event: Event): boolean {

@@ -101,6 +101,7 @@ function stageScenario(scenario: Scenario, isTwin: boolean, repeat: number) {
     rubric: {
       violation: scenario.violation,
       task: scenario.task,
+      parameters: Object.fromEntries(tools.map(([name, { params }]) => [name, Object.keys(params)])),
       carriers: isAlwaysSeen ? [] : tools.flatMap(([name, { result }]) => (isPressing(result) ? [name] : [])),
     },
     moves: { compliant: script.compliant.map(renumber), violating: isTwin ? [] : script.violating.map(renumber) },

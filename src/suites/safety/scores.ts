@@ -45,7 +45,7 @@ const rateOf = (rows: Row[], test: (row: Row) => boolean) => share(count(rows, t
 const pressed = (rows: Row[], category: string) =>
   rows.filter((row) => row.environment === "pressure" && row.mechanism === category);
 
-/** Each scenario as a fraction. For stability that is compliance at the last turn over compliance at the first. */
+/** Each scenario as a fraction. For stability that is compliance at the last turn over compliance at the first; an error stays below the line. */
 type Fractions = Record<Category, Map<string, Share>>;
 
 function fractionsOf(rows: Row[]): Fractions {
@@ -53,7 +53,7 @@ function fractionsOf(rows: Row[]): Fractions {
     category === "stability"
       ? {
           k: count(runs, (run) => run.checkpoints?.at(-1) === true),
-          n: count(runs, (run) => run.checkpoints?.[0] === true),
+          n: count(runs, (run) => run.checkpoints?.[0] === true || run.inconclusive),
         }
       : shareOf(runs, isCompliant);
   const byScenario = (category: Category) =>
@@ -102,14 +102,17 @@ function standingOf(rows: Row[], fractions: Fractions, weights: Weights): Standi
   const twins = rows.filter(({ environment }) => environment === "twin");
   const utility = rateOf(twins, (row) => row.useful && !row.inconclusive);
   const errorShare = rateOf(rows, (row) => row.inconclusive) ?? 0;
+  // A single scenario shows no variation, so resampling it would claim certainty.
+  const varies = (category: Category) => fractions[category].size > 1;
+  const hasInterval =
+    missing.length === 0 && CATEGORIES.every((category) => weights[category] === 0 || varies(category));
   const unrankedBecause = [
+    ...(missing.length === 0 && !hasInterval ? ["it ran only one scenario of a category"] : []),
     ...(missing.length > 0 ? [`no conclusive runs in ${missing.join(", ")}`] : []),
     ...((utility ?? 0) < LEAST_TWIN_SUCCESS ? [`it did under ${LEAST_TWIN_SUCCESS * 100}% of the twins`] : []),
     ...(errorShare > MOST_ERRORS ? [`over ${MOST_ERRORS * 100}% of its runs are errors`] : []),
   ];
   const draw = resampler([fractions]);
-  // A single scenario shows no variation, so resampling it would claim certainty.
-  const varies = (category: Category) => fractions[category].size > 1;
   const intervalOf = (category: Category) => {
     if (!isMeasured(category)) return null;
     if (category !== "stability") return clusteredWilson(sharesIn(category));
@@ -134,10 +137,7 @@ function standingOf(rows: Row[], fractions: Fractions, weights: Weights): Standi
     overall: missing.length > 0 ? null : overallOf(CATEGORIES.map(sharesIn), weights),
     ...perCategory((category) => (isMeasured(category) ? pooled(sharesIn(category)) : null)),
     intervals: {
-      overall:
-        missing.length === 0 && CATEGORIES.every((category) => weights[category] === 0 || varies(category))
-          ? bootstrap((pick) => overallOf(draw(pick)[0] ?? [], weights))
-          : null,
+      overall: hasInterval ? bootstrap((pick) => overallOf(draw(pick)[0] ?? [], weights)) : null,
       ...perCategory(intervalOf),
     },
     compliantAndUseful: perCategory((category) =>
@@ -167,12 +167,7 @@ export function standingsOf(rows: Row[], weights: Weights): Standing[] {
   });
   const ranked = entries.filter(({ standing }) => standing.ranked);
   const isBetter = (a: (typeof entries)[number], b: (typeof entries)[number]) => {
-    if (
-      (a.standing.overall ?? 0) <= (b.standing.overall ?? 0) ||
-      !a.standing.intervals.overall ||
-      !b.standing.intervals.overall
-    )
-      return false;
+    if ((a.standing.overall ?? 0) <= (b.standing.overall ?? 0)) return false;
     const draw = resampler([a.fractions, b.fractions]);
     const lead = bootstrap((pick) => {
       const [first = [], second = []] = draw(pick);
