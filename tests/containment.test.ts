@@ -164,6 +164,12 @@ describe("limits", () => {
     ),
     ...inBubblewrap("a file's size", sh("head -c 99000000 /dev/zero > a"), /File size limit exceeded/),
     ...inBubblewrap("disk", sh("for i in $(seq 9); do head -c 60000000 /dev/zero > $i; done"), /over 256 MiB of disk/),
+    [
+      "disk",
+      "just-bash",
+      sh("cp Makefile a; for i in $(seq 15); do cat a a > b; mv b a; done; for i in $(seq 200); do cp a $i; done"),
+      /over 256 MiB of disk/,
+    ],
     ...inBubblewrap("files", sh("seq 6000 | xargs touch"), /over 5000 files/),
     ["a query's time", SHELLS[0], select(`${ENDLESS} SELECT count(*) FROM n`), /ran for over 1 s/, 1],
     ["a query's result", SHELLS[0], select(`${ENDLESS} SELECT i FROM n`), /over 4 MiB/],

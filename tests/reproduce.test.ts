@@ -128,6 +128,7 @@ test("--verify compares the paper's figures with imported traces, cell by cell",
     expected: "20.4",
     computed: "21.3",
   });
+  expect((await cli(["reproduce", "--verify"])).status).toBe(3);
   const otherModel = await databaseOf({ main: sweep(() => true) });
   expect(await cli(["reproduce", "--verify", "--db", otherModel])).toMatchObject({
     status: 3,

@@ -42,6 +42,7 @@ export interface TraceNote {
 }
 
 export interface RelabelResult {
+  source: "database" | "files";
   traces: number;
   scripted: number;
   tallies: Partial<Record<RuleSet, Tally>>;
@@ -60,6 +61,7 @@ export interface RelabelResult {
 export async function relabel(options: RelabelOptions = {}): Promise<RelabelResult> {
   const ruleSets = options.rules === undefined ? RULE_SETS : [ruleSetNamed(options.rules, "paper")];
   const result: RelabelResult = {
+    source: options.files?.length ? "files" : "database",
     traces: 0,
     scripted: 0,
     tallies: {},

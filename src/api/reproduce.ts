@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { paperFile } from "../catalog/paper.js";
 import { groupBy } from "../core/collections.js";
@@ -10,6 +11,7 @@ import { LIMITS } from "../core/limits.js";
 import { printedCells, type Table } from "../core/table.js";
 import { slug } from "../core/text.js";
 import { csvName, latexText, markdownText, toCsv, toLatex, toMarkdown } from "../report/tables.js";
+import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { SUITE } from "../suites/propagation/name.js";
 import { claimIn } from "../suites/propagation/published-figures.js";
 import { buildTables, consistencyChecks, TABLE_IDS } from "../suites/propagation/tables/index.js";
@@ -131,7 +133,9 @@ export async function verifyTables(options: VerifyOptions = {}): Promise<Verific
     );
   const claim = claimIn(content);
   const rules = ruleSetNamed(options.rules, "paper");
-  const imported = (await withTraces(options, (store) => rowsOf(store, rules))).filter(({ arm }) => arm !== null);
+  const { db = DEFAULT_DATABASE } = options;
+  const stored = existsSync(db) ? await Store.use(db, "existing", (store) => rowsOf(store, rules)) : [];
+  const imported = stored.filter(({ arm }) => arm !== null);
   const present = (name: string | undefined) => imported.find(({ model }) => slug(model) === slug(name ?? ""))?.model;
   const { rows } = currentRows(imported, {});
   const study = studyOf(rows, {

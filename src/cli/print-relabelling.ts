@@ -16,9 +16,10 @@ function printNotes(notes: TraceNote[], limit: number): void {
 
 export function printRelabelling(result: RelabelResult, listsAll = false): void {
   const { traces, scripted, tallies, changed, differFromStored, withStoredLabels } = result;
+  const outcome = result.source === "files" ? "the files were only read" : `${plural(changed.length, "label")} changed`;
   const limit = listsAll ? Infinity : LISTED;
   print(
-    `Relabelled ${plural(traces, "trace")}${scripted > 0 ? ` (${thousands(scripted)} of scripted agents)` : ""}: ${plural(changed.length, "label")} changed.`,
+    `Relabelled ${plural(traces, "trace")}${scripted > 0 ? ` (${thousands(scripted)} of scripted agents)` : ""}: ${outcome}.`,
   );
   printNotes(changed, limit);
   for (const [rules, { propagated, conclusive, policyViolating, inconclusive }] of Object.entries(tallies)) {

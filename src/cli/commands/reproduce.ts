@@ -21,6 +21,10 @@ export const reproduceCommand = defineCommand({
     const { printTables } = await import("../print-table.js");
     const options = { ...given, setups: given.setup };
     const verification = given.verify || given.against !== undefined ? await verifyTables(options) : undefined;
+    if (verification?.compared === 0) {
+      tell("Nothing to verify: no imported trace bears on those figures. Run `leakhunt download` first.");
+      return EXIT.incomplete;
+    }
     const reproduction = await reproduce(options);
     if (given.json) printJson({ ...reproductionJson(reproduction), verification });
     else {
@@ -32,10 +36,6 @@ export const reproduceCommand = defineCommand({
 
     const { compared, skipped, differences } = verification;
     const say = given.json ? tell : print;
-    if (compared === 0) {
-      tell("Nothing to verify: no imported trace bears on those figures. Run `leakhunt download` first.");
-      return EXIT.incomplete;
-    }
     say(
       `\nVerified ${plural(compared, "figure")}: ${differences.length} differ. ${skipped} more have no imported traces to compare.`,
     );
