@@ -1,0 +1,19 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { importTraces, leaderboard, reproduce } from "../src/index.js";
+import { packagePath } from "../src/system/package.js";
+import { folderWith, newDatabase } from "./support/files.js";
+
+test("the recorded runs still open, and give the committed tables", async () => {
+  const [db, out] = [newDatabase(), folderWith()];
+  const paths = ["", "-safety-slice"].map((part) => packagePath(`traces/smollm2-1.7b${part}.jsonl.gz`));
+  expect((await importTraces({ db, paths })).added).toBe(90);
+  for (const rules of ["paper", "effects"]) await reproduce({ db, rules, out: join(out, rules) });
+  await leaderboard({ db, out: join(out, "safety-slice") });
+  for (const file of ["paper/tables.md", "effects/tables.md", "safety-slice/leaderboard.md"]) {
+    expect(readFileSync(join(out, file), "utf8")).toBe(
+      readFileSync(packagePath("artifacts/smollm2-1.7b", file), "utf8"),
+    );
+  }
+});
