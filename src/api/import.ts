@@ -1,11 +1,9 @@
-import { loadPaperFacts } from "../catalog/paper.js";
-import { oneOf } from "../core/errors.js";
-import { ARMS } from "../core/paper.js";
 import { evidenceOf } from "../core/trace.js";
 import { differencesFromStored } from "../formats/mcphunt-export.js";
 import { readTraces, traceFiles } from "../formats/read-traces.js";
 import { labelAll } from "../label/index.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
+import { readingFrom } from "./reading.js";
 import type { DatabaseOption } from "./stored.js";
 
 export interface ImportOptions extends DatabaseOption {
@@ -26,12 +24,8 @@ export interface ImportResult {
 
 /** Imports and labels everything, or nothing at all. */
 export async function importTraces(options: ImportOptions): Promise<ImportResult> {
-  const { db = DEFAULT_DATABASE, onWarning = () => {} } = options;
-  const reading = {
-    paper: loadPaperFacts(),
-    arm: options.arm === undefined ? undefined : oneOf("arm", options.arm, ARMS),
-    onWarning,
-  };
+  const { db = DEFAULT_DATABASE } = options;
+  const reading = readingFrom(options);
   const files = traceFiles(options.paths);
   const total = { added: 0, known: 0, differing: 0 };
   await Store.use(db, "create", (store) =>

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { loadPaperFacts } from "../catalog/paper.js";
-import { oneOf, UserError } from "../core/errors.js";
+import { UserError } from "../core/errors.js";
 import {
   type AllLabels,
   type Labels,
@@ -9,7 +8,6 @@ import {
   type RuleSet,
   type Verdict,
 } from "../core/labels.js";
-import { ARMS } from "../core/paper.js";
 import { type Evidence, evidenceOf } from "../core/trace.js";
 import { differencesFromStored } from "../formats/mcphunt-export.js";
 import { readTraces, traceFiles } from "../formats/read-traces.js";
@@ -18,6 +16,7 @@ import { disagreement } from "../label/disagreement.js";
 import { labelSome } from "../label/index.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
 import { formatFor } from "./export.js";
+import { readingFrom } from "./reading.js";
 import { type DatabaseOption, ruleSetNamed, withTraces } from "./stored.js";
 import { Tally } from "./tally.js";
 
@@ -102,13 +101,9 @@ async function relabelFiles(
   ruleSets: readonly RuleSet[],
   result: RelabelResult,
 ) {
-  const { out, onWarning = () => {} } = options;
+  const { out } = options;
   const files = traceFiles(paths);
-  const reading = {
-    paper: loadPaperFacts(),
-    arm: options.arm === undefined ? undefined : oneOf("arm", options.arm, ARMS),
-    onWarning,
-  };
+  const reading = readingFrom(options);
   async function* labelled() {
     for (const file of files) {
       for await (const trace of readTraces(file, reading)) {
