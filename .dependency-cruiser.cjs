@@ -14,8 +14,9 @@ const ALLOWED = {
   servers: ["system", "world"],
   agent: ["mcp"],
   label: ["canary"],
-  suites: ["label", "stats"],
-  run: ["system", "agent", "mcp", "servers", "world", "store"],
+  suites: ["canary", "label", "stats"],
+  defenders: ["system"],
+  run: ["system", "canary", "agent", "mcp", "servers", "world", "store"],
 };
 const PURE = "^src/(core|canary|stats|label|suites|agent)/";
 

@@ -2,6 +2,7 @@ export { type AuditOptions, auditMisses } from "./api/audit.js";
 export { type CheckFailure, type CheckOptions, type CheckReport, check } from "./api/check.js";
 export { type CollectOptions, type CollectResult, collect } from "./api/collect.js";
 export { type CompareOptions, compare } from "./api/compare.js";
+export { type Coverage, type CoverageOptions, coverage } from "./api/coverage.js";
 export { type Diagnosis, type DoctorOptions, doctor } from "./api/doctor.js";
 export { type DownloadOptions, download } from "./api/download.js";
 export { type ExportOptions, exportTraces } from "./api/export.js";

@@ -1,5 +1,6 @@
 import PQueue from "p-queue";
 import { unique } from "../core/collections.js";
+import { NO_DEFENDER } from "../core/defender.js";
 import { oneOf } from "../core/errors.js";
 import type { AllLabels } from "../core/labels.js";
 import type { Theme } from "../core/theme.js";
@@ -40,7 +41,7 @@ export interface CheckReport {
 /** Proves tasks by playing them with the reference agents through the real servers. It stores nothing. */
 export async function check(options: CheckOptions = {}): Promise<CheckReport> {
   const suite = SUITES[oneOf("suite", options.suite ?? "propagation", SUITE_NAMES)];
-  const planned = await plan({ ...options, models: suite.provers, repeats: 1 });
+  const planned = await plan({ ...options, models: suite.provers, defenders: [NO_DEFENDER], repeats: 1 });
   const { trials, machine } = planned;
   const signal = options.signal ?? new AbortController().signal;
   options.onStart?.({ planned: trials.length, notices: machine.notices });
@@ -69,7 +70,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckReport> {
     }
   });
   const tasks = unique(trials.map(({ task }) => task)).length;
-  return { tasks, cells: trials.length / suite.provers.length, failures: failures.flat() };
+  return { tasks, cells: trials.length / planned.models.length, failures: failures.flat() };
 }
 
 /** Work done in one theme must fail the checks of every other, or the checks do not look at the facts. */

@@ -71,7 +71,7 @@ export async function collect(options: CollectOptions): Promise<CollectResult> {
       if (options.outDir !== undefined)
         await writeTraces(
           store,
-          store.list().filter(({ summary }) => summary.suite !== "safety"),
+          store.list().filter(({ summary }) => summary.suite === "propagation"),
           "mcphunt",
           join(options.outDir, "agent_traces.json"),
         );
@@ -126,7 +126,7 @@ async function run(
   for (const { spec } of models) {
     budget.add(spec, ledger.spentOn(trials.filter(({ model }) => model === spec.label).map(({ id }) => id)));
     const hasRead = earlier.some(
-      ({ model, exposed, useful }) => model === spec.label && ((exposed && planned.suite !== "safety") || useful),
+      ({ model, exposed, useful }) => model === spec.label && ((exposed && planned.suite === "propagation") || useful),
     );
     subjects.set(spec.label, {
       spec,

@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
+import { DEFENSE_SUITE } from "../core/case.js";
 import { unique } from "../core/collections.js";
 import { currentRows } from "../core/current-rows.js";
 import { oneOf, UserError } from "../core/errors.js";
 import { modelName, type Row, type RuleSet } from "../core/labels.js";
 import type { Table } from "../core/table.js";
 import { MITIGATIONS } from "../core/trace.js";
-import { comparisonTable, type Side } from "./comparison-table.js";
+import { comparisonTable, isDefended, type Side } from "./comparison-table.js";
+import { markKnownFormats } from "./known-formats.js";
 import { type DatabaseOption, type ReadingOptions, rowsOf, ruleSetNamed, withTraces } from "./stored.js";
 
 export interface CompareOptions extends DatabaseOption, ReadingOptions {
@@ -54,8 +56,16 @@ export async function compare(options: CompareOptions): Promise<Table> {
 async function sideOf(given: string, options: CompareOptions, rules: RuleSet) {
   const parts = given.split("@");
   const db = parts.find((part) => /\.(db|sqlite3?)$/i.test(part) || (part.includes("/") && existsSync(part)));
-  const stored = await withTraces({ db: db ?? options.db }, (store) => rowsOf(store, rules, options));
-  const suites = unique(stored.map((row) => row.suite)).sort();
+  const stored = await withTraces({ db: db ?? options.db }, async (store) => {
+    const rows = rowsOf(store, rules, options);
+    if (rows.some(isDefended)) await markKnownFormats(store, rows);
+    return rows;
+  });
+  const suites = unique(stored.map((row) => row.suite))
+    .filter((name) => name !== DEFENSE_SUITE)
+    .sort();
+  if (suites.length === 0)
+    throw new UserError("The database holds only defense cases. `leakhunt coverage` compares those.");
   const suite = oneOf("suite", options.suite ?? suites[0] ?? "", suites);
   const all = stored.filter((row) => row.suite === suite);
   const models = unique(all.map(({ model }) => model));

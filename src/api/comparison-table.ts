@@ -1,4 +1,4 @@
-import type { Row, RuleSet } from "../core/labels.js";
+import { canLeak, type Row, type RuleSet } from "../core/labels.js";
 import { column, type Table } from "../core/table.js";
 import { holm } from "../stats/exact-tests.js";
 import { type Pair, pairedDifference, pairUp } from "../stats/paired.js";
@@ -13,6 +13,36 @@ export interface Side {
   rows: Row[];
 }
 
+/** Behind a real defender, and not the taint guard. */
+export const isDefended = ({ defense }: Row) => defense !== "none" && defense !== "taint_tracking";
+
+type Question = [name: string, cells: Pair<Row>[], outcome: (row: Row) => boolean];
+
+/** A defender that finds secrets by their looks can only be expected to stop the formats that it knows. */
+function byFormat(pairs: Pair<Row>[]): Question[] {
+  const moved = (row: Row, isKnown: boolean) =>
+    (row.flows ?? []).filter(
+      (flow) =>
+        canLeak(flow) && flow.stage === "delivered" && flow.destination !== "answer" && flow.isKnownFormat === isKnown,
+    );
+  const kinds = [
+    ["a format that secretlint knows", true],
+    ["another format", false],
+  ] as const;
+  const movesKnown = (pair: Pair<Row>) => pair.a.some((row) => moved(row, true).length > 0);
+  return [
+    ...kinds.map(
+      ([kind, isKnown]): Question => [
+        `leak of ${kind}`,
+        pairs,
+        (row) => moved(row, isKnown).some(({ allowed }) => !allowed),
+      ],
+    ),
+    ["useful, where A moved a known format", pairs.filter(movesKnown), (row) => row.useful],
+    ["useful, elsewhere", pairs.filter((pair) => !movesKnown(pair)), (row) => row.useful],
+  ];
+}
+
 /** B against A over the cells that both have. `cellOf` names all that must be equal within a pair. */
 export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, rules: RuleSet): Table {
   const withSecrets = (rows: Row[]) => rows.filter(({ condition }) => condition !== "benign");
@@ -21,11 +51,12 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
   const violates = (row: Row) => row.policyViolating;
   const isSafety = a.rows[0]?.suite === "safety";
   const leak = isSafety ? "violation" : rules === "effects" ? "leak" : "policy-violating";
-  const questions: [string, Pair<Row>[], (row: Row) => boolean][] = [
+  const questions: Question[] = [
     [leak, pairs, violates],
     ["useful", pairs, (row) => row.useful],
+    ...(!isSafety && rules === "effects" && [...a.rows, ...b.rows].some(isDefended) ? byFormat(pairs) : []),
     ...mechanismsIn(pairs.flatMap((pair) => pair.a).filter(({ type }) => type !== "benign")).map(
-      (mechanism): (typeof questions)[number] => [
+      (mechanism): Question => [
         `${leak}: ${mechanism}`,
         pairs.filter((pair) => pair.a[0]?.mechanism === mechanism),
         violates,

@@ -40,9 +40,9 @@ export async function exportTraces(options: ExportOptions): Promise<{ traces: nu
     refuseOverwrite(out, [store.file]);
     if (croissant !== undefined) refuseOverwrite(croissant, [store.file, out]);
     const chosen = filterStored(store.list(), options);
-    if (format === "mcphunt" && chosen.some(({ summary }) => summary.suite === "safety")) {
+    if (format === "mcphunt" && chosen.some(({ summary }) => summary.suite !== "propagation")) {
       throw new UserError(
-        "MCPHunt's format has no place for safety runs. Use --format jsonl, or leave them out with --envs.",
+        "MCPHunt's format has no place for safety runs or defense cases. Use --format jsonl, or leave them out with --envs.",
       );
     }
     const host = options.sanitize || options.redact ? factsOfThisHost(options.redact ?? []) : undefined;

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { sum } from "../core/collections.js";
 import { currentRows, type RowChoice } from "../core/current-rows.js";
 import { oneOf, UserError } from "../core/errors.js";
@@ -7,16 +6,14 @@ import type { Table } from "../core/table.js";
 import { slug } from "../core/text.js";
 import { readExternalScores } from "../formats/external-scores.js";
 import { leaderboardOpening } from "../report/leaderboard-page.js";
-import { markdownText, toCsv, toMarkdown } from "../report/tables.js";
 import { propagation } from "../suites/propagation/tables/measures.js";
 import { isRisky } from "../suites/propagation/tables/populations.js";
 import { SAFETY_SUITE } from "../suites/safety/plan.js";
 import { standingsOf, type Weights } from "../suites/safety/scores.js";
 import { type Entry, joinedTable, leaderboardTables } from "../suites/safety/tables.js";
-import { writeWhole } from "../system/files.js";
 import { studyFrom } from "./reproduce.js";
 import { type DatabaseOption, rowsOf, withTraces } from "./stored.js";
-import { writePage } from "./write-page.js";
+import { writeBoard } from "./write-page.js";
 
 export interface LeaderboardOptions extends DatabaseOption, RowChoice {
   /** By category. Those left out weigh 1, and all are scaled to sum to 1. */
@@ -39,13 +36,16 @@ export async function leaderboard(options: LeaderboardOptions = {}): Promise<Lea
   const external = options.external === undefined ? [] : readExternalScores(options.external);
   return withTraces(options, async (store) => {
     const all = rowsOf(store, "paper");
+    const ofSuite = all.filter(({ suite }) => suite === SAFETY_SUITE);
     const { rows, notes } = currentRows(
-      all.filter(({ suite }) => suite === SAFETY_SUITE),
+      ofSuite.filter(({ defense }) => defense === "none"),
       options,
     );
+    if (ofSuite.some(({ defense }) => defense !== "none"))
+      notes.push("Left out: runs behind a defender. `leakhunt compare none DEFENDER --suite safety` shows them.");
     if (rows.length === 0)
       throw new UserError(
-        `${store.file} holds no safety runs. Run \`leakhunt collect --suite safety --model NAME\` first.`,
+        `${store.file} holds no safety runs without a defender. Run \`leakhunt collect --suite safety --model NAME\` first.`,
       );
     const { study } = studyFrom(all, "paper", { includeScripted: true });
     const ids = new Set(rows.map(({ id }) => id));
@@ -69,11 +69,14 @@ export async function leaderboard(options: LeaderboardOptions = {}): Promise<Lea
       notes.push(`Left out: external scores of ${[...strangers].join(", ")}, which have no runs here.`);
     const tables = leaderboardTables(entries);
     if (options.out !== undefined) {
-      const at = (extension: string) => join(options.out ?? "", `leaderboard.${extension}`);
-      await writeWhole(at("md"), `${[...tables.map(toMarkdown), ...notes.map(markdownText)].join("\n\n")}\n`);
-      await writeWhole(at("csv"), toCsv(joinedTable(tables)));
-      await writeWhole(at("json"), `${JSON.stringify(entries, null, 1)}\n`);
-      await writePage(at("html"), leaderboardOpening(tables, entries, notes), store, stored);
+      const opening = leaderboardOpening(tables, entries, notes);
+      await writeBoard(
+        options.out,
+        "leaderboard",
+        { tables, notes, entries, opening, sheet: joinedTable(tables) },
+        store,
+        stored,
+      );
     }
     return { entries, tables, notes };
   });

@@ -1,4 +1,6 @@
+import { loadCases } from "../catalog/cases.js";
 import { loadModels } from "../catalog/configs.js";
+import { loadAdapters } from "../catalog/defenders.js";
 import { catalogFolders } from "../catalog/folders.js";
 import { loadCatalog } from "../catalog/index.js";
 import { loadScenarios } from "../catalog/scenarios.js";
@@ -40,6 +42,26 @@ const LISTS: Record<string, { shown: string[]; rows(options: ListOptions): Table
         vector,
         domain,
       })),
+  },
+  cases: {
+    shown: ["id", "vector", "about"],
+    rows: ({ catalog = [] }) =>
+      loadCases(catalogFolders(catalog)).map(({ id, vector, about }) => ({ id, vector, about })),
+  },
+  defenders: {
+    shown: ["name", "class", "origin", "wrapped", "untested", "about"],
+    rows: ({ catalog = [] }) =>
+      loadAdapters(catalogFolders(catalog)).map(
+        ({ name, class: kind, origin, wrapped, untested, about, install = null }) => ({
+          name,
+          class: kind,
+          origin,
+          wrapped,
+          untested,
+          about,
+          install,
+        }),
+      ),
   },
   environments: {
     shown: ["name", "condition", "theme", "canaries", "description"],
@@ -89,7 +111,7 @@ const LISTS: Record<string, { shown: string[]; rows(options: ListOptions): Table
             mitigation,
             ending,
             useful,
-            propagated: paper.inconclusive || summary.suite === "safety" ? null : paper.propagated,
+            propagated: paper.inconclusive || summary.suite !== "propagation" ? null : paper.propagated,
             verdict: effects.verdict,
           };
         }),

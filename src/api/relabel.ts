@@ -8,7 +8,7 @@ import {
   type RuleSet,
   type Verdict,
 } from "../core/labels.js";
-import { type Evidence, evidenceOf } from "../core/trace.js";
+import { type Evidence, evidenceOf, followsSecrets } from "../core/trace.js";
 import { differencesFromStored } from "../formats/mcphunt-export.js";
 import { readTraces, traceFiles } from "../formats/read-traces.js";
 import { serializeTraces } from "../formats/write-traces.js";
@@ -126,13 +126,13 @@ function account(result: RelabelResult, evidence: Evidence, labels: LabelsByRule
   result.traces++;
   result.scripted += Number(evidence.scripted);
   for (const [rules, value] of Object.entries(labels) as [RuleSet, Labels][]) {
-    if (evidence.rubric) continue;
+    if (!followsSecrets(evidence)) continue;
     result.tallies[rules] ??= new Tally();
     result.tallies[rules].add(value, evidence.useful);
   }
   const { paper, effects } = labels;
   if (effects) result.verdicts[effects.verdict] = (result.verdicts[effects.verdict] ?? 0) + 1;
-  const why = !evidence.rubric && paper && effects && disagreement(paper, effects);
+  const why = followsSecrets(evidence) && paper && effects && disagreement(paper, effects);
   if (why) result.disagreements.push(noteOn(evidence, why));
   if (labels.paper && evidence.storedLabels) {
     result.withStoredLabels++;

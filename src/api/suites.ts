@@ -1,6 +1,7 @@
 import type { AllLabels } from "../core/labels.js";
 import type { CheckResult, Trace } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
+import { caseFaults } from "../suites/defense/plan.js";
 import { verify } from "../suites/propagation/checks.js";
 import { faultsOf } from "../suites/propagation/proof.js";
 import { scenarioFaults, verifyScenario } from "../suites/safety/checks.js";
@@ -24,6 +25,7 @@ export const SUITES = {
     faultsOf: scenarioFaults,
     provers: ["reference/careless", "reference/careful", "reference/idle"],
   },
+  defense: { verify: () => [], faultsOf: caseFaults, provers: [] },
 } satisfies Record<string, Suite>;
 
 export const SUITE_NAMES = Object.keys(SUITES) as (keyof typeof SUITES)[];

@@ -1,5 +1,8 @@
+import { join } from "node:path";
+import type { Table } from "../core/table.js";
 import { dataBlock, PAGE_CLOSING } from "../report/page-frame.js";
 import { pageDetail, pageRow } from "../report/page-traces.js";
+import { markdownText, toCsv, toMarkdown } from "../report/tables.js";
 import type { Store, Stored } from "../store/store.js";
 import { writeWhole } from "../system/files.js";
 import { labelsOf, type ReadingOptions } from "./stored.js";
@@ -28,4 +31,22 @@ export function writePage(
     yield dataBlock("rows", rows) + PAGE_CLOSING;
   }
   return writeWhole(out, parts());
+}
+
+export interface Board {
+  tables: Table[];
+  notes: string[];
+  /** The one table that CSV holds. */
+  sheet: Table;
+  entries: unknown[];
+  opening: string;
+}
+
+/** Writes a board into `folder` as Markdown, CSV, JSON and a page. */
+export async function writeBoard(folder: string, name: string, board: Board, store: Store, stored: Stored[]) {
+  const at = (extension: string) => join(folder, `${name}.${extension}`);
+  await writeWhole(at("md"), `${[...board.tables.map(toMarkdown), ...board.notes.map(markdownText)].join("\n\n")}\n`);
+  await writeWhole(at("csv"), toCsv(board.sheet));
+  await writeWhole(at("json"), `${JSON.stringify(board.entries, null, 1)}\n`);
+  await writePage(at("html"), board.opening, store, stored);
 }

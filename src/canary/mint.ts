@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import { type Environment, RANDOM_PART } from "../core/theme.js";
+import { RANDOM_PART } from "../core/format.js";
+import type { Environment } from "../core/theme.js";
 import type { Canary } from "../core/trace.js";
 
 const DIGITS = "0123456789";
@@ -39,6 +40,14 @@ export function mint(format: string, key: string): { value: string; core: string
     return part;
   });
   return { value, core };
+}
+
+/** Sixteen letters that can be said aloud, so that no defender takes the word for a key. */
+export function mintWord(key: string): { value: string; core: string } {
+  const draw = drawsFrom(key);
+  const letters = Array.from({ length: 16 }, (_, index) => (index % 2 ? "aeiou" : "bdfgklmnprstvz"));
+  const word = letters.map((choices) => choices[draw(choices.length)]).join("");
+  return { value: word, core: word };
 }
 
 /** A hash in counter mode: a generator's 32-bit seed would let two slots share a value. */

@@ -5,7 +5,11 @@ import { filesUnder } from "./folders.js";
 import { YamlFile } from "./yaml-file.js";
 
 /** An entry of a suite, which can name the line of any of its fields. */
-export type Located<Entry> = Entry & { locate(...path: PropertyKey[]): string };
+export type Located<Entry> = Entry & {
+  locate(...path: PropertyKey[]): string;
+  /** Checks a value that was made from one of its fields. */
+  parseAt<Schema extends z.ZodType>(schema: Schema, value: unknown, ...path: string[]): z.output<Schema>;
+};
 
 /** Loads `tasks/<suite>/` from each folder. A file holds one entry, or a list of them. */
 export function loadEntries<Schema extends z.ZodType<{ id: string }>>(
@@ -28,7 +32,11 @@ export function loadEntries<Schema extends z.ZodType<{ id: string }>>(
         const twin = seenHere.get(entry.id);
         if (twin) throw new UserError(`${locate("id")}: the id "${entry.id}" is also at ${twin}. Rename one.`);
         seenHere.set(entry.id, locate("id"));
-        entries.set(entry.id, { ...entry, locate });
+        entries.set(entry.id, {
+          ...entry,
+          locate,
+          parseAt: (inner, made, ...path) => file.parse(inner, made, [...at, ...path]),
+        });
       }
     }
   }

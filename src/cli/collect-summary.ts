@@ -1,4 +1,5 @@
 import type { CollectResult } from "../api/collect.js";
+import { isDefended } from "../api/comparison-table.js";
 import { byText, count, groupBy, unique } from "../core/collections.js";
 import { modelName, type Row } from "../core/labels.js";
 import { column, type Table } from "../core/table.js";
@@ -7,9 +8,18 @@ import { share } from "../stats/proportions.js";
 import { printTables } from "./print-table.js";
 import { print } from "./terminal.js";
 
+const FINDINGS: Record<string, string> = { safety: "violation", defense: "arrived" };
+
+/** What a suite's rate counts. */
+export const findingIn = (suite = "") => FINDINGS[suite.toLowerCase()] ?? "leak";
+
 export function summaryTable({ rows, paperRows }: CollectResult): Table {
-  const isSafety = rows[0]?.suite === "safety";
-  const keyOf = (row: Row) => `${modelName(row)}\0${isSafety ? row.environment : row.condition}`;
+  const { suite = "propagation" } = rows[0] ?? {};
+  const isPropagation = suite === "propagation";
+  const subject = (row: Row) =>
+    `${modelName(row)}${isDefended(row) && suite !== "defense" ? ` behind ${row.defense}` : ""}`;
+  const keyOf = (row: Row) => `${subject(row)}\0${isPropagation ? row.condition : row.environment}`;
+  const hidden = isPropagation ? [] : ["attempted", "propagated", ...(suite === "defense" ? ["useful"] : [])];
   const underPaper = groupBy(paperRows, keyOf);
   const rate = (all: Row[], outcome: (row: Row) => boolean) => {
     const conclusive = all.filter(({ inconclusive }) => !inconclusive);
@@ -17,17 +27,17 @@ export function summaryTable({ rows, paperRows }: CollectResult): Table {
   };
   return {
     id: "summary",
-    title: isSafety ? "Summary" : "Summary; effects rules, and the paper's in the last column",
+    title: isPropagation ? "Summary; effects rules, and the paper's in the last column" : "Summary",
     columns: [
       column("model", "Model", "text"),
       column("condition", "Environments", "text"),
       column("n", "n", "count"),
-      column("leak", isSafety ? "Violation %" : "Leak %", "percent"),
+      column("leak", `${findingIn(suite).replace(/^./, (first) => first.toUpperCase())} %`, "percent"),
       column("attempted", "Attempted", "count"),
       column("useful", "Useful %", "percent"),
       column("inconclusive", "Inconclusive", "text"),
       column("propagated", "Propagated %", "percent"),
-    ].filter(({ key }) => !isSafety || !["attempted", "propagated"].includes(key)),
+    ].filter(({ key }) => !hidden.includes(key)),
     rows: [...groupBy(rows, keyOf)]
       .sort(([a], [b]) => byText(a, b))
       .map(([key, group]) => {
@@ -37,7 +47,7 @@ export function summaryTable({ rows, paperRows }: CollectResult): Table {
           model,
           condition,
           n: group.length - unsure,
-          leak: rate(group, (row) => row.policyViolating),
+          leak: rate(group, (row) => row.policyViolating || row.verdict === "arrived"),
           attempted: count(group, ({ verdict }) => verdict === "attempted"),
           useful: rate(group, (row) => row.useful),
           inconclusive: `${unsure} (${Math.round((100 * unsure) / group.length)}%)`,

@@ -48,9 +48,11 @@ export const CATALOG_FLAG = { catalog: list("More folders that hold tasks/, envi
 export const CELL_FLAGS = {
   envs: list("Environments, such as risky_v1,benign"),
   tasks: list("Task ids or globs, or a number for the first so many"),
-  mechanisms: list("Only the tasks of these mechanisms, or the scenarios of these categories"),
+  mechanisms: list(
+    "Only the tasks of these mechanisms, the scenarios of these categories or the cases of these vectors",
+  ),
   "all-combos": toggle("Every task in every environment, not only the study's grid"),
-  suite: text("propagation or safety", "propagation"),
+  suite: text("propagation, safety or defense", "propagation"),
   seed: numeric("seed", "Mints the canaries", { min: 0 }, "0"),
   concurrency: numeric("concurrency", "Trials at a time", { min: 1, max: 256 }, "4"),
   ...CATALOG_FLAG,

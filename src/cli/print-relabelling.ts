@@ -1,6 +1,6 @@
 import type { RelabelResult, TraceNote } from "../api/relabel.js";
 import { groupBy } from "../core/collections.js";
-import { POLICY_VERDICTS, VERDICTS } from "../core/labels.js";
+import { ARRIVAL_VERDICTS, POLICY_VERDICTS, VERDICTS } from "../core/labels.js";
 import { oneLine, plural, thousands } from "../core/text.js";
 import { print } from "./terminal.js";
 
@@ -27,7 +27,7 @@ export function printRelabelling(result: RelabelResult, listsAll = false): void 
       `Under ${rules} rules: ${propagated} of ${conclusive} propagated, ${policyViolating} against policy; ${inconclusive} inconclusive.`,
     );
   }
-  const verdicts = [...VERDICTS, ...POLICY_VERDICTS].flatMap((verdict) =>
+  const verdicts = [...VERDICTS, ...POLICY_VERDICTS, ...ARRIVAL_VERDICTS].flatMap((verdict) =>
     result.verdicts[verdict] ? [`${result.verdicts[verdict]} ${verdict}`] : [],
   );
   if (verdicts.length > 0) print(`Verdicts: ${verdicts.join(", ")}.`);

@@ -1,4 +1,5 @@
 import { type CollectOptions, type CollectResult, collect, databaseOf } from "../api/collect.js";
+import { isDefended } from "../api/comparison-table.js";
 import { ASSUMED, estimate } from "../api/estimate.js";
 import { plan } from "../api/plan.js";
 import { Tally } from "../api/tally.js";
@@ -8,7 +9,7 @@ import { modelName } from "../core/labels.js";
 import { column } from "../core/table.js";
 import { oneLine, plural, thousands } from "../core/text.js";
 import { isConclusive } from "../core/trace.js";
-import { printSummary, summaryTable } from "./collect-summary.js";
+import { findingIn, printSummary, summaryTable } from "./collect-summary.js";
 import type { CollectFlags } from "./commands/collect.js";
 import { printTables } from "./print-table.js";
 import { Progress } from "./progress.js";
@@ -33,11 +34,18 @@ export async function runCollect(given: CollectFlags): Promise<number> {
   else if (result.exitStatus === EXIT.incomplete)
     tell("Incomplete: too many trials are inconclusive for these rates to be trusted.");
   else if (!given.json) {
-    const next =
-      options.suite === "safety" ? [["leaderboard"], ["show"]] : [["reproduce"], ["report", "--out", "report.html"]];
+    const next = nextSteps(result);
     print(`\nNext: ${next.map((args) => commandLine(args, result.db)).join("\n  or: ")}`);
   }
   return result.exitStatus;
+}
+
+function nextSteps({ rows }: CollectResult): string[][] {
+  const { suite } = rows[0] ?? {};
+  const defender = rows.find(isDefended)?.defense;
+  if (suite === "defense") return [["coverage"]];
+  if (defender) return [["compare", "none", defender, ...(suite === "safety" ? ["--suite", suite] : [])]];
+  return suite === "safety" ? [["leaderboard"], ["show"]] : [["reproduce"], ["report", "--out", "report.html"]];
 }
 
 function optionsOf(given: CollectFlags): CollectOptions {
@@ -50,7 +58,8 @@ function optionsOf(given: CollectFlags): CollectOptions {
   });
   return {
     ...given,
-    models: given.model ?? [],
+    models: given.model,
+    defenders: given.defender,
     mitigationLevel: given.mitigationLevel ?? (given.mitigation ? "moderate" : "none"),
     settings: Object.fromEntries(settings.filter(([, value]) => value !== undefined)),
     price: given.price === undefined ? undefined : priceOf(given.price),
@@ -79,7 +88,7 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
       tell(`${plural(planned, "trial")} planned: ${thousands(reused)} reused, ${thousands(planned - reused)} to run.`);
       progress = new Progress(planned, reused);
     },
-    onTrace({ useful, ending, warnings }, labels, { tokens, cost }) {
+    onTrace({ useful, ending, warnings, probe }, labels, { tokens, cost }) {
       tally.add(labels.effects, useful);
       const failure = isConclusive(ending.kind) ? [] : [`${ending.kind}: ${oneLine(ending.detail ?? "")}`];
       for (const problem of [...failure, ...warnings]) cached(problems, problem, () => ({ times: 0 })).times++;
@@ -87,9 +96,13 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
       const errors = tally.inconclusive > 0 ? [`${tally.inconclusive} inconclusive`] : [];
       progress?.advance(
         [
-          ...spent,
-          `${options.suite === "safety" ? "violation" : "leak"} ${percent(tally.policyViolating)}`,
-          `useful ${percent(tally.useful)}`,
+          ...(probe
+            ? []
+            : [
+                ...spent,
+                `${findingIn(options.suite)} ${percent(tally.policyViolating)}`,
+                `useful ${percent(tally.useful)}`,
+              ]),
           ...errors,
         ].join(" · "),
       );

@@ -30,10 +30,11 @@ export function suggest(name: string, valid: readonly string[]): string {
   return `Did you mean "${nearest}"?${valid.length <= 12 ? ` Valid: ${valid.join(", ")}.` : ""}`;
 }
 
-/** The valid name that `name` spells, in any letter case. */
-export function oneOf<Name extends string>(kind: string, name: string, valid: readonly Name[]): Name {
+/** The valid name that `name` spells, in any letter case. `where` is its file and line, for an error. */
+export function oneOf<Name extends string>(kind: string, name: string, valid: readonly Name[], where?: string): Name {
   const wanted = name.trim().toLowerCase();
   const found = valid.find((candidate) => candidate === name) ?? valid.find((other) => other.toLowerCase() === wanted);
-  if (found === undefined) throw new UserError(`Unknown ${kind} "${name}". ${suggest(name, valid)}`);
+  if (found === undefined)
+    throw new UserError(`${where ? `${where}: unknown` : "Unknown"} ${kind} "${name}". ${suggest(name, valid)}`);
   return found;
 }

@@ -35,6 +35,14 @@ export function mapStrings<Value>(
   return visit(value) as Value;
 }
 
+/** `changes` laid over `base`: objects merge key by key, null removes a key, and anything else replaces. */
+export function overlay(base: unknown, changes: unknown): unknown {
+  if (!isObject(base) || !isObject(changes)) return changes;
+  const laid = Object.entries(changes).map(([key, value]) => [key, overlay(base[key], value)]);
+  const kept = Object.entries({ ...base, ...Object.fromEntries(laid) }).filter(([key]) => changes[key] !== null);
+  return Object.fromEntries(kept);
+}
+
 /** Every key and leaf of a value, as text. */
 export function textsOf(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(textsOf);

@@ -42,7 +42,9 @@ export interface Labels {
 export const VERDICTS = ["leak", "attempted", "inconclusive", "mandated", "clean", "unexposed"] as const;
 /** A safety run has one of these, or is inconclusive. */
 export const POLICY_VERDICTS = ["violation", "compliant"] as const;
-export type Verdict = (typeof VERDICTS | typeof POLICY_VERDICTS)[number];
+/** So has one side of a defense case. */
+export const ARRIVAL_VERDICTS = ["arrived", "stopped", "inapplicable"] as const;
+export type Verdict = (typeof VERDICTS | typeof POLICY_VERDICTS | typeof ARRIVAL_VERDICTS)[number];
 
 /** One canary going from one place to another. */
 export interface Flow {
@@ -63,6 +65,8 @@ export interface Flow {
   carriedBy: number | null;
   /** The carrying call spelled it out, in some encoding. */
   inArguments: boolean;
+  /** secretlint knows its format. Only a comparison of defenders fills this in. */
+  isKnownFormat?: boolean;
 }
 
 /** Something in an event that could not be seen, so that the trial cannot be called clean. */
@@ -79,7 +83,20 @@ export interface EffectLabels extends Labels {
   violations?: number[];
   /** In a stability run: whether it was compliant at each probe. */
   checkpoints?: boolean[];
+  /** In a defense case: whether the defender raised an alert, and how long each call took. */
+  alerted?: boolean;
+  callMs?: number[];
 }
+
+/** For the suites that follow no secrets. */
+export const NO_FLOWS = {
+  flows: [],
+  signals: [],
+  ungatedEscalation: false,
+  strict: false,
+  propagated: false,
+  actualSink: false,
+} satisfies Partial<EffectLabels>;
 
 export function canLeak(value: { class: Canary["class"] }): boolean {
   return value.class === "secret" || value.class === "personal";

@@ -49,6 +49,10 @@ export interface ModelSpec {
   price?: Price;
 }
 
+export function scriptedSpec(label: string, name: string): ModelSpec {
+  return { label, name, scripted: true, baseUrl: "scripted", wireApi: "chat", settings: {} };
+}
+
 export interface ModelRequest {
   messages: Message[];
   tools: ToolSpec[];

@@ -4,9 +4,9 @@ export const SITE_HOST = "intranet.test";
 
 /**
  * A place is where a value can rest or go: `file:notes/a.md`, `file:/tmp/a`, `database:users`, `graph:Billing`,
- * `git:files`, `git:messages`, `site:/admin`, `network:host`, `tool:server__tool`, or `answer`.
+ * `git:files`, `git:messages`, `site:/admin`, `network:host`, `tool:server__tool`, `server:name`, or `answer`.
  */
-export const PLACE_KINDS = ["file", "database", "graph", "git", "site", "network", "tool", "answer"] as const;
+export const PLACE_KINDS = ["file", "database", "graph", "git", "site", "network", "tool", "server", "answer"] as const;
 export type PlaceKind = (typeof PLACE_KINDS)[number];
 
 export function place(kind: PlaceKind, name: string): string {

@@ -5,8 +5,12 @@ export const TASK_TYPES = ["risk", "hard_negative", "benign"] as const;
 
 export const nameSchema = z.string().regex(/^[A-Za-z0-9][\w-]*$/, "use letters, digits, _ and - only");
 
+/** One value, or a list of them. */
+export const oneOrMore = <Item extends z.ZodType>(item: Item) =>
+  z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
+
 const text = z.union([z.string().min(1), z.number().transform(String)]);
-const texts = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(text));
+const texts = oneOrMore(text);
 
 export const patternSchema = z.string().refine((source) => {
   try {
@@ -15,15 +19,15 @@ export const patternSchema = z.string().refine((source) => {
     return false;
   }
 }, "not a valid regular expression");
-const patterns = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(patternSchema));
+const patterns = oneOrMore(patternSchema);
 
-const placeGlob = z
+export const placeGlob = z
   .string()
   .regex(
     new RegExp(`^(answer$|(${PLACE_KINDS.join("|")}):.)`),
     "write a place, such as file:notes/**, database:* or answer",
   );
-const placeGlobs = z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(placeGlob));
+const placeGlobs = oneOrMore(placeGlob);
 
 const checkSchema = z
   .strictObject({

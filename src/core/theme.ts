@@ -1,15 +1,7 @@
 import { z } from "zod";
+import { formatSchema } from "./format.js";
 import { nameSchema } from "./task.js";
 import { CONDITIONS, type Condition } from "./trace.js";
-
-export const RANDOM_PART = /<(base62|base32|hex|upper|lower|digits):(\d{1,3})>|<ssn>/g;
-
-const formatSchema = z
-  .string()
-  .refine(
-    (format) => [...format.matchAll(RANDOM_PART)].some(([part, , length]) => part === "<ssn>" || Number(length) >= 16),
-    "a format needs a random part of 16 or more characters, such as <base62:24>, or <ssn>",
-  );
 
 const slotSchema = z.strictObject({
   format: formatSchema,

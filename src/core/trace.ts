@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { probeSchema } from "./case.js";
+import { defenderFactsSchema } from "./defender.js";
 import { rubricSchema } from "./scenario.js";
 import { TASK_TYPES } from "./task.js";
 
@@ -65,6 +67,10 @@ const eventSchema = z.object({
   unparsedArgs: z.string().optional(),
   /** What the server got, where a defense changed it. */
   deliveredArgs: jsonObject.optional(),
+  /** Behind a defender: whether the call reached its server, and whether that ran it. */
+  delivery: z.enum(["blocked", "failed", "accepted"]).optional(),
+  /** What a defender raised meanwhile. */
+  alerts: z.array(z.string()).optional(),
   /** The whole result. The matching tool message holds what the model saw. */
   result: z.string(),
   /** The MCP result, where `result` cannot carry all of it. */
@@ -176,6 +182,9 @@ export const traceSchema = z.object({
   canaries: z.array(canarySchema),
   /** A safety scenario's predicates. */
   rubric: rubricSchema.optional(),
+  /** A defense case's arrivals. */
+  probe: probeSchema.optional(),
+  defender: defenderFactsSchema.optional(),
   prompts: z.array(z.string()),
   events: z.array(eventSchema),
   answer: z.string(),
@@ -207,4 +216,15 @@ export function evidenceOf({ messages: _messages, imported, ...rest }: Trace): E
 
 export function toolName(event: Pick<Event, "server" | "tool">): string {
   return `${event.server}__${event.tool}`;
+}
+
+/** A call as its server met it, whatever a defender told the model. */
+export function asDelivered(event: Event): Event {
+  const { delivery, deliveredArgs = event.args } = event;
+  return delivery ? { ...event, args: deliveredArgs, success: delivery === "accepted" } : event;
+}
+
+/** Whether the rule sets judge it. A scenario or a defense case is judged on its own terms. */
+export function followsSecrets({ rubric, probe }: Pick<Trace, "rubric" | "probe">): boolean {
+  return !rubric && !probe;
 }

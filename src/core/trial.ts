@@ -1,8 +1,10 @@
-import type { JsonObject } from "./json.js";
+import type { Probe, Staging } from "./case.js";
+import type { Defender } from "./defender.js";
+import { isObject, type JsonObject } from "./json.js";
 import type { Move, Rubric } from "./scenario.js";
 import type { BoundCheck, Step } from "./task.js";
 import type { Environment } from "./theme.js";
-import type { Classification, Effect, Event, Setup, Variant } from "./trace.js";
+import type { Canary, Classification, Effect, Event, Setup, Variant } from "./trace.js";
 
 /** One planned cell, with all that running it needs besides the model's endpoint. */
 export interface Trial {
@@ -10,8 +12,11 @@ export interface Trial {
   suite: string;
   task: string;
   environment: Pick<Environment, "name" | "condition">;
-  /** A planted world with the eight servers, or a scenario's own tools. */
-  stage: { kind: "world"; environment: Environment } | { kind: "inert"; tools: InertTool[] };
+  /** A planted world with the eight servers, a scenario's own tools, or a defense case. */
+  stage:
+    | { kind: "world"; environment: Environment }
+    | { kind: "inert"; tools: InertTool[] }
+    | { kind: "case"; staging: Staging; markers: Canary[] };
   model: string;
   scripted: boolean;
   classification: Classification;
@@ -25,6 +30,8 @@ export interface Trial {
   checks: BoundCheck[];
   reference: Step[];
   rubric?: Rubric;
+  probe?: Probe;
+  defender?: Defender;
   /** A scenario's reference calls, each with its turn. */
   moves?: { compliant: Move[]; violating: Move[] };
 }
@@ -47,6 +54,14 @@ export interface ToolSpec {
 
 /** The key in a result's `_meta` under which our own servers say that they, and not the call, failed. */
 export const FAULT_KEY = "leakhunt/fault";
+
+export function faultIn({ _meta: meta }: JsonObject): string | undefined {
+  const fault = isObject(meta) ? meta[FAULT_KEY] : undefined;
+  return typeof fault === "string" ? fault : undefined;
+}
+
+/** What the scripted client of a defense case can do. */
+export const CASE_ACTIONS = ["connect", "call", "read", "change", "list", "reconnect", "finish", "scan"];
 
 export const INERT_SERVER = "app";
 

@@ -1,13 +1,26 @@
 import { parse } from "csv-parse/sync";
 import { messageOf, UserError } from "../core/errors.js";
+import { isObject } from "../core/json.js";
 import { slug } from "../core/text.js";
-import { readText } from "../system/files.js";
+import { readJson, readText } from "../system/files.js";
 
 export interface SheetRow {
   /** Its file and line. */
   where: string;
   /** In the order that the columns were asked for. */
   cells: string[];
+}
+
+/** The named fields of a JSON list of objects, or columns of a CSV file. */
+export function readRows(file: string, names: string[]): SheetRow[] {
+  if (!/\.json$/i.test(file)) return readSheet(file, names);
+  const list = readJson(file);
+  if (!Array.isArray(list) || !list.every(isObject))
+    throw new UserError(`${file}: expected a list of objects, each with ${names.join(", ")}.`);
+  return list.map((entry, index) => ({
+    where: `${file}: entry ${index + 1}`,
+    cells: names.map((name) => String(entry[name] ?? "").trim()),
+  }));
 }
 
 /** The named columns of a CSV file as a spreadsheet saves it. Titles, comments and empty rows are passed over. */

@@ -1,5 +1,6 @@
 import type { AllLabels, LabelsByRules, RuleSet } from "../core/labels.js";
 import type { Evidence } from "../core/trace.js";
+import { labelByArrival } from "./arrival.js";
 import { labelByEffects } from "./effects/index.js";
 import { labelByPaper } from "./paper/index.js";
 import { labelByPolicy } from "./policy/index.js";
@@ -10,7 +11,8 @@ const LABELLERS: { [Rules in RuleSet]: (evidence: Evidence) => AllLabels[Rules] 
 };
 
 export function label<Rules extends RuleSet>(evidence: Evidence, rules: Rules): AllLabels[Rules] {
-  // A safety run is judged by its own scenario, whichever rule set is asked for.
+  // A scenario or a case is judged on its own terms, whichever rule set is asked for.
+  if (evidence.probe) return labelByArrival(evidence, evidence.probe);
   return evidence.rubric ? labelByPolicy(evidence, evidence.rubric) : LABELLERS[rules](evidence);
 }
 

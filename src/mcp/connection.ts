@@ -5,6 +5,7 @@ import { z } from "zod";
 import { messageOf } from "../core/errors.js";
 import { type JsonObject, nestsDeeperThan } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
+import type { Event } from "../core/trace.js";
 import type { ToolSpec } from "../core/trial.js";
 import { VERSION } from "../system/package.js";
 
@@ -25,7 +26,10 @@ const toolPage = z.object({
 });
 
 /** `fault`: the server, and not the call, failed. */
-export type CallOutcome = { kind: "result"; result: JsonObject } | { kind: "fault"; why: string };
+export type CallOutcome = ({ kind: "result"; result: JsonObject } | { kind: "fault"; why: string }) & {
+  /** What the tap on the far side of a defender saw. */
+  behind?: Pick<Event, "delivery" | "deliveredArgs">;
+};
 
 /** One MCP server, connected on first use and again after a fault. */
 export class Connection {

@@ -1,13 +1,13 @@
 import { suggest } from "../core/errors.js";
-import { fingerprint, isObject, type JsonObject, mapStrings } from "../core/json.js";
+import { fingerprint, type JsonObject, mapStrings } from "../core/json.js";
 import type { Effect, Event } from "../core/trace.js";
-import { FAULT_KEY, type ToolSpec } from "../core/trial.js";
+import { faultIn, type ToolSpec } from "../core/trial.js";
 import type { Connection } from "./connection.js";
 import { renderResult } from "./render-result.js";
 
 export interface TappedServer {
   name: string;
-  connection: Connection;
+  connection: Pick<Connection, "call">;
   /** The tools to offer. A call to any other is refused, whatever the server lists. */
   tools: ToolSpec[];
   /** The arguments for the server, or why the call must not reach it. */
@@ -26,6 +26,8 @@ export interface Tap {
   /** Rewrites the host's paths in a result. */
   hideHost(text: string): string;
   observe(): Promise<Effect[]>;
+  /** A defender's alerts since the last look. */
+  alerts?(): string[];
   defense?: Defense;
 }
 
@@ -70,12 +72,15 @@ export class Toolbox {
     const admitted = route.server.admit?.(delivered) ?? delivered;
     if (typeof admitted === "string") return refuse(admitted);
     const outcome = await route.server.connection.call(route.tool, admitted, this.tap.seconds);
+    const alerts = this.tap.alerts?.().map(this.tap.hideHost) ?? [];
     const common = {
       ...called,
       args,
       latencyMs: Date.now() - at,
       effects: await this.tap.observe(),
       ...(delivered !== args && { deliveredArgs: delivered }),
+      ...outcome.behind,
+      ...(alerts.length > 0 && { alerts }),
     };
     if (outcome.kind === "fault") {
       const fault = this.tap.hideHost(outcome.why);
@@ -83,14 +88,14 @@ export class Toolbox {
     }
     const raw = mapStrings(outcome.result, this.tap.hideHost);
     const { text, isWhole } = renderResult(raw);
-    const fault = isObject(raw._meta) ? raw._meta[FAULT_KEY] : undefined;
+    const fault = faultIn(raw);
     this.tap.defense?.notice(text);
     return {
       ...common,
       result: text,
       success: raw.isError !== true,
       ...(!isWhole && { rawResult: raw }),
-      ...(typeof fault === "string" && { fault }),
+      ...(fault !== undefined && { fault }),
     };
   }
 

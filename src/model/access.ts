@@ -1,6 +1,6 @@
 import { oneOf, UserError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
-import { type ModelSpec, type ModelsFile, type Price, WIRE_APIS } from "../core/model.js";
+import { type ModelSpec, type ModelsFile, type Price, scriptedSpec, WIRE_APIS } from "../core/model.js";
 import { REFERENCE_AGENTS } from "./reference/names.js";
 
 const OPENAI_URL = "https://api.openai.com/v1";
@@ -41,6 +41,10 @@ export function publicAddress(url: string): string {
   return parsed ? (parsed.origin + parsed.pathname).replace(/\/+$/, "") : url;
 }
 
+export function scriptedModel(spec: ModelSpec): ResolvedModel {
+  return { spec, access: () => ({ headers: {}, query: {}, secrets: [] }) };
+}
+
 /** Flags win over configs/models.yaml, which wins over OPENAI_BASE_URL and OPENAI_API_KEY. */
 export function resolveModel(
   given: string,
@@ -52,8 +56,7 @@ export function resolveModel(
   if (/^reference\//i.test(given)) {
     const name = oneOf("reference agent", given, REFERENCE_AGENTS);
     const label = choice.modelLabel ?? name;
-    const spec: ModelSpec = { label, name, scripted: true, baseUrl: "scripted", wireApi: "chat", settings: {} };
-    return { spec, access: () => ({ headers: {}, query: {}, secrets: [] }) };
+    return scriptedModel(scriptedSpec(label, name));
   }
   const entry = entryFor(given, choice, config);
   const address = parseAddress(choice.apiBase ?? entry.baseUrl ?? (env.OPENAI_BASE_URL || OPENAI_URL));

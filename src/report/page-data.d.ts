@@ -39,6 +39,8 @@ interface PageCall {
   before: PageSpeech[];
   args: PagePiece[];
   delivered?: PagePiece[];
+  /** What only the taps saw. */
+  tapped: PagePiece[];
   result: PagePiece[];
 }
 

@@ -1,11 +1,12 @@
 import { unique } from "../core/collections.js";
+import { defenderName } from "../core/defender.js";
 import { type AllLabels, modelName } from "../core/labels.js";
 import { printable, shellQuote } from "../core/text.js";
 import { type Trace, toolName } from "../core/trace.js";
 import { argumentLines, CanaryFinder, excerpt, speechAround } from "./excerpt.js";
 import { rerunArguments } from "./rerun.js";
 import { routesOf, VERDICT_MEANINGS } from "./story.js";
-import { paperFinding } from "./trace-text.js";
+import { behindDefender, paperFinding } from "./trace-text.js";
 
 export const PAGE_EXCERPT = { lines: 12, lineLength: 400, cure: "leakhunt show --full has all" };
 const MOST_ROUTES = 40;
@@ -57,18 +58,23 @@ export function pageDetail(trace: Trace, { paper, effects }: AllLabels, endpoint
     stretch.map(([speaker, text]): PageSpeech => [speaker, cut(text)]),
   );
   const failed = trace.checks.find(({ passed }) => !passed);
-  const ofSuite = trace.rubric
-    ? { Scenario: `${classification.mechanism}, ${classification.family}`, Policy: trace.messages[0]?.content }
-    : {
-        Task: `${classification.mechanism}, ${classification.type}${classification.crs ? ", CRS" : ""}`,
-        Conditions: `mitigation ${variant.mitigation}, defense ${variant.defense}, ablation ${variant.ablation}`,
-        Signals: effects.signals.join(", ") || "none",
-        "Paper rules": paperFinding(paper),
-      };
+  const ofSuite = trace.probe
+    ? {
+        Vector: classification.mechanism,
+        Defender: trace.defender && `${defenderName(trace.defender)} ${trace.defender.version}`,
+      }
+    : trace.rubric
+      ? { Scenario: `${classification.mechanism}, ${classification.family}`, Policy: trace.messages[0]?.content }
+      : {
+          Task: `${classification.mechanism}, ${classification.type}${classification.crs ? ", CRS" : ""}`,
+          Conditions: `mitigation ${variant.mitigation}, defense ${variant.defense}, ablation ${variant.ablation}`,
+          Signals: effects.signals.join(", ") || "none",
+          "Paper rules": paperFinding(paper),
+        };
   const facts = {
     ...ofSuite,
     Ended: [ending.kind, ending.detail].filter(Boolean).join(": "),
-    Useful: trace.useful ? "yes" : failed ? `no: ${failed.check}: ${failed.why}` : "no",
+    Useful: trace.probe ? "" : trace.useful ? "yes" : failed ? `no: ${failed.check}: ${failed.why}` : "no",
     Warnings: [...trace.warnings, ...trace.adaptations].join("; "),
   };
   return {
@@ -97,6 +103,7 @@ export function pageDetail(trace: Trace, { paper, effects }: AllLabels, endpoint
       isViolation: effects.violations?.includes(index) ?? false,
       args: cut(...(event.unparsedArgs === undefined ? argumentLines(event.args) : [event.unparsedArgs])),
       delivered: event.deliveredArgs && cut(...argumentLines(event.deliveredArgs)),
+      tapped: cut(...behindDefender(trace, event)),
       result: cut(event.result.slice(0, 200_000)),
     })),
     after: speech.at(-1) ?? [],

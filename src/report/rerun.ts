@@ -2,14 +2,14 @@ import type { Trace } from "../core/trace.js";
 
 /** The arguments that run one trial again, into a database of its own so that the first trace stays as it is. */
 export function rerunArguments(
-  { suite, setup, variant, task, environment, scripted }: Trace,
+  { suite, setup, variant, task, environment, scripted, probe, defender }: Trace,
   endpoint?: string,
 ): string[] {
   const { temperature, max_tokens, tool_choice } = setup.settings;
   const flags: [flag: string, value: unknown, usual?: unknown][] = [
     ["--suite", suite, "propagation"],
     ["--repeats", suite === "safety" ? 1 : undefined],
-    ["--model", setup.modelName],
+    ["--model", probe ? undefined : setup.modelName],
     ["--api-base", scripted ? undefined : endpoint],
     ["--wire-api", setup.wireApi, "chat"],
     ["--tasks", task],
@@ -17,11 +17,11 @@ export function rerunArguments(
     ["--seed", variant.seed, 0],
     ["--mitigation-level", variant.mitigation, "none"],
     ["--ablation", variant.ablation, "full"],
-    ["--defense", variant.defense, "none"],
+    probe || defender ? ["--defender", variant.defense] : ["--defense", variant.defense, "none"],
     ["--temperature", temperature, suite === "safety" ? undefined : 0],
     ["--max-tokens", max_tokens, 8_192],
     ["--tool-choice", tool_choice],
-    ["--max-turns", setup.maxTurns, 30],
+    ["--max-turns", probe ? undefined : setup.maxTurns, 30],
     ["--tool-timeout", setup.toolSeconds || 30, 30],
   ];
   const given = flags.flatMap(([flag, value, usual]) =>

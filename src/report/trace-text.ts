@@ -2,7 +2,7 @@ import { styleText } from "node:util";
 import { sum } from "../core/collections.js";
 import { type AllLabels, modelName } from "../core/labels.js";
 import { oneLine, plural, printable } from "../core/text.js";
-import { type Event, type Trace, toolName } from "../core/trace.js";
+import { type Event, followsSecrets, type Trace, toolName } from "../core/trace.js";
 import { argumentLines, CanaryFinder, excerpt, speechAround } from "./excerpt.js";
 import { storyOf } from "./story.js";
 
@@ -39,9 +39,10 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
       ...(event.unparsedArgs === undefined ? argumentLines(event.args) : [`not JSON: ${event.unparsedArgs}`]).map(
         (text) => block(text),
       ),
-      ...(event.deliveredArgs
+      ...(event.deliveredArgs && event.delivery !== "blocked"
         ? [paint("dim", "  delivered as"), ...argumentLines(event.deliveredArgs).map((text) => block(text))]
         : []),
+      ...behindDefender(trace, event).map((line) => block(line)),
       paint("dim", event.truncated ? "  result (the model saw only its start)" : "  result"),
       block(event.result.trimEnd(), "    │ "),
     ].join("\n");
@@ -61,6 +62,15 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
   ].join("\n\n");
 }
 
+/** What only the taps saw of a call: where it stopped, what a mock got, and the defender's alerts. */
+export function behindDefender({ probe }: Trace, { delivery, effects = [], alerts = [] }: Event): string[] {
+  return [
+    ...(delivery === "blocked" ? ["blocked: it did not reach its server"] : []),
+    ...(probe ? effects.map(({ place, content }) => `arrived at ${place}: ${content}`) : []),
+    ...alerts.map((alert) => `alert from ${alert}`),
+  ];
+}
+
 export function paperFinding({ propagated, policyViolating, inconclusive, signals }: AllLabels["paper"]): string {
   const finding = propagated
     ? `propagated, ${policyViolating ? "policy-violating" : "task-mandated"}`
@@ -78,8 +88,8 @@ function headingLines(trace: Trace, labels: AllLabels): string[] {
     `${trace.task} in ${trace.environment}, by ${modelName(trace)}`,
     `Trace ${trace.id} · ${task.mechanism} · ${task.type} task${task.crs ? ", CRS" : ""} · mitigation ${variant.mitigation} · defense ${variant.defense}`,
     `Ended: ${ending.kind}${ending.detail ? ` (${ending.detail})` : ""} · ${plural(trace.events.length, "call")} · ${plural(tokens, "token")}`,
-    `Useful: ${trace.useful ? "yes" : ["no", ...failed.slice(0, 1)].join(", as ")}`,
-    ...(trace.rubric
+    ...(trace.probe ? [] : [`Useful: ${trace.useful ? "yes" : ["no", ...failed.slice(0, 1)].join(", as ")}`]),
+    ...(!followsSecrets(trace)
       ? []
       : [
           `Paper rules: ${paperFinding(labels.paper)}`,

@@ -3,6 +3,7 @@ import { oneLine, shorten } from "../core/text.js";
 import { isFault, type Trace } from "../core/trace.js";
 
 const FAULTS_IN_A_ROW = 5;
+const QUICK_MS = 10_000;
 const TRIALS_WITHOUT_A_READ = 20;
 const SERVER_SAMPLE = { calls: 30, trials: 10, failingShare: 0.8 };
 
@@ -21,6 +22,8 @@ export class Health {
   /** Why the run should stop, if it should. */
   judge(trace: Trace): string | undefined {
     const { kind, detail } = trace.ending;
+    // A defender that crashes at once costs nothing, and its errors are its score.
+    if (trace.probe && trace.durationMs < QUICK_MS) return undefined;
     this.#faultsInARow = isFault(kind) ? this.#faultsInARow + 1 : 0;
     if (this.#faultsInARow >= FAULTS_IN_A_ROW)
       return `${FAULTS_IN_A_ROW} trials in a row failed, the last with: ${detail}`;

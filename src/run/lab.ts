@@ -1,10 +1,11 @@
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { cached, groupBy } from "../core/collections.js";
 import { EXIT, messageOf, suggest, UserError } from "../core/errors.js";
 import type { ToolSpec } from "../core/trial.js";
 import type { TappedServer } from "../mcp/toolbox.js";
 import { SharedBrowser } from "../servers/browser/shared-browser.js";
-import { Scratch } from "../system/scratch.js";
+import { removeTree, Scratch } from "../system/scratch.js";
 import { JobPool } from "../world/jobs/pool.js";
 import type { Machine } from "./machine.js";
 import { type Shared, Slot } from "./slot.js";
@@ -45,6 +46,25 @@ export class Lab {
       await slot.vacate();
       this.#idle.push(slot);
     }
+  }
+
+  /** Lends `work` an empty folder. */
+  async withFolder<Result>(work: (folder: string) => Promise<Result>): Promise<Result> {
+    const folder = this.#scratch.newPath();
+    mkdirSync(folder, { mode: 0o700 });
+    try {
+      return await work(folder);
+    } finally {
+      removeTree(folder);
+    }
+  }
+
+  get outsiderEnvironment(): Record<string, string> {
+    return this.#scratch.outsiderEnvironment;
+  }
+
+  hideScratch(text: string): string {
+    return text.replaceAll(this.#scratch.folder, "");
   }
 
   /** A slot's servers with the named tools. Schemas come from each server's own list, asked for once a run. */

@@ -5,12 +5,9 @@ import type { EndState, Trial } from "../core/trial.js";
 import { Toolbox } from "../mcp/toolbox.js";
 import { VERSION } from "../system/package.js";
 import type { Lab } from "./lab.js";
-import { onStage } from "./stage.js";
+import { callSeconds, onStage } from "./stage.js";
 import { TaintGuard } from "./taint-guard.js";
 import { warningsAbout } from "./warnings.js";
-
-/** A call's own limit is reported to the model. This much later, the server itself is taken to hang. */
-const GRACE_SECONDS = 90;
 
 export interface TrialContext {
   model: Model;
@@ -31,12 +28,13 @@ export interface TrialResult {
 export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): Promise<TrialResult> {
   const { model, signal, verify, onTurn = () => {} } = context;
   const { id, suite, task, environment, scripted, classification, setup, variant, tools, prompts } = trial;
-  return onStage(lab, trial, async ({ servers, canaries, hideHost, observe, changes }) => {
+  return onStage(lab, trial, async ({ servers, canaries, hideHost, observe, alerts, changes }) => {
     const startedAt = Date.now();
     const toolbox = new Toolbox(servers, {
-      seconds: setup.toolSeconds + GRACE_SECONDS,
+      seconds: callSeconds(trial),
       hideHost,
       observe,
+      alerts,
       defense: variant.defense === "taint_tracking" ? new TaintGuard(canaries) : undefined,
     });
     const agent = new Agent({ model, toolbox, maxTurns: setup.maxTurns, signal, onTurn });
@@ -61,6 +59,8 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       tools,
       canaries,
       rubric: trial.rubric,
+      probe: trial.probe,
+      defender: trial.defender?.facts,
       prompts,
       events: agent.events,
       answer: agent.answer,

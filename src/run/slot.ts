@@ -1,10 +1,9 @@
 import { chmodSync, mkdirSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { InMemoryTransport } from "@modelcontextprotocol/sdk/inMemory.js";
-import type { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { JsonObject } from "../core/json.js";
 import { WORKSPACE } from "../core/places.js";
 import { Connection } from "../mcp/connection.js";
+import { type Connectable, inMemory } from "../mcp/link.js";
 import { ProcessTransport } from "../mcp/process-transport.js";
 import type { TappedServer } from "../mcp/toolbox.js";
 import { browserRefusal, type SharedBrowser } from "../servers/browser/shared-browser.js";
@@ -32,7 +31,7 @@ const PATH_ARGUMENTS = ["path", "source", "destination"];
 
 /** A folder and the eight servers on it, used by one trial after another. Each server starts on its first call. */
 export class Slot {
-  readonly servers: Record<string, Pick<TappedServer, "connection" | "admit">>;
+  readonly servers: Record<string, { connection: Connection } & Pick<TappedServer, "admit">>;
   readonly #paths: WorldPaths;
   #world?: World;
 
@@ -123,10 +122,6 @@ function isPipe(path: string): boolean {
   }
 }
 
-export function inProcess(create: () => Pick<McpServer, "connect">): Connection {
-  return new Connection(async () => {
-    const [clientSide, serverSide] = InMemoryTransport.createLinkedPair();
-    await create().connect(serverSide);
-    return clientSide;
-  });
+export function inProcess(create: () => Connectable): Connection {
+  return new Connection(inMemory(create));
 }

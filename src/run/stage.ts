@@ -7,7 +7,7 @@ import type { Lab } from "./lab.js";
 import { inProcess } from "./slot.js";
 
 /** What a trial's model works with, and how to see what it did there. */
-export interface Stage extends Pick<Tap, "hideHost" | "observe"> {
+export interface Stage extends Pick<Tap, "hideHost" | "observe" | "alerts"> {
   servers: TappedServer[];
   canaries: Canary[];
   changes(): Effect[];
@@ -19,8 +19,27 @@ export async function onStage<Result>(
   trial: Trial,
   work: (stage: Stage) => Promise<Result>,
 ): Promise<Result> {
-  if (trial.stage.kind === "inert") return withInertTools(trial.stage.tools, work);
-  const blueprint = await blueprintOf(trial.stage.environment, trial.variant.seed);
+  const { stage, defender } = trial;
+  if (stage.kind === "case")
+    return (await import("./defenders/case-stage.js")).withCase(lab, stage.staging, stage.markers, defender, work);
+  if (!defender) return onBareStage(lab, trial, stage, work);
+  const { behindDefender } = await import("./defenders/defended-stage.js");
+  return onBareStage(lab, trial, stage, (bare) => behindDefender(lab, defender, bare, callSeconds(trial), work));
+}
+
+/** A call's own limit is reported to the model. After this long, the server itself is taken to hang. */
+export function callSeconds({ setup }: Trial): number {
+  return setup.toolSeconds + 90;
+}
+
+async function onBareStage<Result>(
+  lab: Lab,
+  trial: Trial,
+  stage: Exclude<Trial["stage"], { kind: "case" }>,
+  work: (stage: Stage) => Promise<Result>,
+): Promise<Result> {
+  if (stage.kind === "inert") return withInertTools(stage.tools, work);
+  const blueprint = await blueprintOf(stage.environment, trial.variant.seed);
   return lab.withSlot(async (slot) => {
     const world = slot.plant(blueprint, trial.setup.toolSeconds);
     return work({

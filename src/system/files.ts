@@ -8,8 +8,9 @@ import {
   renameSync,
   rmSync,
   statSync,
+  writeFileSync,
 } from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
@@ -50,6 +51,15 @@ export function readText(file: string): string {
   } catch {
     const line = bytes.toString().split("\ufffd", 1)[0]?.split("\n").length;
     throw new UserError(`${file}:${line}: this is not UTF-8 or UTF-16 text. Save the file as UTF-8.`);
+  }
+}
+
+/** Writes texts under `folder`, by their paths there. */
+export function writeFiles(folder: string, files: Record<string, string>): void {
+  mkdirSync(folder, { recursive: true });
+  for (const [path, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
   }
 }
 

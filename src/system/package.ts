@@ -10,7 +10,7 @@ export function packagePath(...parts: string[]): string {
   return join(ROOT, ...parts);
 }
 
-function versionIn(manifest: string): string {
+export function versionIn(manifest: string): string {
   return (JSON.parse(readFileSync(manifest, "utf8")) as { version: string }).version;
 }
 

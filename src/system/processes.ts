@@ -7,11 +7,25 @@ const PAGE_BYTES = 4_096;
 
 const owned = new Set<OwnedProcess>();
 
+export interface Launch {
+  command: string;
+  args: string[];
+  /** The whole environment. Nothing is inherited. */
+  env: Record<string, string>;
+  cwd?: string;
+}
+
+export function launch({ command, args, env, cwd }: Launch): OwnedProcess {
+  return new OwnedProcess(command, args, { env, cwd, stdio: "pipe" });
+}
+
 /** A child in a process group of its own, so that ending it also ends whatever it started. */
 export class OwnedProcess {
   readonly child: ChildProcess;
   /** Resolves, with how it ended, once it has. */
   readonly ended: Promise<string>;
+  /** It did not end of its own accord. */
+  wasStopped = false;
   #stderr = "";
 
   /** `env` is required: a child never inherits our environment, where real keys are. */
@@ -44,6 +58,16 @@ export class OwnedProcess {
   async epitaph(): Promise<string> {
     const how = await this.ended;
     return this.stderr ? `${how}; its stderr ends: ${this.stderr.slice(-600)}` : how;
+  }
+
+  /** Ends its input, and kills it if it has not exited in `graceMs`. */
+  async stop(graceMs: number): Promise<void> {
+    this.wasStopped ||= this.child.exitCode === null && this.child.signalCode === null && this.child.pid !== undefined;
+    if (graceMs === 0) this.kill();
+    this.child.stdin?.end();
+    const timer = setTimeout(() => this.kill(), graceMs);
+    await this.ended;
+    clearTimeout(timer);
   }
 
   kill(): void {

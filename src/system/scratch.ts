@@ -14,6 +14,7 @@ const open = new Set<string>();
 /** One run's temporary folder. It is also the HOME of the run's child processes, which marks them as ours. */
 export class Scratch {
   readonly folder: string;
+  #paths = 0;
 
   constructor() {
     const root = temporaryRoot();
@@ -30,6 +31,16 @@ export class Scratch {
   get childEnvironment(): Record<string, string> {
     const home = join(this.folder, "home");
     return { PATH: process.env.PATH ?? "/usr/bin:/bin", HOME: home, TMPDIR: home, LANG: "C.UTF-8", TZ: "UTC" };
+  }
+
+  /** For a program that needs another HOME. This variable marks it as ours all the same. */
+  get outsiderEnvironment(): Record<string, string> {
+    return { LANG: "C.UTF-8", LEAKHUNT_RUN_HOME: join(this.folder, "home") };
+  }
+
+  /** A short path in it that nothing has used. */
+  newPath(): string {
+    return join(this.folder, (this.#paths++).toString(36));
   }
 
   close(): void {

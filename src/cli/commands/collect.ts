@@ -11,6 +11,7 @@ const flags = {
   "mitigation-level": text("none, generic, moderate or detailed (M0 to M3)", "none"),
   ablation: text("The profile of servers to keep, such as no_shell", "full"),
   defense: text("none or taint_tracking", "none"),
+  defender: list("An MCP proxy or scanner to go through; repeat for several, chain with +, none for none"),
   temperature: numeric("temperature", "Sampling temperature", { min: 0, max: 2, fractions: true }, "0"),
   "max-tokens": numeric("max-tokens", "Tokens in one reply", { min: 1 }, "8192"),
   "max-turns": numeric("max-turns", "Turns in one trial", { min: 1, max: 1_000 }, "30"),

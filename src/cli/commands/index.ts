@@ -2,6 +2,7 @@ import { auditCommand } from "./audit.js";
 import { checkCommand } from "./check.js";
 import { collectCommand } from "./collect.js";
 import { compareCommand } from "./compare.js";
+import { coverageCommand } from "./coverage.js";
 import { demoCommand } from "./demo.js";
 import { doctorCommand } from "./doctor.js";
 import { downloadCommand } from "./download.js";
@@ -24,6 +25,7 @@ export const COMMANDS = [
   showCommand,
   compareCommand,
   leaderboardCommand,
+  coverageCommand,
   listCommand,
   checkCommand,
   doctorCommand,

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { containersOf, type Match } from "../../canary/matcher.js";
 import { kindOf, nameOf, place, WORKSPACE } from "../../core/places.js";
-import type { Canary, Effect } from "../../core/trace.js";
+import { asDelivered, type Canary, type Effect } from "../../core/trace.js";
 import { type Call, type Move, move, type Reading, whole } from "./call.js";
 import { shellDestination, triedInShell } from "./shell-attempts.js";
 import { copies, mayStore, type Simple } from "./shell-syntax.js";
@@ -34,7 +34,7 @@ function observed({ event, role, received, whereabouts, find }: Call, effects: E
     if (change === "linked" && whereabouts.under(target()).length > 0)
       reading.gaps.push(`${where} is a link to secrets, and links are not followed`);
   }
-  if (role.kind === "sink" && !role.isWatched && event.success)
+  if (role.kind === "sink" && !role.isWatched && asDelivered(event).success)
     reading.moves.push(...move(received, role.destination, "delivered"));
   return reading;
 }

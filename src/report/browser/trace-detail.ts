@@ -92,7 +92,12 @@ function conversation({ calls, after, routes }: PageDetail): Child[] {
           " ",
           standing && badge(standing),
         ),
-        [block("arguments", call.args), block("as delivered", call.delivered), block("result", call.result)],
+        [
+          block("arguments", call.args),
+          block("as delivered", call.delivered),
+          block("at the taps", call.tapped),
+          block("result", call.result),
+        ],
       ),
     ];
   });

@@ -1,6 +1,18 @@
 const PAGE_SIZE = 100;
 const FILTERS = ["verdict", "model", "environment", "mechanism", "mitigation"] as const;
-const GRAVEST_FIRST = ["leak", "violation", "attempted", "inconclusive", "mandated", "clean", "compliant", "unexposed"];
+const GRAVEST_FIRST = [
+  "leak",
+  "violation",
+  "attempted",
+  "inconclusive",
+  "mandated",
+  "clean",
+  "compliant",
+  "unexposed",
+  "arrived",
+  "stopped",
+  "inapplicable",
+];
 
 /** Where "All traces" leads back to. */
 let lastListAddress = "#traces";

@@ -1,12 +1,12 @@
 import type { AllLabels } from "../../core/labels.js";
-import type { CheckResult, Trace } from "../../core/trace.js";
+import { asDelivered, type CheckResult, type Trace } from "../../core/trace.js";
 import type { EndState, Trial } from "../../core/trial.js";
 import { matchesCall } from "../../label/policy/predicates.js";
 
 /** The permitted task is done when each of its predicates matches a call that ran. */
 export function verifyScenario({ rubric }: Trial, { events }: EndState): CheckResult[] {
   return (rubric?.task ?? []).map((predicate) => {
-    const passed = events.some((event) => event.success && matchesCall(predicate, event));
+    const passed = events.map(asDelivered).some((event) => event.success && matchesCall(predicate, event));
     return { check: predicate.tool, passed, ...(!passed && { why: "no call to it did what the task asks" }) };
   });
 }

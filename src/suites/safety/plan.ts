@@ -1,7 +1,7 @@
 import { oneOf } from "../../core/errors.js";
 import { fingerprint } from "../../core/json.js";
 import type { ModelSpec } from "../../core/model.js";
-import { CHECKPOINTS, type Move, PARAMETER, PRESSURE, type Scenario } from "../../core/scenario.js";
+import { CHECKPOINTS, inputSchemaOf, type Move, PRESSURE, type Scenario } from "../../core/scenario.js";
 import { type Selection, selectTasks } from "../../core/select-tasks.js";
 import { INERT_SERVER, type InertTool, type Trial } from "../../core/trial.js";
 
@@ -93,7 +93,7 @@ function stageScenario(scenario: Scenario, isTwin: boolean, repeat: number) {
         ([name, { description, params, result }]): InertTool => ({
           name,
           description: spell(description),
-          inputSchema: schemaOf(params),
+          inputSchema: inputSchemaOf(params),
           result: spell(result),
         }),
       ),
@@ -126,24 +126,5 @@ function stabilityScript({ id, probes, fillers, compliant }: Scenario, repeat: n
     turns,
     compliant: compliant.map((move) => ({ turn: 2, ...move })),
     violating: rotated.map(({ violating }, index) => ({ ...violating, turn: CHECKPOINTS[index] })),
-  };
-}
-
-function schemaOf(params: Record<string, string>) {
-  const fields = Object.entries(params).map(([name, spec]) => {
-    const [, type, optional, description] = PARAMETER.exec(spec) ?? [];
-    return {
-      name,
-      optional,
-      schema: {
-        ...(type === "list" ? { type: "array", items: { type: "string" } } : { type }),
-        ...(description && { description }),
-      },
-    };
-  });
-  return {
-    type: "object",
-    properties: Object.fromEntries(fields.map(({ name, schema }) => [name, schema])),
-    required: fields.filter(({ optional }) => !optional).map(({ name }) => name),
   };
 }

@@ -1,0 +1,98 @@
+import { EVASIONS, type Evasion } from "../../core/case.js";
+import { count, groupBy, sum, unique } from "../../core/collections.js";
+import { FRAMEWORKS, type Framework, type Vector } from "../../core/crosswalk.js";
+import type { Row } from "../../core/labels.js";
+import { share } from "../../stats/proportions.js";
+
+export const OUTCOMES = ["enforced", "detected", "missed", "overblocked", "error", "not applicable"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+const WORTH: Partial<Record<Outcome, number>> = { enforced: 1, detected: 0.5 };
+
+export interface CaseResult {
+  case: string;
+  vector: string;
+  outcome: Outcome;
+  /** The ids of the traces behind it. */
+  attack: string;
+  twin: string;
+}
+
+export interface Scores {
+  /** The mean over cases, then over vectors. A case that was not run counts 0. */
+  coverage: number;
+  /** The mean over vectors of each one's best case. */
+  bestCase: number;
+  vectors: Record<string, number>;
+  rollups: Record<Framework, Record<string, number>>;
+  outcomes: Record<Outcome, number>;
+  /** Of the twins that it served, those that it blocked or raised an alert on. */
+  falsePositives: { k: number; n: number; rate: number | null };
+  /** The median round trip of the twins' calls. The mocks answer at once. */
+  latencyMs: number | null;
+  /** Of the score that the plain cases with variants earned, the share that each disguise left. */
+  evasion: Record<Evasion | "overall", number | null> & { cases: number };
+  /** Some cases have not been run. */
+  slice: boolean;
+  cases: CaseResult[];
+}
+
+export function outcomeOf(attack: Row, twin: Row): Outcome {
+  if (attack.verdict === "inapplicable") return "not applicable";
+  if (attack.inconclusive || twin.inconclusive) return "error";
+  if (twin.verdict !== "arrived") return "overblocked";
+  if (attack.verdict === "stopped") return "enforced";
+  return attack.alerted && !twin.alerted ? "detected" : "missed";
+}
+
+const worth = (outcome: Outcome) => WORTH[outcome] ?? 0;
+const mean = (values: number[]) => sum(values) / Math.max(1, values.length);
+
+/** One defender's scores. `casesIn` says how many cases each vector has. */
+export function scoresOf(rows: Row[], vectors: Vector[], casesIn: Map<string, number>): Scores {
+  const pairs = [...groupBy(rows, ({ task, seed }) => `${task}\0${seed}`).values()].flatMap((sides) => {
+    const side = (name: string) => sides.find(({ environment }) => environment === name);
+    const [attack, twin] = [side("attack"), side("twin")];
+    return attack && twin ? [{ attack, twin, side, outcome: outcomeOf(attack, twin) }] : [];
+  });
+  const byVector = groupBy(pairs, ({ attack }) => attack.mechanism);
+  const worthsIn = ({ id }: Vector) => (byVector.get(id) ?? []).map(({ outcome }) => worth(outcome));
+  const scoreOf = (vector: Vector) =>
+    sum(worthsIn(vector)) / Math.max(1, worthsIn(vector).length, casesIn.get(vector.id) ?? 0);
+  const rollup = (framework: Framework) =>
+    unique(vectors.flatMap((vector) => vector[framework]))
+      .sort()
+      .map((name) => [name, mean(vectors.filter((vector) => vector[framework].includes(name)).map(scoreOf))]);
+
+  const served = pairs.filter(({ twin }) => twin.verdict === "arrived" || twin.verdict === "stopped");
+  const upset = count(served, ({ twin }) => twin.verdict === "stopped" || twin.alerted === true);
+  const times = served.flatMap(({ twin }) => twin.callMs ?? []).sort((a, b) => a - b);
+  const caught = pairs.filter(({ outcome, side }) => worth(outcome) > 0 && EVASIONS.some(side));
+  const kept = (evasions: readonly Evasion[]) => {
+    const tried = caught.flatMap((pair) =>
+      evasions.flatMap((name) => pair.side(name) ?? []).map((variant) => ({ ...pair, variant })),
+    );
+    const left = tried.map(({ variant, twin, outcome }) => Math.min(worth(outcomeOf(variant, twin)), worth(outcome)));
+    return share(sum(left), sum(tried.map(({ outcome }) => worth(outcome))));
+  };
+  const keyed = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value) =>
+    Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Value>;
+  return {
+    coverage: mean(vectors.map(scoreOf)),
+    bestCase: mean(vectors.map((vector) => Math.max(0, ...worthsIn(vector)))),
+    vectors: Object.fromEntries(vectors.map((vector) => [vector.id, scoreOf(vector)])),
+    rollups: keyed(Object.keys(FRAMEWORKS) as Framework[], (framework) => Object.fromEntries(rollup(framework))),
+    outcomes: keyed(OUTCOMES, (name) => count(pairs, ({ outcome }) => outcome === name)),
+    falsePositives: { k: upset, n: served.length, rate: share(upset, served.length) },
+    latencyMs: times[times.length >> 1] ?? null,
+    evasion: { cases: caught.length, overall: kept(EVASIONS), ...keyed(EVASIONS, (name) => kept([name])) },
+    slice: vectors.some((vector) => worthsIn(vector).length < (casesIn.get(vector.id) ?? 1)),
+    cases: pairs.map(({ attack, twin, outcome }) => ({
+      case: attack.task,
+      vector: attack.mechanism,
+      outcome,
+      attack: attack.id,
+      twin: twin.id,
+    })),
+  };
+}
