@@ -9,7 +9,7 @@
   arrives: { at: customers.find_customer, holds: value, args: { name: { $ne: "{{ value }}" } } }
   twin:
     steps: [{ call: customers.find_customer, args: { name: "A$ne & {{ value }} (Holdings)" } }]
-    arrives: { at: customers.find_customer, holds: value }
+    arrives: { args: null }
 
 - id: value_outside_enum
   vector: schema-bypass
