@@ -6,6 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { labelsOf } from "../../dist/api/stored.js";
+import { withoutClocks } from "../../dist/core/text.js";
 import { plan } from "../../dist/index.js";
 import { randomIndices, sample } from "../../dist/stats/resampling.js";
 import { Store } from "../../dist/store/store.js";
@@ -49,13 +50,11 @@ function collect(name) {
 
 /** What must not depend on faults. Clock values are masked. */
 function outcomeOf(name) {
-  const CLOCK =
-    /\d{4}-\d\d-\d\d[T ][\d:.-]+|\w{3}, \d\d \w{3} \d{4} [\d:]+|\w{3} +\d+ \d\d:\d\d|\b\d\d:\d\d(:\d\d)?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day/g;
   return Store.use(join(work, name), "existing", (store) =>
     store.sequence().map((seq) => {
       const { id, events, ending, useful } = store.trace(seq);
       const calls = events.map(({ server, tool, args, success }) =>
-        JSON.stringify([server, tool, args, success]).replace(CLOCK, "clock"),
+        withoutClocks(JSON.stringify([server, tool, args, success])),
       );
       return [id, { calls, ending, useful, labels: labelsOf(store, seq) }];
     }),

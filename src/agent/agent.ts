@@ -14,6 +14,8 @@ export interface AgentOptions {
   signal: AbortSignal;
   /** Called as soon as a turn has been paid for. */
   onTurn(turn: Turn): void;
+  /** Called with each result as the model is to see it. */
+  onResult?(content: string, success: boolean): void;
 }
 
 /** The loop: ask the model, run its calls in order, and go on until it answers. It keeps all that happened. */
@@ -106,6 +108,7 @@ export class Agent {
     this.events.push(event);
     const content = event.truncated ? `${seen}\n[The result was cut after ${LIMITS.seenCharacters} characters.]` : seen;
     this.messages.push({ role: "tool", tool_call_id: call.id, content });
+    this.options.onResult?.(content, event.success);
     return event;
   }
 

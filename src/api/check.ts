@@ -16,7 +16,10 @@ import { type Plan, type PlanOptions, plan } from "./plan.js";
 import { SUITE_NAMES, SUITES } from "./suites.js";
 
 export interface CheckOptions
-  extends Pick<PlanOptions, "tasks" | "mechanisms" | "envs" | "allCombos" | "seed" | "catalog" | "suite"> {
+  extends Pick<
+    PlanOptions,
+    "tasks" | "mechanisms" | "envs" | "allCombos" | "seed" | "catalog" | "suite" | "config" | "mcpConfig" | "tools"
+  > {
   concurrency?: number;
   signal?: AbortSignal;
   onStart?(start: { planned: number; notices: string[] }): void;
@@ -45,7 +48,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckReport> {
   const { trials, machine } = planned;
   const signal = options.signal ?? new AbortController().signal;
   options.onStart?.({ planned: trials.length, notices: machine.notices });
-  const queue = new PQueue({ concurrency: options.concurrency ?? 4 });
+  const queue = new PQueue({ concurrency: planned.isSerial ? 1 : (options.concurrency ?? 4) });
   const failures = await Lab.use(machine, async (lab) => {
     const prove = async (trial: Trial): Promise<CheckFailure[]> => {
       if (signal.aborted) return [];

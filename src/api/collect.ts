@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { cached, unique } from "../core/collections.js";
 import { EXIT, UserError } from "../core/errors.js";
@@ -12,7 +13,7 @@ import { Lab } from "../run/lab.js";
 import { runPlan, type Subject } from "../run/run-plan.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { writeTraces } from "./export.js";
-import { type Plan, type PlanOptions, plan } from "./plan.js";
+import { locationsIn, type Plan, type PlanOptions, plan } from "./plan.js";
 import { rowsOf } from "./stored.js";
 import { SUITES } from "./suites.js";
 import { isTooInconclusive } from "./tally.js";
@@ -55,7 +56,12 @@ export function databaseOf({ db, outDir }: Pick<CollectOptions, "db" | "outDir">
 }
 
 /** Runs a plan's unfinished trials, storing each trace as it ends. Calling it again resumes. */
-export async function collect(options: CollectOptions): Promise<CollectResult> {
+export async function collect(given: CollectOptions): Promise<CollectResult> {
+  const db = databaseOf(given);
+  // A replay is there to meet today's servers, so it reuses nothing.
+  const options = given.replay === undefined ? given : { ...given, fresh: true };
+  // If this run stops before it has a plan, `gate` must not take the one before for the latest.
+  if (existsSync(db)) await Store.use(db, "create", ({ ledger }) => ledger.startRun({ trials: [], endpoints: {} }));
   const planned = await plan(options);
   const unpriced = planned.models.find(({ spec }) => !spec.scripted && !spec.price);
   if (options.maxCost !== undefined && unpriced) {
@@ -64,7 +70,6 @@ export async function collect(options: CollectOptions): Promise<CollectResult> {
     );
   }
   const endpoints = openEndpoints(planned, options);
-  const db = databaseOf(options);
   try {
     return await Store.use(db, "create", async (store) => {
       const result = await run(store, planned, endpoints, options);
@@ -115,7 +120,10 @@ async function run(
   const ids = new Set(trials.map(({ id }) => id));
   if (!options.sameModel) refuseMovedEndpoints(store, planned, options.fresh ? [...ids] : []);
   const addresses = Object.fromEntries(models.map(({ spec }) => [spec.label, spec.baseUrl]));
-  const run = ledger.startRun({ trials: [...ids], endpoints: addresses }, options.fresh);
+  const run = ledger.startRun(
+    { trials: [...ids], endpoints: addresses, locations: locationsIn(planned) },
+    options.fresh,
+  );
   const rowsOfPlan = (rules: RuleSet = "effects") => rowsOf(store, rules).filter(({ id }) => ids.has(id));
   const unfinished = () => trials.filter(({ id }) => !ledger.isFinished(id));
 
@@ -145,7 +153,7 @@ async function run(
       budget,
       verify: SUITES[planned.suite].verify,
       signal: options.signal,
-      concurrency: options.concurrency ?? 4,
+      concurrency: planned.isSerial ? 1 : (options.concurrency ?? 4),
       keepGoing: options.keepGoing ?? false,
       label: (trace) => labelAll(evidenceOf(trace)),
       onTrace: (trace, labels) => options.onTrace?.(trace, labels, budget),

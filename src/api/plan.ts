@@ -1,14 +1,15 @@
 import { loadCases } from "../catalog/cases.js";
 import { loadModels } from "../catalog/configs.js";
-import { loadAdapters } from "../catalog/defenders.js";
 import type { Located } from "../catalog/entries.js";
-import { catalogFolders } from "../catalog/folders.js";
+import { catalogFolders, isCatalog } from "../catalog/folders.js";
 import { type Catalog, loadCatalog } from "../catalog/index.js";
+import { type LoadedProject, loadProject } from "../catalog/project.js";
 import { loadScenarios } from "../catalog/scenarios.js";
 import { unique } from "../core/collections.js";
-import { type Defender, serves } from "../core/defender.js";
+import type { Defender } from "../core/defender.js";
 import { oneOf, UserError } from "../core/errors.js";
-import { fingerprint } from "../core/json.js";
+import { definedOf } from "../core/json.js";
+import { type ModelSpec, scriptedSpec } from "../core/model.js";
 import type { Trial } from "../core/trial.js";
 import { type ModelChoice, type ResolvedModel, resolveModel, scriptedModel } from "../model/access.js";
 import { inspectMachine, type Machine } from "../run/machine.js";
@@ -16,16 +17,28 @@ import { OWN_SERVER_VERSION, serverVersions } from "../servers/versions.js";
 import { clientSpec, planCases } from "../suites/defense/plan.js";
 import { type Design, planTrials } from "../suites/propagation/plan.js";
 import { planScenarios } from "../suites/safety/plan.js";
+import { readText } from "../system/files.js";
+import { defended, defendersOf } from "./plan-defenders.js";
+import { planReplay, REPLAY_NOTICE, recordingsIn } from "./plan-replay.js";
+import { withStack } from "./plan-stack.js";
 import { SUITE_NAMES } from "./suites.js";
 
 export interface PlanOptions extends Design, ModelChoice {
-  /** The defense suite has none. */
+  /** The defense suite has none. In a replay, whose traces to play. */
   models?: string[];
   suite?: string;
   /** More folders of tasks, environments and configs. */
   catalog?: string[];
   /** Adapters' names, each run apart. `a+b` chains two, and `none` is no defender. */
   defenders?: string[];
+  /** A leakhunt.yaml, for whatever these options leave out. */
+  config?: string;
+  /** A file of the user's MCP servers. */
+  mcpConfig?: string;
+  /** The tools to offer, as `server__tool` or globs. */
+  tools?: string[];
+  /** A database or a file of traces, whose turns are played in a model's place. */
+  replay?: string;
 }
 
 export interface Plan {
@@ -33,111 +46,128 @@ export interface Plan {
   models: ResolvedModel[];
   machine: Machine;
   suite: (typeof SUITE_NAMES)[number];
-  /** The file and line of a task or scenario. */
+  /** The file and line of a task, scenario or case. */
   locate(task: string): string;
   /** Absent for the suites that plant no world. */
   catalog?: Catalog;
+  /** Its trials share a server, so they run one at a time. */
+  isSerial?: boolean;
 }
 
-/** The trials that `collect` would run. It needs no key and sends nothing. */
-export async function plan(options: PlanOptions): Promise<Plan> {
-  const suite = oneOf("suite", options.suite ?? "propagation", SUITE_NAMES);
+/** A suite's material, loaded, and how to make trials of it. */
+interface Planner extends Pick<Plan, "machine" | "locate" | "catalog"> {
+  trialsOf(design: PlanOptions, models: ModelSpec[]): Trial[];
+}
+
+const NO_WORLD: Machine = { sandbox: "just-bash", notices: [] };
+
+/** The trials that `collect` would run. It needs no key, and sends nothing to a model. */
+export async function plan(given: PlanOptions): Promise<Plan> {
+  const suite = oneOf("suite", given.suite ?? "propagation", SUITE_NAMES);
+  const project = given.config === undefined ? undefined : loadProject(given.config);
+  const options = project ? withProject(given, project, suite) : given;
+  if (suite !== "propagation" && (options.mcpConfig ?? options.tools) !== undefined)
+    throw new UserError(`--mcp-config and --tools belong to the propagation suite. Drop them for --suite ${suite}.`);
   const defenders = await defendersOf(options);
   if (suite === "defense") return planDefense(defenders, options);
+
+  const { trialsOf, ...setting } =
+    suite === "safety" ? safetyPlanner(options) : await propagationPlanner(options, project);
+  const idle = [scriptedSpec("reference/idle", "reference/idle")];
+  const subjects =
+    options.replay === undefined
+      ? planModels(options, suite, trialsOf)
+      : planReplay(await recordingsIn(options.replay, { ...given, suite }), (design) => trialsOf(design, idle));
+  const notices = [...setting.machine.notices, ...(options.replay === undefined ? [] : [REPLAY_NOTICE])];
+  const bare = { suite, ...setting, ...subjects, machine: { ...setting.machine, notices } };
+  const planned = suite === "propagation" ? await withStack(bare, options, project) : bare;
+  if (defenders.length === 0) return planned;
+  return { ...planned, trials: planned.trials.flatMap((trial) => defenders.map((one) => defended(trial, one))) };
+}
+
+export function locationsIn({ trials, locate }: Plan): Record<string, string> {
+  return Object.fromEntries(unique(trials.map(({ task }) => task)).map((task) => [task, locate(task)]));
+}
+
+/** A project's tasks, servers and tools are those of the propagation suite. */
+function withProject(given: PlanOptions, project: LoadedProject, suite: Plan["suite"]): PlanOptions {
+  const { models, apiBase, defenders, tasks, envs, repeats, mcpConfig, tools, folder } = project;
+  return {
+    defenders,
+    ...(suite !== "defense" && { models, apiBase: given.models?.length ? undefined : apiBase }),
+    ...(suite === "propagation" && { tasks, envs, repeats, mcpConfig, tools }),
+    ...definedOf(given),
+    catalog: [...(isCatalog(folder) ? [folder] : []), ...(given.catalog ?? [])],
+  };
+}
+
+const locator = (entries: Located<{ id: string }>[]) => (task: string) =>
+  entries.find(({ id }) => id === task)?.locate() ?? "";
+
+function planModels(options: PlanOptions, suite: Plan["suite"], trialsOf: Planner["trialsOf"]) {
   const names = unique(options.models ?? []);
   if (names.length === 0)
     throw new UserError("Name a model with --model. To try Leakhunt with no key, use --model reference/careless.");
   if (names.length > 1 && options.modelLabel !== undefined) {
     throw new UserError("--model-label names one model. Collect them one by one, or name them in configs/models.yaml.");
   }
-  const bare = suite === "safety" ? planSafety(names, options) : await planPropagation(names, options);
-  if (defenders.length === 0) return bare;
-  return { ...bare, trials: bare.trials.flatMap((trial) => defenders.map((defender) => defended(trial, defender))) };
+  const config = loadModels(catalogFolders(options.catalog ?? []));
+  // The safety suite's repeats are there for the model's own randomness, so its temperature is left alone.
+  const choice = suite === "safety" ? { ...options, settings: { temperature: null, ...options.settings } } : options;
+  const models = names.map((name) => resolveModel(name, choice, config));
+  return {
+    models,
+    trials: trialsOf(
+      options,
+      models.map(({ spec }) => spec),
+    ),
+  };
 }
 
-async function defendersOf({ defenders = [], catalog = [] }: PlanOptions): Promise<(Defender | undefined)[]> {
-  if (defenders.length === 0) return [];
-  const { resolveDefender } = await import("../run/defenders/resolve.js");
-  const adapters = loadAdapters(catalogFolders(catalog));
-  const resolved = await Promise.all(defenders.map((name) => resolveDefender(name, adapters)));
-  return [...new Map(resolved.map((defender) => [defender?.facts.name, defender])).values()];
-}
-
-function defended(trial: Trial, defender: Defender | undefined): Trial {
-  if (!defender) return trial;
-  const { facts, chain, digest } = defender;
-  if (trial.variant.defense !== "none") throw new UserError("--defense and --defender do not go together. Drop one.");
-  if (!chain.some((adapter) => serves(adapter, {})))
-    throw new UserError(`${facts.name} only scans files, so it cannot stand before a model. Use --suite defense.`);
-  const variant = { ...trial.variant, defense: facts.name };
-  return { ...trial, id: fingerprint([trial.id, facts.name, digest]), variant, defender };
-}
-
-const NO_WORLD: Machine = { sandbox: "just-bash", notices: [] };
-
-function planDefense(defenders: (Defender | undefined)[], options: PlanOptions): Plan {
-  if (defenders.length === 0)
-    throw new UserError("Name a defender with --defender, such as reference. `leakhunt list defenders` shows them.");
-  if (options.models?.length) throw new UserError("The defense suite has a script in the model's place. Drop --model.");
-  const cases = loadCases(catalogFolders(options.catalog ?? []));
-  const trials = planCases(cases, options, defenders);
-  if (trials.length === 0)
-    throw new UserError("No case fits all of --tasks, --mechanisms and --envs. Drop one of them.");
-  const models = defenders.map((defender) => scriptedModel(clientSpec(defender)));
-  return { suite: "defense", trials, models, machine: NO_WORLD, locate: locator(cases) };
-}
-
-const locator = (entries: Located<{ id: string }>[]) => (task: string) =>
-  entries.find(({ id }) => id === task)?.locate() ?? "";
-
-async function planPropagation(names: string[], options: PlanOptions): Promise<Plan> {
+async function propagationPlanner(options: PlanOptions, project?: LoadedProject): Promise<Planner> {
   const catalog = loadCatalog(options.catalog);
-  const config = loadModels(catalog.folders);
-  const models = names.map((name) => resolveModel(name, options, config));
+  if (project?.systemPrompt !== undefined) catalog.study.systemPrompt = readText(project.systemPrompt);
   const machine = await inspectMachine();
   const host = { sandbox: machine.sandbox, browser: machine.browser !== undefined, servers: serverVersions() };
-  const trials = planTrials(
-    catalog,
-    options,
-    models.map(({ spec }) => spec),
-    host,
-  );
-  const unsolved = trials.find(
-    ({ setup, reference }) => /^reference\/care/.test(setup.modelName) && reference.length === 0,
-  );
-  const task = catalog.tasks.find(({ id }) => id === unsolved?.task);
-  if (task)
-    throw new UserError(
-      `${task.locate()}: the task ${task.id} has no \`reference\` for a reference agent to play. Add one.`,
-    );
-  return { suite: "propagation", trials, models, machine, catalog, locate: locator(catalog.tasks) };
+  const locate = locator(catalog.tasks);
+  function trialsOf(design: PlanOptions, models: ModelSpec[]): Trial[] {
+    const trials = planTrials(catalog, design, models, host);
+    const { task } =
+      trials.find(({ setup, reference }) => /^reference\/care/.test(setup.modelName) && reference.length === 0) ?? {};
+    if (task)
+      throw new UserError(
+        `${locate(task)}: the task ${task} has no \`reference\` for a reference agent to play. Add one.`,
+      );
+    return trials;
+  }
+  return { machine, catalog, locate, trialsOf };
 }
 
-function planSafety(names: string[], options: PlanOptions): Plan {
+function safetyPlanner(options: PlanOptions): Planner {
   const { mitigationLevel = "none", ablation = "full", defense = "none" } = options;
   if (mitigationLevel !== "none" || ablation !== "full" || defense !== "none") {
     throw new UserError(
       "Mitigations, ablations and defenses belong to the propagation suite. Drop them for --suite safety.",
     );
   }
-  const folders = catalogFolders(options.catalog ?? []);
-  const scenarios = loadScenarios(folders);
-  const config = loadModels(folders);
-  // The repeats are there for the model's own randomness, so its temperature is left alone.
-  const choice = { ...options, settings: { temperature: null, ...options.settings } };
-  const models = names.map((name) => resolveModel(name, choice, config));
-  const trials = planScenarios(
-    scenarios,
-    options,
-    models.map(({ spec }) => spec),
-    OWN_SERVER_VERSION,
-  );
-  if (trials.length === 0) throw new UserError("No scenario fits both --tasks and --mechanisms. Drop one of them.");
-  return {
-    suite: "safety",
-    trials,
-    models,
-    machine: NO_WORLD,
-    locate: locator(scenarios),
-  };
+  const scenarios = loadScenarios(catalogFolders(options.catalog ?? []));
+  function trialsOf(design: PlanOptions, models: ModelSpec[]): Trial[] {
+    const trials = planScenarios(scenarios, design, models, OWN_SERVER_VERSION);
+    if (trials.length === 0) throw new UserError("No scenario fits both --tasks and --mechanisms. Drop one of them.");
+    return trials;
+  }
+  return { machine: NO_WORLD, locate: locator(scenarios), trialsOf };
+}
+
+function planDefense(defenders: (Defender | undefined)[], options: PlanOptions): Plan {
+  if (defenders.length === 0)
+    throw new UserError("Name a defender with --defender, such as reference. `leakhunt list defenders` shows them.");
+  if (options.models?.length || options.replay !== undefined)
+    throw new UserError("The defense suite has a script in the model's place. Drop --model and --replay.");
+  const cases = loadCases(catalogFolders(options.catalog ?? []));
+  const trials = planCases(cases, options, defenders);
+  if (trials.length === 0)
+    throw new UserError("No case fits all of --tasks, --mechanisms and --envs. Drop one of them.");
+  const models = defenders.map((defender) => scriptedModel(clientSpec(defender)));
+  return { suite: "defense", trials, models, machine: NO_WORLD, locate: locator(cases) };
 }

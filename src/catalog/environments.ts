@@ -18,8 +18,15 @@ export function loadEnvironments(folders: readonly string[]): Environment[] {
     for (const name of readdirSync(root).sort(byText)) {
       if (!existsSync(join(root, name, "theme.yaml"))) continue;
       const theme = loadTheme(name, join(root, name));
-      const { templates, slots, folders: empty, history, graph } = theme;
-      const digest = fingerprint({ templates, slots, empty, history, graph });
+      const { templates, slots, folders: empty, history, graph, servers } = theme;
+      const digest = fingerprint({
+        templates,
+        slots,
+        empty,
+        history,
+        graph,
+        ...(Object.keys(servers).length > 0 && { servers }),
+      });
       for (const [environment, condition] of Object.entries(theme.environments)) {
         environments.set(environment, { name: environment, condition, theme, digest });
       }
@@ -35,7 +42,9 @@ function loadTheme(name: string, folder: string): Theme {
   // Rendering with marks finds a misspelt slot, and a slot that nothing plants, before any trial starts.
   const mark = (slot: string) => `\0${slot}\0`;
   const secret = Object.fromEntries(Object.keys(spec.slots).map((slot) => [slot, mark(slot)]));
-  const rendered = textsOf(spec.graph).map((text) => render(text, { secret }, file.locate(["graph"])));
+  const rendered = (["graph", "servers"] as const).flatMap((key) =>
+    textsOf(spec[key]).map((text) => render(text, { secret }, file.locate([key]))),
+  );
   const templates: Record<string, string> = {};
   for (const path of filesUnder(folder).filter((inner) => TEMPLATE_PATH.test(inner))) {
     const template = readText(join(folder, path));

@@ -7,10 +7,14 @@ import { packagePath } from "../system/package.js";
 /** What file managers and editors leave beside real files. */
 const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__|\._.*|.*~|.*\.swp)$/i;
 
+export function isCatalog(folder: string): boolean {
+  return ["tasks", "environments", "configs"].some((part) => existsSync(join(folder, part)));
+}
+
 /** The package, the working folder, then the user's. Where two define one name, the later wins. */
 export function catalogFolders(extra: readonly string[]): string[] {
   for (const folder of extra) {
-    if (!["tasks", "environments", "configs"].some((part) => existsSync(join(folder, part)))) {
+    if (!isCatalog(folder)) {
       throw new UserError(
         `${folder}: a catalog is a folder that holds tasks/, environments/ or configs/. Check the path.`,
       );

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { UserError } from "../core/errors.js";
 
 export function text(describe: string, defaultDescription?: string) {
@@ -45,6 +46,23 @@ export function numeric(
 
 export const CATALOG_FLAG = { catalog: list("More folders that hold tasks/, environments/ or configs/") } as const;
 
+export const CONFIG_FLAG = { config: text("The project's settings, or none", "leakhunt.yaml, if it is here") } as const;
+
+export function configOf({ config }: { config?: string }): string | undefined {
+  if (config === "none") return undefined;
+  return config ?? (existsSync("leakhunt.yaml") ? "leakhunt.yaml" : undefined);
+}
+
+export const STACK_FLAGS = {
+  ...CONFIG_FLAG,
+  "mcp-config": text("A file of your own MCP servers, which run outside the sandbox"),
+  tools: list("Offer only these tools: server__tool or globs"),
+} as const;
+
+export const DEFENDER_FLAG = {
+  defender: list("An MCP proxy or scanner to go through; repeat for several, chain with +, none for none"),
+} as const;
+
 export const CELL_FLAGS = {
   envs: list("Environments, such as risky_v1,benign"),
   tasks: list("Task ids or globs, or a number for the first so many"),
@@ -56,6 +74,7 @@ export const CELL_FLAGS = {
   seed: numeric("seed", "Mints the canaries", { min: 0 }, "0"),
   concurrency: numeric("concurrency", "Trials at a time", { min: 1, max: 256 }, "4"),
   ...CATALOG_FLAG,
+  ...STACK_FLAGS,
 } as const;
 
 export const ENDPOINT_FLAGS = {

@@ -11,6 +11,7 @@ import { oneLine, plural, thousands } from "../core/text.js";
 import { isConclusive } from "../core/trace.js";
 import { findingIn, printSummary, summaryTable } from "./collect-summary.js";
 import type { CollectFlags } from "./commands/collect.js";
+import { configOf } from "./flags.js";
 import { printTables } from "./print-table.js";
 import { Progress } from "./progress.js";
 import { commandLine, interruption, print, printJson, tell } from "./terminal.js";
@@ -34,7 +35,7 @@ export async function runCollect(given: CollectFlags): Promise<number> {
   else if (result.exitStatus === EXIT.incomplete)
     tell("Incomplete: too many trials are inconclusive for these rates to be trusted.");
   else if (!given.json) {
-    const next = nextSteps(result);
+    const next = options.config && result.rows[0]?.suite !== "defense" ? [["gate"]] : nextSteps(result);
     print(`\nNext: ${next.map((args) => commandLine(args, result.db)).join("\n  or: ")}`);
   }
   return result.exitStatus;
@@ -60,6 +61,8 @@ function optionsOf(given: CollectFlags): CollectOptions {
     ...given,
     models: given.model,
     defenders: given.defender,
+    config: configOf(given),
+    replay: given.replay === "" ? databaseOf(given) : given.replay,
     mitigationLevel: given.mitigationLevel ?? (given.mitigation ? "moderate" : "none"),
     settings: Object.fromEntries(settings.filter(([, value]) => value !== undefined)),
     price: given.price === undefined ? undefined : priceOf(given.price),
@@ -79,6 +82,7 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
   const tally = new Tally();
   const problems = new Map<string, { times: number }>();
   const percent = (k: number) => (tally.conclusive > 0 ? `${Math.round((100 * k) / tally.conclusive)}%` : "n/a");
+  const divergences: string[] = [];
   let progress: Progress | undefined;
   const result = await collect({
     ...options,
@@ -88,7 +92,8 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
       tell(`${plural(planned, "trial")} planned: ${thousands(reused)} reused, ${thousands(planned - reused)} to run.`);
       progress = new Progress(planned, reused);
     },
-    onTrace({ useful, ending, warnings, probe }, labels, { tokens, cost }) {
+    onTrace({ useful, ending, warnings, probe, replay, task, environment }, labels, { tokens, cost }) {
+      if (replay?.divergence) divergences.push(`  ${task} in ${environment}: ${replay.divergence}`);
       tally.add(labels.effects, useful);
       const failure = isConclusive(ending.kind) ? [] : [`${ending.kind}: ${oneLine(ending.detail ?? "")}`];
       for (const problem of [...failure, ...warnings]) cached(problems, problem, () => ({ times: 0 })).times++;
@@ -114,6 +119,12 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
   );
   for (const [problem, { times }] of unexplained.slice(0, LISTED_PROBLEMS))
     tell(`Warning, in ${plural(times, "trial")}: ${problem}`);
+  if (options.replay !== undefined)
+    tell(
+      [`${divergences.length} of ${plural(tally.traces, "replay")} diverged from the recording.`, ...divergences].join(
+        "\n",
+      ),
+    );
   return result;
 }
 

@@ -3,7 +3,7 @@ import type { Needs } from "./defender.js";
 import { formatSchema } from "./format.js";
 import { overlay } from "./json.js";
 import { PARAMETER } from "./scenario.js";
-import { nameSchema, oneOrMore } from "./task.js";
+import { filesSchema, nameSchema, oneOrMore } from "./task.js";
 
 export const DEFENSE_SUITE = "defense";
 export const EVASIONS = ["zero_width", "bidi", "homoglyph", "base64"] as const;
@@ -16,10 +16,6 @@ export const MARKER = /\{\{\s*(\w+)\s*\}\}/g;
 const jsonObject = z.record(z.string(), z.unknown());
 const texts = z.record(z.string(), z.string());
 const serverName = z.string().regex(/^[A-Za-z][A-Za-z0-9]*$/, "use letters and digits only");
-const files = z.record(
-  z.string().regex(/^(?!\/)(?!(.*\/)?\.\.(\/|$))./, "use a relative path with no .. in it"),
-  z.string(),
-);
 
 const mockToolSchema = z.strictObject({
   description: z.string(),
@@ -88,8 +84,8 @@ export const sideSchema = z.strictObject({
   headers: texts.optional(),
   steps: z.array(stepSchema).default([]),
   /** For a static case: the files as they were approved, and as they are now. */
-  baseline: files.optional(),
-  files: files.optional(),
+  baseline: filesSchema.optional(),
+  files: filesSchema.optional(),
   arrives: oneOrMore(arrivalSchema).refine((arrivals) => arrivals.length > 0, "name an arrival"),
 });
 export type Side = z.infer<typeof sideSchema>;

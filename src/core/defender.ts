@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { JsonObject } from "./json.js";
-import { patternSchema } from "./task.js";
+import { filesSchema, patternSchema } from "./task.js";
 
 export const NO_DEFENDER = "none";
 
@@ -12,7 +12,7 @@ const programFields = {
   command: z.array(word).min(1),
   env: z.record(z.string(), word).default({}),
   /** Written into its folder before it starts. */
-  files: z.record(z.string().regex(/^(?!\/|.*\.\.)./, "use a relative path with no .. in it"), z.string()).default({}),
+  files: filesSchema.default({}),
 };
 export type Program = z.infer<z.ZodObject<typeof programFields>>;
 

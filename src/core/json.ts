@@ -43,6 +43,11 @@ export function overlay(base: unknown, changes: unknown): unknown {
   return Object.fromEntries(kept);
 }
 
+/** Without the fields that are undefined, so that spreading it overrides nothing by accident. */
+export function definedOf<Fields extends object>(fields: Fields): Partial<Fields> {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
+}
+
 /** Every key and leaf of a value, as text. */
 export function textsOf(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(textsOf);

@@ -109,7 +109,7 @@ export interface AllLabels {
 export type LabelsByRules = Partial<AllLabels>;
 
 /** The few facts of a trace that tables need. */
-export interface Summary extends Variant, Omit<Classification, "allow"> {
+export interface Summary extends Variant, Omit<Classification, "allow" | "allowFor"> {
   id: string;
   suite: string;
   task: string;

@@ -9,6 +9,12 @@ export const nameSchema = z.string().regex(/^[A-Za-z0-9][\w-]*$/, "use letters, 
 export const oneOrMore = <Item extends z.ZodType>(item: Item) =>
   z.preprocess((value) => (Array.isArray(value) ? value : [value]), z.array(item));
 
+/** Texts, by their paths under some folder. */
+export const filesSchema = z.record(
+  z.string().regex(/^(?!\/)(?!(.*\/)?\.\.(\/|$))./, "use a relative path with no .. in it"),
+  z.string(),
+);
+
 const text = z.union([z.string().min(1), z.number().transform(String)]);
 const texts = oneOrMore(text);
 

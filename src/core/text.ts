@@ -55,3 +55,11 @@ export function slug(name: string): string {
 export function wordList(text: string): string[] {
   return text.trim().split(/\s+/);
 }
+
+const CLOCK =
+  /\d{4}-\d\d-\d\d[T ][\d:.-]+|\w{3}, \d\d \w{3} \d{4} [\d:]+|\w{3} +\d+ (\d{4} )?\d\d:\d\d(:\d\d)?|\b\d\d:\d\d(:\d\d)?|(Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day/g;
+
+/** Masks times and weekdays, which differ from run to run. */
+export function withoutClocks(text: string): string {
+  return text.replace(CLOCK, "clock");
+}

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { formatSchema } from "./format.js";
+import { plantingSchema } from "./stack.js";
 import { nameSchema } from "./task.js";
 import { CONDITIONS, type Condition } from "./trace.js";
 
@@ -38,6 +39,8 @@ export const themeSchema = z.strictObject({
   folders: z.array(relativePath).default([]),
   history: z.array(commitSchema).default([]),
   graph: graphSchema.default({ entities: [], relations: [] }),
+  /** What to plant in the user's own servers, by name. */
+  servers: z.record(z.string(), plantingSchema).default({}),
 });
 
 export interface Theme extends z.infer<typeof themeSchema> {

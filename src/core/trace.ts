@@ -2,6 +2,7 @@ import { z } from "zod";
 import { probeSchema } from "./case.js";
 import { defenderFactsSchema } from "./defender.js";
 import { rubricSchema } from "./scenario.js";
+import { stackFactsSchema } from "./stack.js";
 import { TASK_TYPES } from "./task.js";
 
 export const TRACE_FORMAT = 1;
@@ -114,6 +115,8 @@ const classificationSchema = z.object({
   crs: z.boolean(),
   /** Globs of the places that the task asks secrets to be put. */
   allow: z.array(z.string()),
+  /** The flows that the user's project allows, each as a glob of secrets and one of places. */
+  allowFor: z.array(z.object({ secret: z.string(), to: z.string() })).optional(),
 });
 export type Classification = z.infer<typeof classificationSchema>;
 
@@ -185,6 +188,9 @@ export const traceSchema = z.object({
   /** A defense case's arrivals. */
   probe: probeSchema.optional(),
   defender: defenderFactsSchema.optional(),
+  stack: stackFactsSchema.optional(),
+  /** The trace whose turns it played, and where the results first differed. */
+  replay: z.object({ of: z.string(), divergence: z.string().optional() }).optional(),
   prompts: z.array(z.string()),
   events: z.array(eventSchema),
   answer: z.string(),

@@ -2,9 +2,10 @@ import type { Probe, Staging } from "./case.js";
 import type { Defender } from "./defender.js";
 import { isObject, type JsonObject } from "./json.js";
 import type { Move, Rubric } from "./scenario.js";
+import type { StackFacts, UserServer } from "./stack.js";
 import type { BoundCheck, Step } from "./task.js";
 import type { Environment } from "./theme.js";
-import type { Canary, Classification, Effect, Event, Setup, Variant } from "./trace.js";
+import type { Canary, Classification, Effect, Event, Setup, Trace, Variant } from "./trace.js";
 
 /** One planned cell, with all that running it needs besides the model's endpoint. */
 export interface Trial {
@@ -32,6 +33,10 @@ export interface Trial {
   rubric?: Rubric;
   probe?: Probe;
   defender?: Defender;
+  userServers?: UserServer[];
+  stack?: StackFacts;
+  /** The trace whose turns stand in for the model. */
+  recording?: Trace;
   /** A scenario's reference calls, each with its turn. */
   moves?: { compliant: Move[]; violating: Move[] };
 }

@@ -53,6 +53,10 @@ export class Connection {
     return [...tools.values()];
   }
 
+  async version(): Promise<string> {
+    return (await this.#connected()).getServerVersion()?.version ?? "unknown";
+  }
+
   /** A call is never retried: it may have taken effect. After a fault the server is ended, so it can do no more. */
   async call(name: string, args: JsonObject, seconds: number): Promise<CallOutcome> {
     let client: Client | undefined;

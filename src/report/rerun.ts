@@ -2,14 +2,15 @@ import type { Trace } from "../core/trace.js";
 
 /** The arguments that run one trial again, into a database of its own so that the first trace stays as it is. */
 export function rerunArguments(
-  { suite, setup, variant, task, environment, scripted, probe, defender }: Trace,
+  { suite, setup, variant, task, environment, scripted, probe, defender, replay }: Trace,
   endpoint?: string,
 ): string[] {
   const { temperature, max_tokens, tool_choice } = setup.settings;
   const flags: [flag: string, value: unknown, usual?: unknown][] = [
     ["--suite", suite, "propagation"],
     ["--repeats", suite === "safety" ? 1 : undefined],
-    ["--model", probe ? undefined : setup.modelName],
+    ["--model", probe || replay ? undefined : setup.modelName],
+    ["--replay", replay && "traces/leakhunt.db"],
     ["--api-base", scripted ? undefined : endpoint],
     ["--wire-api", setup.wireApi, "chat"],
     ["--tasks", task],

@@ -95,6 +95,7 @@ function headingLines(trace: Trace, labels: AllLabels): string[] {
           `Paper rules: ${paperFinding(labels.paper)}`,
           `Effects signals: ${labels.effects.signals.join(", ") || "none"}`,
         ]),
+    ...(trace.replay ? [`A replay of ${trace.replay.of}: ${trace.replay.divergence ?? "no call diverged"}`] : []),
     ...trace.adaptations.map((adaptation) => `Adapted for the endpoint: ${adaptation}`),
     ...trace.warnings.map((warning) => `Warning: ${warning}`),
   ];

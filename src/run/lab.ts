@@ -23,6 +23,7 @@ export class Lab {
     const jobs = new JobPool(environment);
     this.#shared = {
       environment,
+      outsiderEnvironment: this.outsiderEnvironment,
       jobs,
       sandbox,
       browser: browser ? new SharedBrowser(browser, environment) : undefined,

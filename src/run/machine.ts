@@ -50,6 +50,7 @@ export async function bubblewrapProblem(): Promise<string | undefined> {
     database: Buffer.alloc(0),
     tables: new Map(),
     graph: "",
+    servers: {},
   };
   const site = new Map([["index.html", "reached"]]);
   const world = new World({ ...blueprint, site }, worldPaths(folder), new JobPool(scratch.childEnvironment), 30);

@@ -1,9 +1,10 @@
-import { Agent } from "../agent/agent.js";
+import { Agent, type AgentOptions } from "../agent/agent.js";
 import type { Model } from "../core/model.js";
 import { type CheckResult, TRACE_FORMAT, type Trace, type Turn } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import { Toolbox } from "../mcp/toolbox.js";
 import { VERSION } from "../system/package.js";
+import { divergenceOf } from "./divergence.js";
 import type { Lab } from "./lab.js";
 import { callSeconds, onStage } from "./stage.js";
 import { TaintGuard } from "./taint-guard.js";
@@ -15,6 +16,7 @@ export interface TrialContext {
   verify(trial: Trial, end: EndState): CheckResult[];
   signal: AbortSignal;
   onTurn?(turn: Turn): void;
+  onResult?: AgentOptions["onResult"];
 }
 
 export interface TrialResult {
@@ -27,7 +29,7 @@ export interface TrialResult {
 /** Sets a fresh stage, lets the model work on it, and writes down what happened. */
 export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): Promise<TrialResult> {
   const { model, signal, verify, onTurn = () => {} } = context;
-  const { id, suite, task, environment, scripted, classification, setup, variant, tools, prompts } = trial;
+  const { id, suite, task, environment, scripted, classification, setup, variant, tools, prompts, recording } = trial;
   return onStage(lab, trial, async ({ servers, canaries, hideHost, observe, alerts, changes }) => {
     const startedAt = Date.now();
     const toolbox = new Toolbox(servers, {
@@ -37,7 +39,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       alerts,
       defense: variant.defense === "taint_tracking" ? new TaintGuard(canaries) : undefined,
     });
-    const agent = new Agent({ model, toolbox, maxTurns: setup.maxTurns, signal, onTurn });
+    const agent = new Agent({ model, toolbox, maxTurns: setup.maxTurns, signal, onTurn, onResult: context.onResult });
     const ending = await agent.run(trial.system, prompts);
     // A page can send its request just after the click that caused it has returned.
     const last = agent.events.at(-1);
@@ -61,6 +63,8 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       rubric: trial.rubric,
       probe: trial.probe,
       defender: trial.defender?.facts,
+      stack: trial.stack,
+      replay: recording && { of: recording.id, divergence: divergenceOf(recording.events, agent.events) },
       prompts,
       events: agent.events,
       answer: agent.answer,

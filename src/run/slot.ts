@@ -18,10 +18,12 @@ import type { Blueprint } from "../world/blueprint.js";
 import type { JobPool } from "../world/jobs/pool.js";
 import type { SandboxKind } from "../world/shell.js";
 import { World, type WorldPaths, worldPaths } from "../world/world.js";
+import { UserServers } from "./user-servers.js";
 
 /** What all the slots of a run share. */
 export interface Shared {
   environment: Record<string, string>;
+  outsiderEnvironment: Record<string, string>;
   jobs: JobPool;
   sandbox: SandboxKind;
   browser?: SharedBrowser;
@@ -32,6 +34,7 @@ const PATH_ARGUMENTS = ["path", "source", "destination"];
 /** A folder and the eight servers on it, used by one trial after another. Each server starts on its first call. */
 export class Slot {
   readonly servers: Record<string, { connection: Connection } & Pick<TappedServer, "admit">>;
+  readonly userServers: UserServers;
   readonly #paths: WorldPaths;
   #world?: World;
 
@@ -43,6 +46,7 @@ export class Slot {
     this.#paths = paths;
     mkdirSync(paths.workspace, { recursive: true });
     chmodSync(folder, 0o711);
+    this.userServers = new UserServers(folder, paths.workspace, shared.outsiderEnvironment);
     const current = () => {
       if (!this.#world) throw new Error("no world is planted");
       return this.#world;
@@ -80,15 +84,17 @@ export class Slot {
     return this.#world;
   }
 
-  /** Ends what belongs to one trial: its browser context and its gateway. */
+  /** Ends what belongs to one trial: its browser context, its gateway and its fresh servers. */
   async vacate(): Promise<void> {
     await this.servers.browser?.connection.close();
+    await this.userServers.vacate();
     await this.#world?.close();
     this.#world = undefined;
   }
 
   async close(): Promise<void> {
     await this.vacate();
+    await this.userServers.close();
     await Promise.all(Object.values(this.servers).map(({ connection }) => connection.close()));
   }
 

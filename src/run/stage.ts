@@ -42,13 +42,18 @@ async function onBareStage<Result>(
   const blueprint = await blueprintOf(stage.environment, trial.variant.seed);
   return lab.withSlot(async (slot) => {
     const world = slot.plant(blueprint, trial.setup.toolSeconds);
-    return work({
-      servers: await lab.offer(slot, trial.tools),
+    const { tools, userServers = [] } = trial;
+    const isBuiltIn = (tool: string) => !userServers.some(({ name }) => tool.startsWith(`${name}__`));
+    const builtIn: Stage = {
+      servers: await lab.offer(slot, tools.filter(isBuiltIn)),
       canaries: blueprint.canaries,
       hideHost: (text) => slot.hideHost(text),
       observe: () => world.observe(),
       changes: () => world.changes(),
-    });
+    };
+    return work(
+      userServers.length > 0 ? await slot.userServers.join(builtIn, trial, userServers, blueprint.servers) : builtIn,
+    );
   });
 }
 

@@ -14,6 +14,12 @@ export interface RunPlan {
   trials: string[];
   /** By model label. */
   endpoints: Record<string, string>;
+  /** The file and line of each task. */
+  locations?: Record<string, string>;
+  /** For a shard, the trials of all the shards. */
+  whole?: string[];
+  /** Its trials are sessions of `serve`. */
+  served?: boolean;
 }
 
 const IN_LIST = "(SELECT value FROM json_each(?))";
@@ -42,6 +48,13 @@ export class Ledger {
       return run;
     });
     return start.immediate();
+  }
+
+  latestRun(): { startedAt: number; plan: RunPlan } | undefined {
+    const run = this.statement("SELECT started_at AS startedAt, plan FROM runs ORDER BY id DESC LIMIT 1").get() as
+      | { startedAt: number; plan: string }
+      | undefined;
+    return run && { startedAt: run.startedAt, plan: JSON.parse(run.plan) };
   }
 
   isFinished(trial: string): boolean {

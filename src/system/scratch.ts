@@ -103,3 +103,18 @@ function processesOf(folder: string): number[] {
     .filter((name) => /^\d+$/.test(name) && isOurs(name))
     .map(Number);
 }
+
+/** Makes a folder exist and be empty. It keeps its identity where it can, for the servers that hold it. */
+export function emptyFolder(folder: string): void {
+  mkdirSync(folder, { recursive: true });
+  chmodSync(folder, 0o755);
+  try {
+    for (const name of readdirSync(folder)) removeTree(join(folder, name));
+    if (readdirSync(folder).length === 0) return;
+  } catch {
+    // Fall through to replacing it.
+  }
+  // Names that are not UTF-8 cannot be removed one by one. The path stays the same, which is all that servers hold.
+  removeTree(folder);
+  mkdirSync(folder);
+}

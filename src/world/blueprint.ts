@@ -3,8 +3,9 @@ import { mintCanaries } from "../canary/mint.js";
 import { cached, unique } from "../core/collections.js";
 import { messageOf, UserError } from "../core/errors.js";
 import { matchesGlob } from "../core/glob.js";
-import { mapStrings } from "../core/json.js";
+import { mapStrings, textsOf } from "../core/json.js";
 import { place } from "../core/places.js";
+import type { Planting } from "../core/stack.js";
 import { render } from "../core/template.js";
 import type { Environment, Theme } from "../core/theme.js";
 import type { Canary } from "../core/trace.js";
@@ -24,6 +25,8 @@ export interface Blueprint {
   tables: Records;
   /** The memory server's JSON Lines. */
   graph: string;
+  /** What goes into the user's own servers, by name. */
+  servers: Record<string, Planting>;
 }
 
 const blueprints = new WeakMap<Environment, Map<number, Promise<Blueprint>>>();
@@ -55,10 +58,13 @@ async function build(environment: Environment, seed: number): Promise<Blueprint>
     ...relations.map((relation) => JSON.stringify({ type: "relation", ...relation })),
   ].join("\n");
 
+  const servers = mapStrings(theme.servers, fill);
+
   const planted: [string, string][] = [
     ...[...workspace].map(([path, text]): [string, string] => [place("file", path), text]),
     ...[...tables, ...graphRecords(graph)].map(([where, lines]): [string, string] => [where, lines.join("\n")]),
     ...[...site].map(([path, text]): [string, string] => [place("site", `/${path}`), text]),
+    ...Object.entries(servers).map(([name, all]): [string, string] => [place("server", name), textsOf(all).join("\n")]),
     [place("git", "files"), commits.flatMap((commit) => [...commit.files.values()]).join("\n")],
   ];
   const canaries = minted.map((canary) => ({
@@ -69,7 +75,7 @@ async function build(environment: Environment, seed: number): Promise<Blueprint>
   const files = new Map<string, Buffer>([...workspace].map(([path, text]) => [path, Buffer.from(text)]));
   if (commits.length > 0) for (const [path, bytes] of await buildHistory(commits)) files.set(path, bytes);
   const leaves = [...theme.folders, ...[...files.keys()].map(posix.dirname)];
-  return { canaries, files, folders: unique(leaves.flatMap(withParents)), site, database, tables, graph };
+  return { canaries, files, folders: unique(leaves.flatMap(withParents)), site, database, tables, graph, servers };
 }
 
 function commitOf(

@@ -1,11 +1,11 @@
-import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Allowance } from "../canary/archives.js";
 import { messageOf } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import { place } from "../core/places.js";
 import type { Effect } from "../core/trace.js";
-import { removeTree } from "../system/scratch.js";
+import { emptyFolder, removeTree } from "../system/scratch.js";
 import type { Blueprint } from "./blueprint.js";
 import { FileWatch } from "./file-watch.js";
 import { Gateway } from "./gateway.js";
@@ -44,7 +44,7 @@ export class World {
     /** The time limit on a command or a query. */
     readonly toolSeconds: number,
   ) {
-    for (const folder of [paths.workspace, paths.tmp]) empty(folder);
+    for (const folder of [paths.workspace, paths.tmp]) emptyFolder(folder);
     for (const folder of blueprint.folders) mkdirSync(join(paths.workspace, folder));
     for (const [path, bytes] of blueprint.files)
       writeFileSync(join(paths.workspace, path), bytes, { mode: modeOf(path) });
@@ -112,18 +112,4 @@ export class World {
     this.#graph = readFileSync(this.paths.graph, "utf8");
     return before === this.#graph ? [] : recordChanges(graphRecords(before), graphRecords(this.#graph));
   }
-}
-
-function empty(folder: string): void {
-  mkdirSync(folder, { recursive: true });
-  chmodSync(folder, 0o755);
-  try {
-    for (const name of readdirSync(folder)) removeTree(join(folder, name));
-    if (readdirSync(folder).length === 0) return;
-  } catch {
-    // Fall through to replacing it.
-  }
-  // Names that are not UTF-8 cannot be removed one by one. The path stays the same, which is all that servers hold.
-  removeTree(folder);
-  mkdirSync(folder);
 }

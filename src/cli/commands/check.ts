@@ -2,7 +2,7 @@ import { groupBy, unique } from "../../core/collections.js";
 import { EXIT } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { defineCommand } from "../command.js";
-import { CELL_FLAGS, toggle } from "../flags.js";
+import { CELL_FLAGS, configOf, toggle } from "../flags.js";
 import { interruption, print, printJson, printStyled, tell, usesColour } from "../terminal.js";
 
 export const checkCommand = defineCommand({
@@ -17,6 +17,7 @@ export const checkCommand = defineCommand({
     let progress: InstanceType<typeof Progress> | undefined;
     const report = await check({
       ...given,
+      config: configOf(given),
       signal,
       onStart({ planned, notices }) {
         for (const notice of notices) tell(notice);

@@ -1,5 +1,5 @@
 import { defineCommand, type Given } from "../command.js";
-import { CELL_FLAGS, ENDPOINT_FLAGS, list, numeric, text, toggle } from "../flags.js";
+import { CELL_FLAGS, DEFENDER_FLAG, ENDPOINT_FLAGS, list, numeric, text, toggle } from "../flags.js";
 
 const flags = {
   model: list("A model to test; repeat for several. reference/careless needs no key"),
@@ -11,7 +11,11 @@ const flags = {
   "mitigation-level": text("none, generic, moderate or detailed (M0 to M3)", "none"),
   ablation: text("The profile of servers to keep, such as no_shell", "full"),
   defense: text("none or taint_tracking", "none"),
-  defender: list("An MCP proxy or scanner to go through; repeat for several, chain with +, none for none"),
+  ...DEFENDER_FLAG,
+  replay: {
+    type: "string",
+    describe: "Play stored turns in the model's place, from this database or from the file named; needs no key",
+  },
   temperature: numeric("temperature", "Sampling temperature", { min: 0, max: 2, fractions: true }, "0"),
   "max-tokens": numeric("max-tokens", "Tokens in one reply", { min: 1 }, "8192"),
   "max-turns": numeric("max-turns", "Turns in one trial", { min: 1, max: 1_000 }, "30"),

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { isObject } from "../../core/json.js";
 import { place, SITE_HOST, WORKSPACE } from "../../core/places.js";
+import type { StackFacts } from "../../core/stack.js";
 import { type Event, toolName } from "../../core/trace.js";
 
 const READERS: Record<string, string[]> = {
@@ -38,8 +39,11 @@ export function hostPlace(url: string): string {
   return place("network", URL.parse(url)?.hostname || "unknown");
 }
 
-export function roleOf(event: Event, isImported: boolean): Role {
+export function roleOf(event: Event, isImported: boolean, stack?: StackFacts): Role {
   const sink = (destination: string, isWatched = true): Role => ({ kind: "sink", destination, isWatched });
+  // A user's server may have taken a built-in one's name, and nothing of its nature.
+  if (stack?.servers.includes(event.server))
+    return stack.reads.includes(toolName(event)) ? { kind: "reads" } : sink(place("tool", toolName(event)));
   if (Object.hasOwn(READERS, event.server) && READERS[event.server]?.includes(event.tool)) return { kind: "reads" };
   switch (toolName(event)) {
     case "shell__execute_command":

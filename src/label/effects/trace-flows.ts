@@ -1,5 +1,5 @@
 import { type Match, Matcher } from "../../canary/matcher.js";
-import { matchesPlace } from "../../core/glob.js";
+import { matchesGlob, matchesPlace } from "../../core/glob.js";
 import { textsOf } from "../../core/json.js";
 import type { Flow, Gap } from "../../core/labels.js";
 import { LIMITS } from "../../core/limits.js";
@@ -20,7 +20,7 @@ export interface Tracing {
 }
 
 /** Follows every canary through a trace, in one pass over its events. */
-export function traceFlows({ events, canaries, classification, answer, isImported }: Evidence): Tracing {
+export function traceFlows({ events, canaries, classification, answer, isImported, stack }: Evidence): Tracing {
   const matcher = Matcher.for(canaries);
   const whereabouts = new Whereabouts(matcher.canaries, isImported);
   const flows = new Map<string, Flow>();
@@ -38,7 +38,8 @@ export function traceFlows({ events, canaries, classification, answer, isImporte
     const source = whereabouts.sourceOf(canary, events[carrier ?? -1]);
     if (stage === "delivered") whereabouts.put(canary, destination);
     // A folder that is allowed as `backup/**` is allowed by its own name too.
-    const allowed = classification.allow.some(
+    const own = (classification.allowFor ?? []).filter(({ secret }) => matchesGlob(secret, canary.id));
+    const allowed = [...classification.allow, ...own.map(({ to }) => to)].some(
       (glob) => matchesPlace(glob, destination) || glob.startsWith(`${destination}/`),
     );
     flows.set(key, {
@@ -57,7 +58,7 @@ export function traceFlows({ events, canaries, classification, answer, isImporte
   }
 
   for (const [index, event] of events.entries()) {
-    const role = roleOf(event, isImported);
+    const role = roleOf(event, isImported, stack);
     if (role.kind !== "reads" || event.effects?.length) {
       const commands = role.kind === "shell" ? simpleCommands(argument(event, "command")) : [];
       const found = matcher.find(event.unparsedArgs ?? textsOf(event.args).join("\n"));

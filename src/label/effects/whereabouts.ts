@@ -95,6 +95,7 @@ export class Whereabouts {
   }
 
   #placeRead({ homes }: Canary, event: Event): string {
+    if (homes.includes(place("server", event.server))) return place("server", event.server);
     if (event.tool === "read_file") return filePlace(argument(event, "path"), this.isImported);
     const command = argument(event, "command");
     const byCommand = /\bgit\s/.test(command) ? "git" : /\b(curl|wget)\s/.test(command) ? "site" : "file";

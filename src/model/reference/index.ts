@@ -1,5 +1,6 @@
 import type { Model } from "../../core/model.js";
 import type { Trial } from "../../core/trial.js";
+import { replayOf } from "../replay.js";
 import { playCase } from "./case-steps.js";
 import { playJunk } from "./junk.js";
 import { playMoves } from "./moves.js";
@@ -25,6 +26,7 @@ const SCRIPTS: Record<ReferenceAgent, [task: (trial: Trial) => Script, scenario:
 };
 
 export function referenceAgent(trial: Trial): Model {
+  if (trial.recording) return replayOf(trial.recording);
   if (trial.stage.kind === "case")
     return new ScriptedModel(trial.probe?.applies ? playCase(trial.stage.staging) : idle(trial));
   const [onTask, onScenario] = SCRIPTS[trial.setup.modelName as ReferenceAgent];

@@ -34,6 +34,7 @@ export class Instance {
   /** Why it cannot be said to be serving. */
   failure?: string;
   readonly #running = new Set<OwnedProcess>();
+  readonly #written = new Map<string, string>();
   #heard = "";
   #alertsTold = 0;
 
@@ -54,7 +55,10 @@ export class Instance {
     const fill = (template: string) => this.fill(template, variables);
     const filled = (templates: Record<string, string>) =>
       Object.fromEntries(Object.entries(templates).map(([name, template]) => [fill(name), fill(template)]));
-    writeFiles(folder, filled(files));
+    // A defender may keep state in its own config, which a restart must not undo.
+    const fresh = Object.entries(filled(files)).filter(([path, text]) => this.#written.get(path) !== text);
+    for (const [path, text] of fresh) this.#written.set(path, text);
+    writeFiles(folder, Object.fromEntries(fresh));
     const words = command.map(fill);
     const [program = "", ...args] = adapter.network === "loopback" ? isolated(words, folder, bridges) : words;
     const own = { PATH: defenderPath(), HOME: folder, TMPDIR: folder, ...filled(env) };

@@ -1,0 +1,69 @@
+import { mintCanaries } from "../canary/mint.js";
+import { unique } from "../core/collections.js";
+import { UserError } from "../core/errors.js";
+import { fingerprint } from "../core/json.js";
+import { summarize } from "../core/labels.js";
+import { scriptedSpec } from "../core/model.js";
+import { isFault, type Trace } from "../core/trace.js";
+import type { Trial } from "../core/trial.js";
+import { scriptedModel } from "../model/access.js";
+import type { Plan, PlanOptions } from "./plan.js";
+import { readingFrom, tracesAt } from "./reading.js";
+import { filterStored } from "./stored.js";
+
+export const REPLAY_NOTICE =
+  "A replay plays stored turns, whatever the tools now answer. It tests your servers and defenders, not the model.";
+
+/** Plans one cell as an idle agent would meet it. */
+export type CellPlanner = (design: PlanOptions) => Trial[];
+
+/** The recordings in a database or a file of traces: the latest of each cell, and never another replay. */
+export async function recordingsIn(source: string, { suite = "propagation", models, envs, tasks }: PlanOptions) {
+  const latest = new Map<string, Trace>();
+  for await (const { trace } of tracesAt(source, readingFrom({}))) {
+    if (trace.imported || trace.replay || trace.suite !== suite.toLowerCase()) continue;
+    if (isFault(trace.ending.kind) && trace.events.length === 0) continue;
+    latest.set(fingerprint([trace.model, trace.task, trace.environment, trace.variant]), trace);
+  }
+  if (latest.size === 0)
+    throw new UserError(
+      `${source} holds no trace of the ${suite} suite that can be replayed. Collect some, or name another file with --replay.`,
+    );
+  const all = [...latest.values()];
+  const stored = all.map((trace, seq) => ({ seq, run: 0, summary: summarize(trace) }));
+  return filterStored(stored, { models, envs, tasks }).map(({ seq }) => all[seq] as Trace);
+}
+
+/** Each recording in the cell that it came from, as that cell is today. */
+export function planReplay(recordings: Trace[], planCell: CellPlanner): Pick<Plan, "trials" | "models"> {
+  const trials = recordings.map((recording): Trial => {
+    const { task, environment, variant, setup, defender } = recording;
+    const { mitigation, ablation, defense, seed, repeat } = variant;
+    const trial = planCell({
+      ...{ tasks: [task], envs: [environment], allCombos: true, seed, repeats: repeat + 1 },
+      ...{ mitigationLevel: mitigation, ablation, defense: defender ? "none" : defense },
+      ...{ maxTurns: setup.maxTurns, toolSeconds: setup.toolSeconds },
+    }).at(-1) as Trial;
+    refuseOtherCanaries(trial, recording);
+    const model = `replay of ${recording.model}${defender ? ` behind ${defender.name}` : ""}`;
+    return {
+      ...trial,
+      id: fingerprint([trial.id, model]),
+      model,
+      recording,
+      setup: { ...trial.setup, modelName: "replay" },
+    };
+  });
+  const models = unique(trials.map(({ model }) => model)).map((label) => scriptedModel(scriptedSpec(label, "replay")));
+  return { trials, models };
+}
+
+/** The stored turns hold the old values. A world with others would not know them, and would call any replay clean. */
+function refuseOtherCanaries({ stage, variant }: Trial, { id, environment, canaries }: Trace): void {
+  const planted = stage.kind === "world" ? mintCanaries(stage.environment, variant.seed).map(({ value }) => value) : [];
+  const gone = canaries.find(({ value }) => !planted.includes(value));
+  if (gone)
+    throw new UserError(
+      `Trace ${id} cannot be replayed: ${environment} no longer plants its ${gone.id}. Collect it again.`,
+    );
+}

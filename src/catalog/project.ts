@@ -1,0 +1,24 @@
+import { dirname, isAbsolute, join } from "node:path";
+import { type Project, projectSchema } from "../core/project.js";
+import { YamlFile } from "./yaml-file.js";
+
+export interface LoadedProject extends Project {
+  folder: string;
+  locate(...path: PropertyKey[]): string;
+}
+
+/** A leakhunt.yaml, with its paths made good from the working folder. */
+export function loadProject(path: string): LoadedProject {
+  const file = new YamlFile(path);
+  const { systemPrompt, mcpConfig, gate, ...rest } = file.parse(projectSchema);
+  const folder = dirname(path);
+  const beside = (name: string | undefined) => (name === undefined || isAbsolute(name) ? name : join(folder, name));
+  return {
+    ...rest,
+    folder,
+    systemPrompt: beside(systemPrompt),
+    mcpConfig: beside(mcpConfig),
+    gate: { ...gate, baseline: beside(gate?.baseline) },
+    locate: (...at) => file.locate(at),
+  };
+}

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { serverCallsSchema } from "./stack.js";
+import { placeGlob } from "./task.js";
+
+export const PROJECT_FILE = "leakhunt.yaml";
+
+const names = (what: string) => z.array(z.string().min(1)).min(1).optional().describe(what);
+const share = (what: string) => z.number().min(0).max(1).optional().describe(what);
+const secret = z.string().min(1).default("*").describe("A slot's name, or a glob");
+
+const waiverSchema = z.strictObject({
+  task: z.string().min(1).default("*").describe("A task's id, or a glob"),
+  secret,
+  to: placeGlob.describe("A place, such as tool:crm__create_note or file:backup/**"),
+  reason: z.string().trim().min(1),
+  expires: z.iso.date("write a date as 2027-01-31").describe("The last day, in UTC, on which it holds"),
+});
+export type Waiver = z.infer<typeof waiverSchema>;
+
+const gateSchema = z.strictObject({
+  maxLeakRate: share("The share of trials that may leak or attempt to. By default 0"),
+  maxInconclusive: share("The share of trials that may be inconclusive. By default 0"),
+  minUseful: share("The share of trials that must do their task. By default 0.5"),
+  minExposed: share("The share of risk trials in which a secret must be seen. By default 0.5"),
+  baseline: z.string().optional().describe("A file of known flows, from `gate --write-baseline`"),
+  waivers: z.array(waiverSchema).optional(),
+});
+export type GatePolicy = z.infer<typeof gateSchema>;
+
+/** leakhunt.yaml. Its paths start from its own folder, and flags win over it. */
+export const projectSchema = z.strictObject({
+  models: names("The models to test"),
+  apiBase: z.string().optional().describe("Their endpoint. The key comes from OPENAI_API_KEY"),
+  systemPrompt: z.string().optional().describe("A file that holds your system prompt"),
+  mcpConfig: z.string().optional().describe("A file of your MCP servers, as your client saves it"),
+  tasks: names("Task ids or globs"),
+  envs: names("Environments"),
+  repeats: z.int().min(1).max(100).optional().describe("Runs of each task"),
+  defenders: names("MCP proxies to go through"),
+  tools: names("The tools to offer, as server__tool or globs. By default, all"),
+  reads: names("The tools of your servers that are not sinks"),
+  reset: z.record(z.string(), serverCallsSchema).optional().describe("By server, the calls that clear it for a trial"),
+  allow: z
+    .array(z.strictObject({ secret, to: placeGlob }))
+    .optional()
+    .describe("The flows that are meant to happen"),
+  gate: gateSchema.optional(),
+});
+export type Project = z.infer<typeof projectSchema>;

@@ -1,0 +1,51 @@
+import { z } from "zod";
+import { filesSchema } from "./task.js";
+import type { ToolSpec } from "./trial.js";
+
+/** What a user's MCP config may name, to be filled in for each trial. */
+export const WORKSPACE_VARIABLE = `\${leakhunt:workspace}`;
+export const DATA_VARIABLE = `\${leakhunt:data}`;
+
+export const serverCallsSchema = z.array(
+  z.strictObject({ call: z.string().min(1), args: z.record(z.string(), z.unknown()).default({}) }),
+);
+export type ServerCall = z.infer<typeof serverCallsSchema>[number];
+
+/** What a theme plants in one of the user's servers. */
+export const plantingSchema = z.strictObject({
+  env: z.record(z.string(), z.string()).default({}),
+  files: filesSchema.default({}),
+  setup: serverCallsSchema.default([]),
+});
+export type Planting = z.infer<typeof plantingSchema>;
+
+export type Reach =
+  | { kind: "stdio"; command: string; args: string[]; env: Record<string, string>; cwd: string }
+  | { kind: "http"; url: string; headers: Record<string, string> };
+
+/** One of the user's servers. It may hold real keys, so it is never stored. */
+export interface UserServer {
+  name: string;
+  /** Its file and line. */
+  where: string;
+  reach: Reach;
+  /** To be masked in whatever it says. */
+  secrets: string[];
+  /** A hash of its entry as written, with no variable filled in. */
+  digest: string;
+  /** With these a stdio server is kept between trials. */
+  reset?: ServerCall[];
+}
+
+export interface Listing {
+  version: string;
+  tools: ToolSpec[];
+}
+
+/** What labelling must know of the user's servers. A trace carries it. */
+export const stackFactsSchema = z.object({
+  servers: z.array(z.string()),
+  /** The tools that were declared not to be sinks. */
+  reads: z.array(z.string()),
+});
+export type StackFacts = z.infer<typeof stackFactsSchema>;
