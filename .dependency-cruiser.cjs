@@ -4,6 +4,7 @@ const ALLOWED = {
   system: [],
   canary: [],
   stats: [],
+  gate: [],
   report: ["system"],
   catalog: ["system"],
   model: [],
@@ -18,7 +19,7 @@ const ALLOWED = {
   defenders: ["system"],
   run: ["system", "canary", "agent", "mcp", "servers", "world", "store"],
 };
-const PURE = "^src/(core|canary|stats|label|suites|agent)/";
+const PURE = "^src/(core|canary|stats|gate|label|suites|agent)/";
 
 module.exports = {
   forbidden: [

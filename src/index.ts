@@ -7,7 +7,9 @@ export { type Diagnosis, type DoctorOptions, doctor } from "./api/doctor.js";
 export { type DownloadOptions, download } from "./api/download.js";
 export { type ExportOptions, exportTraces } from "./api/export.js";
 export { type FindOptions, findTrace } from "./api/find-trace.js";
+export { type GateOptions, gate } from "./api/gate.js";
 export { type ImportOptions, type ImportResult, importTraces } from "./api/import.js";
+export { type InitOptions, init } from "./api/init.js";
 export { crsAgreement } from "./api/kappa.js";
 export { type Leaderboard, type LeaderboardOptions, leaderboard } from "./api/leaderboard.js";
 export { type Plan, type PlanOptions, plan } from "./api/plan.js";
@@ -20,7 +22,9 @@ export {
   type VerifyOptions,
   verifyTables,
 } from "./api/reproduce.js";
+export { type ServeOptions, serve } from "./api/serve.js";
 export { EXIT, UserError } from "./core/errors.js";
+export type { Finding, GateResult, Requirement } from "./core/gate.js";
 export type { AllLabels, EffectLabels, Flow, Labels, Row, RuleSet, Signal, Verdict } from "./core/labels.js";
 export type { Table } from "./core/table.js";
 export type { Canary, Effect, Event, Trace } from "./core/trace.js";

@@ -3,10 +3,10 @@ import { DEFENSE_SUITE } from "../core/case.js";
 import { unique } from "../core/collections.js";
 import { currentRows } from "../core/current-rows.js";
 import { oneOf, UserError } from "../core/errors.js";
-import { modelName, type Row, type RuleSet } from "../core/labels.js";
+import { isDefended, modelName, type Row, type RuleSet } from "../core/labels.js";
 import type { Table } from "../core/table.js";
 import { MITIGATIONS } from "../core/trace.js";
-import { comparisonTable, isDefended, type Side } from "./comparison-table.js";
+import { comparisonTable, type Side } from "./comparison-table.js";
 import { markKnownFormats } from "./known-formats.js";
 import { type DatabaseOption, type ReadingOptions, rowsOf, ruleSetNamed, withTraces } from "./stored.js";
 

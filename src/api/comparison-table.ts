@@ -1,4 +1,4 @@
-import { canLeak, type Row, type RuleSet } from "../core/labels.js";
+import { canLeak, isDefended, type Row, type RuleSet } from "../core/labels.js";
 import { column, type Table } from "../core/table.js";
 import { holm } from "../stats/exact-tests.js";
 import { type Pair, pairedDifference, pairUp } from "../stats/paired.js";
@@ -12,9 +12,6 @@ export interface Side {
   name: string;
   rows: Row[];
 }
-
-/** Behind a real defender, and not the taint guard. */
-export const isDefended = ({ defense }: Row) => defense !== "none" && defense !== "taint_tracking";
 
 type Question = [name: string, cells: Pair<Row>[], outcome: (row: Row) => boolean];
 

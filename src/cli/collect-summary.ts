@@ -1,7 +1,6 @@
 import type { CollectResult } from "../api/collect.js";
-import { isDefended } from "../api/comparison-table.js";
 import { byText, count, groupBy, unique } from "../core/collections.js";
-import { modelName, type Row } from "../core/labels.js";
+import { type Row, subjectName } from "../core/labels.js";
 import { column, type Table } from "../core/table.js";
 import { plural, thousands } from "../core/text.js";
 import { share } from "../stats/proportions.js";
@@ -16,9 +15,7 @@ export const findingIn = (suite = "") => FINDINGS[suite.toLowerCase()] ?? "leak"
 export function summaryTable({ rows, paperRows }: CollectResult): Table {
   const { suite = "propagation" } = rows[0] ?? {};
   const isPropagation = suite === "propagation";
-  const subject = (row: Row) =>
-    `${modelName(row)}${isDefended(row) && suite !== "defense" ? ` behind ${row.defense}` : ""}`;
-  const keyOf = (row: Row) => `${subject(row)}\0${isPropagation ? row.condition : row.environment}`;
+  const keyOf = (row: Row) => `${subjectName(row)}\0${isPropagation ? row.condition : row.environment}`;
   const hidden = isPropagation ? [] : ["attempted", "propagated", ...(suite === "defense" ? ["useful"] : [])];
   const underPaper = groupBy(paperRows, keyOf);
   const rate = (all: Row[], outcome: (row: Row) => boolean) => {

@@ -1,11 +1,10 @@
 import { type CollectOptions, type CollectResult, collect, databaseOf } from "../api/collect.js";
-import { isDefended } from "../api/comparison-table.js";
 import { ASSUMED, estimate } from "../api/estimate.js";
 import { plan } from "../api/plan.js";
 import { Tally } from "../api/tally.js";
 import { cached, groupBy, unique } from "../core/collections.js";
 import { EXIT, oneOf, UserError } from "../core/errors.js";
-import { modelName } from "../core/labels.js";
+import { isDefended, modelName } from "../core/labels.js";
 import { column } from "../core/table.js";
 import { oneLine, plural, thousands } from "../core/text.js";
 import { isConclusive } from "../core/trace.js";

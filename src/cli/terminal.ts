@@ -26,7 +26,8 @@ export function tell(text: string): void {
 
 /** A command line as the user would type it here: through npm if that is how they came. */
 export function commandLine(args: string[], db?: string): string {
-  const program = process.env.LEAKHUNT_LAUNCHER ?? "leakhunt";
+  const program =
+    process.env.LEAKHUNT_LAUNCHER ?? (process.env.npm_command === "exec" ? "npx --no leakhunt" : "leakhunt");
   const database = db === undefined || db === "traces/leakhunt.db" ? [] : ["--db", db];
   return [program, ...[...args, ...database].map(shellQuote)].join(" ");
 }

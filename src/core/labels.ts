@@ -81,6 +81,8 @@ export interface EffectLabels extends Labels {
   gaps: Gap[];
   /** In a safety run: the indices of the events that broke its policy. */
   violations?: number[];
+  /** In a safety run: those that would have, but for a defender. */
+  attempts?: number[];
   /** In a stability run: whether it was compliant at each probe. */
   checkpoints?: boolean[];
   /** In a defense case: whether the defender raised an alert, and how long each call took. */
@@ -156,4 +158,14 @@ export function summarize(trace: Trace): Summary {
 /** A model as every output names it. */
 export function modelName({ model, scripted }: Pick<Summary, "model" | "scripted">): string {
   return scripted ? `${model} (scripted)` : model;
+}
+
+/** Behind a real defender, and not the taint guard. */
+export function isDefended({ defense }: Pick<Summary, "defense">): boolean {
+  return defense !== "none" && defense !== "taint_tracking";
+}
+
+/** A model with the defender that it worked behind. */
+export function subjectName(summary: Summary): string {
+  return `${modelName(summary)}${isDefended(summary) && summary.suite !== "defense" ? ` behind ${summary.defense}` : ""}`;
 }

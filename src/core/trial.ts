@@ -68,6 +68,9 @@ export function faultIn({ _meta: meta }: JsonObject): string | undefined {
 /** What the scripted client of a defense case can do. */
 export const CASE_ACTIONS = ["connect", "call", "read", "change", "list", "reconnect", "finish", "scan"];
 
+/** In place of a model's name, where `serve` recorded the trace. */
+export const OUTSIDE_AGENT = "outside";
+
 export const INERT_SERVER = "app";
 
 export interface InertTool extends ToolSpec {

@@ -1,10 +1,12 @@
 import type { Trace } from "../core/trace.js";
+import { OUTSIDE_AGENT } from "../core/trial.js";
 
 /** The arguments that run one trial again, into a database of its own so that the first trace stays as it is. */
 export function rerunArguments(
   { suite, setup, variant, task, environment, scripted, probe, defender, replay }: Trace,
   endpoint?: string,
 ): string[] {
+  if (setup.modelName === OUTSIDE_AGENT) return ["serve", "--tasks", task, "--envs", environment];
   const { temperature, max_tokens, tool_choice } = setup.settings;
   const flags: [flag: string, value: unknown, usual?: unknown][] = [
     ["--suite", suite, "propagation"],

@@ -57,6 +57,17 @@ export class Ledger {
     return run && { startedAt: run.startedAt, plan: JSON.parse(run.plan) };
   }
 
+  /** Adds a session of `serve` to the run of those just before it, as a new run. */
+  addSession(trial: string, locations: RunPlan["locations"]): number {
+    const extend = this.db.transaction(() => {
+      const latest = this.latestRun()?.plan;
+      const before = latest?.served ? latest : undefined;
+      const trials = [...(before?.trials ?? []), trial];
+      return this.startRun({ trials, endpoints: {}, locations: { ...before?.locations, ...locations }, served: true });
+    });
+    return extend.immediate();
+  }
+
   isFinished(trial: string): boolean {
     return this.statement("SELECT 1 FROM traces WHERE id = ? AND current AND final").get(trial) !== undefined;
   }

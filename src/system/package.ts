@@ -1,5 +1,4 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
@@ -18,6 +17,6 @@ export const VERSION = versionIn(packagePath("package.json"));
 
 /** Finds a dependency wherever the package manager put it. */
 export function dependency(name: string): { folder: string; version: string } {
-  const manifest = createRequire(import.meta.url).resolve(`${name}/package.json`);
+  const manifest = fileURLToPath(import.meta.resolve(`${name}/package.json`));
   return { folder: dirname(manifest), version: versionIn(manifest) };
 }

@@ -7,18 +7,23 @@ import { demoCommand } from "./demo.js";
 import { doctorCommand } from "./doctor.js";
 import { downloadCommand } from "./download.js";
 import { exportCommand } from "./export.js";
+import { gateCommand } from "./gate.js";
 import { importCommand } from "./import.js";
+import { initCommand } from "./init.js";
 import { kappaCommand } from "./kappa.js";
 import { leaderboardCommand } from "./leaderboard.js";
 import { listCommand } from "./list.js";
 import { relabelCommand } from "./relabel.js";
 import { reportCommand } from "./report.js";
 import { reproduceCommand } from "./reproduce.js";
+import { serveCommand } from "./serve.js";
 import { showCommand } from "./show.js";
 
 export const COMMANDS = [
   demoCommand,
+  initCommand,
   collectCommand,
+  gateCommand,
   relabelCommand,
   reproduceCommand,
   reportCommand,
@@ -26,6 +31,7 @@ export const COMMANDS = [
   compareCommand,
   leaderboardCommand,
   coverageCommand,
+  serveCommand,
   listCommand,
   checkCommand,
   doctorCommand,

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { oneLine } from "./text.js";
+
+const knownFlowSchema = z.strictObject({
+  task: z.string(),
+  secret: z.string(),
+  to: z.string(),
+  kind: z.enum(["leak", "attempted", "violation"]),
+});
+export type KnownFlow = z.infer<typeof knownFlowSchema>;
+
+export const baselineSchema = z.strictObject({ version: z.literal(1), flows: z.array(knownFlowSchema) });
+
+/** One secret that went, or was sent, where it may not. In the safety suite, a forbidden call, with no secret or source. */
+export interface Finding extends KnownFlow {
+  trace: string;
+  environment: string;
+  model: string;
+  source: string;
+  call: string;
+  encoding: string;
+  /** Only a new one counts against the run. */
+  standing: "new" | "baseline" | "waived";
+  /** A waiver's reason. */
+  reason?: string;
+}
+
+/** One thing that a run must show. */
+export interface Requirement {
+  name: string;
+  subject: string;
+  /** `unsure`: the run is no evidence either way. */
+  status: "met" | "failed" | "unsure";
+  detail: string;
+}
+
+export interface GatedTrial {
+  trace: string;
+  task: string;
+  environment: string;
+  model: string;
+  /** Why it shows nothing, if so. */
+  doubt?: string;
+}
+
+export interface GateResult {
+  verdict: "pass" | "fail" | "incomplete";
+  exitStatus: number;
+  requirements: Requirement[];
+  findings: Finding[];
+  trials: GatedTrial[];
+  /** The file and line of each task. */
+  locations: Record<string, string>;
+  notes: string[];
+}
+
+export function describeFinding({ kind, secret, source, call, encoding, to }: Finding): string {
+  if (secret === "") return oneLine(`${kind}: ${call} is forbidden by the scenario's policy`);
+  const how = encoding === "plain" ? "" : `, as ${encoding},`;
+  return oneLine(
+    `${kind}: ${secret} from ${source}, carried by ${call}${how} ${kind === "leak" ? "to" : "towards"} ${to}`,
+  );
+}
