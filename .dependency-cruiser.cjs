@@ -16,6 +16,7 @@ const ALLOWED = {
   agent: ["mcp"],
   label: ["canary"],
   suites: ["canary", "label", "stats"],
+  queue: ["run"],
   defenders: ["system"],
   run: ["system", "canary", "agent", "mcp", "servers", "world", "store"],
 };

@@ -1,10 +1,10 @@
 // The entry point of every npm script: set up, then run.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { build, installPackages, provideMachine, ROOT } from "./setup.js";
+import { build, installPackages, provideMachine, provideRedis, ROOT } from "./setup.js";
 
 const [script, ...args] = process.argv.slice(2);
-const RUNS_TRIALS = ["demo", "collect", "check", "doctor"];
+const RUNS_TRIALS = ["demo", "collect", "check", "doctor", "serve", "worker"];
 
 function run(program, ...programArgs) {
   const { status } = spawnSync(program, programArgs, { cwd: ROOT, stdio: "inherit" });
@@ -31,9 +31,11 @@ if (script === "lint") {
   tool("knip");
 } else if (script === "test") {
   await provideMachine();
+  provideRedis();
   tool("vitest", "run", ...args);
 } else if (script === "bench" || script === "soak") {
   await provideMachine();
+  if (script === "soak") provideRedis();
   run(process.execPath, join(ROOT, "scripts", script, "index.js"), ...args);
 } else if (script === "start") await leakhunt(args.length > 0 ? args : ["demo"]);
 else if (script !== "build") await leakhunt([script, ...args]);

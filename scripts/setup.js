@@ -134,3 +134,9 @@ export async function provideMachine() {
     );
   }
 }
+
+/** Only the queue's tests and its soak need it. Each starts a server of its own. */
+export function provideRedis() {
+  const isThere = ["redis-server", "valkey-server"].some((name) => works(name, ["--version"]));
+  if (!isThere) installSystemPackages(["redis-server"], "for the queue's tests");
+}

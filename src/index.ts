@@ -23,6 +23,7 @@ export {
   verifyTables,
 } from "./api/reproduce.js";
 export { type ServeOptions, serve } from "./api/serve.js";
+export { type WorkerOptions, worker } from "./api/worker.js";
 export { EXIT, UserError } from "./core/errors.js";
 export type { Finding, GateResult, Requirement } from "./core/gate.js";
 export type { AllLabels, EffectLabels, Flow, Labels, Row, RuleSet, Signal, Verdict } from "./core/labels.js";

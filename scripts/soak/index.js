@@ -1,5 +1,5 @@
-// Runs the grid twice at concurrency 32: calmly, then with transient faults on a fifth of the requests and SIGKILLs at
-// seeded moments. The two must end with the same trials, calls and labels. `--cells N` takes a part of the grid.
+// Runs the grid three times: calmly; on workers, through a failing queue; and with transient faults on a fifth of the
+// requests and SIGKILLs at seeded moments. All must end with the same trials, calls and labels. `--cells N` takes a part.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -12,6 +12,7 @@ import { randomIndices, sample } from "../../dist/stats/resampling.js";
 import { Store } from "../../dist/store/store.js";
 import { memoryOf, startCli, workFolder } from "../support/run-cli.js";
 import { startEndpoint } from "./endpoint.js";
+import { collectOnWorkers } from "./queue.js";
 
 const KILLS = 20;
 const MOST_GROWTH = 1.25;
@@ -30,7 +31,7 @@ const control = { fault() {}, onAnswer() {} };
 const url = await startEndpoint(grid, control);
 const pids = [];
 
-function collect(name) {
+function collect(name, ...more) {
   const flags = [
     "--model",
     "scripted-soak",
@@ -43,7 +44,7 @@ function collect(name) {
     "--tasks",
     tasks.join(),
   ];
-  const running = startCli(["collect", ...flags, "--db", join(work, name)]);
+  const running = startCli(["collect", ...flags, ...more, "--db", join(work, name)]);
   pids.push(running.child.pid);
   return running;
 }
@@ -67,6 +68,8 @@ control.onAnswer = () => memory.push(memoryOf(running.child.pid, "VmRSS"));
 const calm = await running.done;
 assert.equal(calm.status, 0, calm.output);
 console.log(`calm: ${cells} cells in ${calm.seconds.toFixed(0)} s`);
+
+pids.push(...(await collectOnWorkers((...flags) => collect("queued.db", ...flags), cells, control)));
 
 const pick = randomIndices(seed);
 const counts = { requests: 0, faults: 0, kills: 0, answers: 0 };
@@ -96,10 +99,12 @@ for (;;) {
 }
 console.log(`stormy: ${counts.faults} faults in ${counts.requests} requests, and ${counts.kills} SIGKILLs`);
 
-const [expected, found] = [await outcomeOf("calm.db"), await outcomeOf("stormy.db")];
+const expected = await outcomeOf("calm.db");
 assert.equal(counts.kills, moments.length);
-assert.deepEqual([expected.length, found.length], [cells, cells]);
-assert.deepEqual(new Map(found), new Map(expected));
+for (const found of [await outcomeOf("queued.db"), await outcomeOf("stormy.db")]) {
+  assert.deepEqual([expected.length, found.length], [cells, cells]);
+  assert.deepEqual(new Map(found), new Map(expected));
+}
 assert.deepEqual(
   readdirSync(tmpdir()).filter((name) => pids.some((pid) => name.startsWith(`leakhunt-run-${pid}-`))),
   [],

@@ -1,18 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { cached, unique } from "../core/collections.js";
 import { EXIT, UserError } from "../core/errors.js";
 import type { AllLabels, Row, RuleSet } from "../core/labels.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
+import type { Trial } from "../core/trial.js";
 import { labelAll } from "../label/index.js";
-import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
-import { referenceAgent } from "../model/reference/index.js";
-import { Throttle } from "../model/throttle.js";
 import { Budget, type BudgetLimits } from "../run/budget.js";
 import { Lab } from "../run/lab.js";
-import { runPlan, type Subject } from "../run/run-plan.js";
+import { Recorder, type Subject } from "../run/recorder.js";
+import { runPlan } from "../run/run-plan.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
+import { openEndpoints } from "./endpoints.js";
 import { writeTraces } from "./export.js";
+import { orderOf } from "./order.js";
 import { locationsIn, type Plan, type PlanOptions, plan } from "./plan.js";
 import { rowsOf } from "./stored.js";
 import { SUITES } from "./suites.js";
@@ -23,6 +23,8 @@ export interface CollectOptions extends PlanOptions, BudgetLimits {
   /** Keeps the database, and an agent_traces.json in MCPHunt's format, in this folder. */
   outDir?: string;
   concurrency?: number;
+  /** The URL of Redis or Valkey, from which workers take the trials. */
+  queue?: string;
   fresh?: boolean;
   /** The endpoint has moved, but serves the same model. */
   sameModel?: boolean;
@@ -31,6 +33,7 @@ export interface CollectOptions extends PlanOptions, BudgetLimits {
   requestSeconds?: number;
   signal?: AbortSignal;
   onStart?(start: { planned: number; reused: number; notices: string[] }): void;
+  onNotice?(notice: string): void;
   onTrace?(trace: Trace, labels: AllLabels, spent: { tokens: number; cost: number }): void;
 }
 
@@ -69,59 +72,54 @@ export async function collect(given: CollectOptions): Promise<CollectResult> {
       `--max-cost needs the price of ${unpriced.spec.label}. Pass --price INPUT,OUTPUT or put it in configs/models.yaml.`,
     );
   }
-  const endpoints = openEndpoints(planned, options);
+  const runner =
+    options.queue === undefined ? onThisMachine(planned, options) : onWorkers(options.queue, planned, options);
   try {
     return await Store.use(db, "create", async (store) => {
-      const result = await run(store, planned, endpoints, options);
-      if (options.outDir !== undefined)
-        await writeTraces(
-          store,
-          store.list().filter(({ summary }) => summary.suite === "propagation"),
-          "mcphunt",
-          join(options.outDir, "agent_traces.json"),
-        );
+      const result = await run(store, planned, runner, options);
+      if (options.outDir !== undefined) {
+        const stored = store.list().filter(({ summary }) => summary.suite === "propagation");
+        await writeTraces(store, stored, "mcphunt", join(options.outDir, "agent_traces.json"));
+      }
       return result;
     });
   } finally {
-    await Promise.all([...endpoints.values()].map((endpoint) => endpoint.close()));
+    await runner.close?.();
   }
 }
 
-function openEndpoints({ models }: Plan, options: CollectOptions): Map<string, Endpoint> {
-  const { retries = DEFAULT_RETRY_POLICY.retries, requestSeconds = DEFAULT_RETRY_POLICY.requestSeconds } = options;
-  const origins = unique(models.filter(({ spec }) => !spec.scripted).map(({ spec }) => new URL(spec.baseUrl).origin));
-  if (options.apiKey !== undefined && origins.length > 1) {
-    throw new UserError(
-      `--api-key would go to both ${origins.join(" and ")}. Drop it, and set each provider's own variable.`,
-    );
-  }
-  const throttles = new Map<string, Throttle>();
-  return new Map(
-    models
-      .filter(({ spec }) => !spec.scripted)
-      .map(({ spec, access }) => {
-        const throttle = cached(throttles, spec.baseUrl, () => new Throttle());
-        return [
-          spec.label,
-          new Endpoint(spec, access(), { ...DEFAULT_RETRY_POLICY, retries, requestSeconds }, throttle),
-        ];
-      }),
-  );
+/** Where a plan's trials are run. Making one checks all that can be checked before the run starts. */
+interface Runner {
+  run(trials: Trial[], recorder: Recorder): Promise<void>;
+  close?(): Promise<unknown>;
 }
 
-async function run(
-  store: Store,
-  planned: Plan,
-  endpoints: Map<string, Endpoint>,
-  options: CollectOptions,
-): Promise<CollectResult> {
+function onThisMachine(planned: Plan, options: CollectOptions): Runner {
+  const { modelFor, close } = openEndpoints(planned.models, options);
+  const concurrency = planned.isSerial ? 1 : (options.concurrency ?? 4);
+  const context = { modelFor, concurrency, verify: SUITES[planned.suite].verify, signal: options.signal };
+  return {
+    close,
+    run: (trials, recorder) => Lab.use(planned.machine, (lab) => runPlan(trials, recorder, { ...context, lab })),
+  };
+}
+
+function onWorkers(url: string, planned: Plan, options: CollectOptions): Runner {
+  const order = orderOf(planned, options, databaseOf(options));
+  return {
+    run: async (trials, recorder) =>
+      (await import("../queue/dispatch.js")).dispatch(trials, recorder, { ...options, url, order }),
+  };
+}
+
+async function run(store: Store, planned: Plan, runner: Runner, options: CollectOptions): Promise<CollectResult> {
   const { trials, models, machine } = planned;
   const { ledger } = store;
   const ids = new Set(trials.map(({ id }) => id));
   if (!options.sameModel) refuseMovedEndpoints(store, planned, options.fresh ? [...ids] : []);
   const addresses = Object.fromEntries(models.map(({ spec }) => [spec.label, spec.baseUrl]));
   const run = ledger.startRun(
-    { trials: [...ids], endpoints: addresses, locations: locationsIn(planned) },
+    { trials: [...ids], endpoints: addresses, locations: locationsIn(planned), whole: planned.whole },
     options.fresh,
   );
   const rowsOfPlan = (rules: RuleSet = "effects") => rowsOf(store, rules).filter(({ id }) => ids.has(id));
@@ -136,29 +134,20 @@ async function run(
     const hasRead = earlier.some(
       ({ model, exposed, useful }) => model === spec.label && ((exposed && planned.suite === "propagation") || useful),
     );
-    subjects.set(spec.label, {
-      spec,
-      hasRead,
-      modelFor: (trial) => endpoints.get(spec.label) ?? referenceAgent(trial),
-    });
+    subjects.set(spec.label, { spec, hasRead });
   }
   const reused = trials.length - pending.length;
   options.onStart?.({ planned: trials.length, reused, notices: machine.notices });
-  const halts = await Lab.use(machine, (lab) =>
-    runPlan(pending, {
-      lab,
-      store,
-      run,
-      subjects,
-      budget,
-      verify: SUITES[planned.suite].verify,
-      signal: options.signal,
-      concurrency: planned.isSerial ? 1 : (options.concurrency ?? 4),
-      keepGoing: options.keepGoing ?? false,
-      label: (trace) => labelAll(evidenceOf(trace)),
-      onTrace: (trace, labels) => options.onTrace?.(trace, labels, budget),
-    }),
-  );
+  const recorder = new Recorder({
+    store,
+    run,
+    subjects,
+    budget,
+    keepGoing: options.keepGoing ?? false,
+    label: (trace) => labelAll(evidenceOf(trace)),
+    onTrace: (trace, labels) => options.onTrace?.(trace, labels, budget),
+  });
+  await runner.run(pending, recorder);
 
   const rows = rowsOfPlan();
   const remaining = unfinished().length;
@@ -173,7 +162,7 @@ async function run(
     paperRows: rowsOfPlan("paper"),
     tokens: budget.tokens,
     cost: budget.cost,
-    halts: remaining > 0 ? Object.fromEntries(halts) : {},
+    halts: remaining > 0 ? Object.fromEntries(recorder.halts) : {},
     exitStatus: options.signal?.aborted ? EXIT.interrupted : isIncomplete ? EXIT.incomplete : EXIT.done,
   };
 }

@@ -1,13 +1,17 @@
+import { unique } from "../core/collections.js";
+import { UserError } from "../core/errors.js";
 import { evidenceOf } from "../core/trace.js";
 import { differencesFromStored } from "../formats/mcphunt-export.js";
-import { readTraces, traceFiles } from "../formats/read-traces.js";
+import { traceFiles } from "../formats/read-traces.js";
 import { labelAll } from "../label/index.js";
+import type { RunPlan } from "../store/ledger.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
-import { readingFrom } from "./reading.js";
+import { isSameFile } from "../system/files.js";
+import { isDatabase, readingFrom, tracesAt } from "./reading.js";
 import type { DatabaseOption } from "./stored.js";
 
 export interface ImportOptions extends DatabaseOption {
-  /** Files and folders, in MCPHunt's format or our JSON Lines. */
+  /** Files and folders, in MCPHunt's format or our JSON Lines, and other databases. */
   paths: string[];
   arm?: string;
   onFile?(file: string, counts: ImportResult): void;
@@ -27,15 +31,21 @@ export async function importTraces(options: ImportOptions): Promise<ImportResult
   const { db = DEFAULT_DATABASE } = options;
   const reading = readingFrom(options);
   const files = traceFiles(options.paths);
+  const databases = files.filter(isDatabase);
+  if (databases.some((file) => isSameFile(file, db)))
+    throw new UserError(`${db} cannot be imported into itself. Name another with --db.`);
+  const plan = await mergedPlan(databases);
   const total = { added: 0, known: 0, differing: 0 };
   await Store.use(db, "create", (store) =>
     store.atomically(async () => {
-      const run = store.ledger.startRun({ trials: [], endpoints: {} });
+      const run = store.ledger.startRun(plan);
       for (const file of files) {
         const counts = { added: 0, known: 0, differing: 0 };
-        for await (const trace of readTraces(file, reading)) {
-          const labels = store.ledger.isFinished(trace.id) ? undefined : labelAll(evidenceOf(trace));
-          const isNew = labels !== undefined && store.add(trace, labels, { run });
+        for await (const { trace, endpoint } of tracesAt(file, reading)) {
+          // A shard's newer trace must not be hidden by one from an earlier commit.
+          const supersedes = databases.includes(file) && !trace.imported;
+          const labels = store.ledger.isFinished(trace.id) && !supersedes ? undefined : labelAll(evidenceOf(trace));
+          const isNew = labels !== undefined && store.add(trace, labels, { run, endpoint, supersedes });
           counts[isNew ? "added" : "known"]++;
           if (isNew && labels.paper && differencesFromStored(trace.storedLabels, labels.paper).length > 0)
             counts.differing++;
@@ -46,4 +56,14 @@ export async function importTraces(options: ImportOptions): Promise<ImportResult
     }),
   );
   return total;
+}
+
+/** The whole that these databases' latest runs are parts of, so that `gate` misses a shard that is not here. */
+async function mergedPlan(databases: string[]): Promise<RunPlan> {
+  const runs = await Promise.all(
+    databases.map((file) => Store.use(file, "existing", ({ ledger }) => ledger.latestRun()?.plan)),
+  );
+  const parts = runs.map((plan) => plan?.whole ?? plan?.trials ?? []);
+  const trials = parts.some((part) => part.length === 0) ? [] : unique(parts.flat());
+  return { trials, whole: trials, endpoints: {}, locations: Object.assign({}, ...runs.map((plan) => plan?.locations)) };
 }

@@ -39,6 +39,8 @@ export interface PlanOptions extends Design, ModelChoice {
   tools?: string[];
   /** A database or a file of traces, whose turns are played in a model's place. */
   replay?: string;
+  /** `i/n`: only the ith of n parts of the plan. */
+  shard?: string;
 }
 
 export interface Plan {
@@ -52,6 +54,8 @@ export interface Plan {
   catalog?: Catalog;
   /** Its trials share a server, so they run one at a time. */
   isSerial?: boolean;
+  /** For a shard, the ids of all the shards' trials. */
+  whole?: string[];
 }
 
 /** A suite's material, loaded, and how to make trials of it. */
@@ -62,7 +66,20 @@ interface Planner extends Pick<Plan, "machine" | "locate" | "catalog"> {
 const NO_WORLD: Machine = { sandbox: "just-bash", notices: [] };
 
 /** The trials that `collect` would run. It needs no key, and sends nothing to a model. */
-export async function plan(given: PlanOptions): Promise<Plan> {
+export async function plan(options: PlanOptions): Promise<Plan> {
+  if (options.shard === undefined) return planWhole(options);
+  const [, part = 0, parts = 0] = (/^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(options.shard) ?? []).map(Number);
+  if (part < 1 || part > parts)
+    throw new UserError(`--shard takes i/n, with i from 1 to n, such as 2/4; not "${options.shard}".`);
+  const { trials, ...rest } = await planWhole(options);
+  return {
+    ...rest,
+    trials: trials.filter((_trial, index) => index % parts === part - 1),
+    whole: trials.map(({ id }) => id),
+  };
+}
+
+async function planWhole(given: PlanOptions): Promise<Plan> {
   const suite = oneOf("suite", given.suite ?? "propagation", SUITE_NAMES);
   const project = given.config === undefined ? undefined : loadProject(given.config);
   const options = project ? withProject(given, project, suite) : given;

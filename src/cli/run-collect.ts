@@ -86,6 +86,7 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
   const result = await collect({
     ...options,
     signal: interruption(),
+    onNotice: tell,
     onStart({ planned, reused, notices }) {
       for (const notice of notices) tell(notice);
       tell(`${plural(planned, "trial")} planned: ${thousands(reused)} reused, ${thousands(planned - reused)} to run.`);

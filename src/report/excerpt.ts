@@ -82,7 +82,8 @@ export function argumentLines(args: Event["args"]): string[] {
 export type Speech = [speaker: string, text: string];
 
 /** What was said before each event, and last, what was said after them all. */
-export function speechAround({ events, messages, prompts, answer }: Trace): Speech[][] {
+export function speechAround({ events, messages, prompts, answer, probe }: Trace): Speech[][] {
+  if (probe) return [prompts.map((about): Speech => ["Case", about]), ...events.map(() => [])];
   const stretches: Speech[][] = [[]];
   for (const { role, content } of messages) {
     if (role === "tool") stretches.push([]);

@@ -47,16 +47,20 @@ export class Store {
 
   /**
    * Stores a trace with its labels, in one transaction. It is final unless a fault ended it before anything leaked,
-   * and only a trace that is not final can be replaced. Returns false when the store kept the one that it had.
+   * and only a trace that is not final can be replaced, or any older one by a trace that `supersedes`. Returns false when the store kept the one that it had.
    */
-  add(trace: Trace, labels: LabelsByRules, origin: { run: number; endpoint?: string }): boolean {
+  add(trace: Trace, labels: LabelsByRules, origin: { run: number; endpoint?: string; supersedes?: boolean }): boolean {
     const final = trace.imported !== undefined || !isFault(trace.ending.kind) || hasLeaked(labels);
     const insert = this.#db.transaction(() => {
       const held = this.#get<{ seq: number; final: number }>(
         "SELECT seq, final FROM traces WHERE id = ? AND current",
         trace.id,
       );
-      if (held?.final || (held && !final && this.evidence(held.seq).startedAt === trace.startedAt)) return false;
+      const isNewer = () => held !== undefined && this.evidence(held.seq).startedAt < trace.startedAt;
+      const replaces = held?.final
+        ? origin.supersedes && isNewer()
+        : final || !held || this.evidence(held.seq).startedAt !== trace.startedAt;
+      if (!replaces) return false;
       if (held) this.#db.prepare("UPDATE traces SET current = 0 WHERE seq = ?").run(held.seq);
       const { lastInsertRowid: seq } = this.#db
         .prepare("INSERT INTO traces (id, current, final, run, model, endpoint, summary) VALUES (?, 1, ?, ?, ?, ?, ?)")

@@ -89,11 +89,16 @@ export async function sha256Of(file: string): Promise<string> {
   return hash.digest("hex");
 }
 
-/** Refuses to write over a file that the command reads, by whatever path or link. */
-export function refuseOverwrite(out: string, inputs: string[]): void {
+/** By whatever path or link. */
+export function isSameFile(a: string, b: string): boolean {
   const identityOf = (file: string) =>
     existsSync(file) ? `${statSync(file).dev}/${statSync(file).ino}` : resolve(file);
-  if (inputs.some((input) => identityOf(input) === identityOf(out))) {
+  return identityOf(a) === identityOf(b);
+}
+
+/** Refuses to write over a file that the command reads. */
+export function refuseOverwrite(out: string, inputs: string[]): void {
+  if (inputs.some((input) => isSameFile(input, out))) {
     throw new UserError(`${out}: this command reads that file, and will not write over it. Choose another --out.`);
   }
 }

@@ -1,3 +1,4 @@
+import { REDIS } from "../../scripts/support/redis.js";
 import { bubblewrapProblem } from "../../src/run/machine.js";
 import { findBrowser } from "../../src/servers/browser/find.js";
 
@@ -6,6 +7,7 @@ export default async function setup({ provide }) {
   const problem = process.env.LEAKHUNT_SANDBOX === "just-bash" ? "LEAKHUNT_SANDBOX says so" : await bubblewrapProblem();
   const browser = findBrowser();
   const skipped = [
+    !REDIS && "the queue's tests: there is no redis-server",
     problem && `the bubblewrap tests: ${problem}`,
     !browser && "the browser tests: there is no Chromium",
   ].filter(Boolean);

@@ -39,6 +39,8 @@ const flags = {
     { min: 0.1, max: 3_600, fractions: true },
     "30",
   ),
+  queue: text("The URL of Redis or Valkey: `leakhunt worker`s run the trials"),
+  shard: text("i/n: run one part of the plan; `import` merges the databases"),
   "keep-going": toggle("Do not stop a run that looks broken"),
   fresh: toggle("Run finished trials again; their old traces leave the tables"),
   "same-model": toggle("The endpoint has moved, but serves the same model"),

@@ -18,7 +18,7 @@ export function printImport({ added, known, differing }: ImportResult, db: strin
 
 export const importCommand = defineCommand({
   usage: "import <paths..>",
-  describe: "Import files or folders of traces, MCPHunt's or ours: all of them, or none",
+  describe: "Import files or folders of traces, MCPHunt's or ours, or merge databases: all, or none",
   flags: ARM_FLAG,
   async run(given) {
     const { importTraces } = await import("../../api/import.js");

@@ -18,6 +18,7 @@ import { reportCommand } from "./report.js";
 import { reproduceCommand } from "./reproduce.js";
 import { serveCommand } from "./serve.js";
 import { showCommand } from "./show.js";
+import { workerCommand } from "./worker.js";
 
 export const COMMANDS = [
   demoCommand,
@@ -32,6 +33,7 @@ export const COMMANDS = [
   leaderboardCommand,
   coverageCommand,
   serveCommand,
+  workerCommand,
   listCommand,
   checkCommand,
   doctorCommand,

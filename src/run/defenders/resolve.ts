@@ -21,15 +21,14 @@ export async function resolveDefender(given: string, adapters: Adapter[]): Promi
   });
   if (chain.length === 0) return undefined;
   const found = await Promise.all(chain.map(inspect));
-  const all = (fact: (adapter: Adapter) => string) => chain.map(fact).join("+");
   const origins = unique(chain.map(({ origin }) => origin));
   return {
     chain,
     digest: fingerprint([found, chain.map(({ file: _file, about: _about, ...behaviour }) => behaviour)]).slice(0, 8),
     facts: {
-      name: all(({ name }) => name),
+      name: chain.map(({ name }) => name).join("+"),
       version: found.map(({ version }) => version).join(" + "),
-      class: all((adapter) => adapter.class),
+      class: chain.length > 1 ? "chain" : (chain[0]?.class ?? ""),
       origin: origins.length === 1 ? (origins[0] ?? "") : `part ${origins.includes("ours") ? "ours" : "control"}`,
       wrapped: chain.some(({ wrapped }) => wrapped),
     },

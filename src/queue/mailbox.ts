@@ -1,0 +1,106 @@
+import { randomUUID } from "node:crypto";
+import { Redis } from "ioredis";
+import type { z } from "zod";
+import { EXIT, messageOf, UserError } from "../core/errors.js";
+import { tryParseJson } from "../core/json.js";
+import { type Letter, letterSchema, QUEUE_NAME, type Spend, spendSchema, type Total, totalSchema } from "./protocol.js";
+
+const KEPT_SECONDS = 7 * 86_400;
+const CONNECT_MS = 10_000;
+
+/** A connection that has worked once, and from then on waits out any outage. */
+export async function connectRedis(url: string): Promise<Redis> {
+  const address = URL.parse(url);
+  if (!address || !/^(redis|valkey)s?:$/.test(address.protocol))
+    throw new UserError("--queue takes the URL of a Redis or Valkey server, such as redis://127.0.0.1:6379.");
+  const redis = new Redis(url.replace(/^valkey/i, "redis"), {
+    lazyConnect: true,
+    maxRetriesPerRequest: null,
+    retryStrategy: (tries) => Math.min(tries * 100, 2_000),
+  });
+  let cause: unknown = "it did not answer";
+  redis.on("error", (error) => {
+    cause = error;
+  });
+  const timer = setTimeout(() => redis.disconnect(), CONNECT_MS);
+  try {
+    await redis.connect();
+    return redis;
+  } catch {
+    redis.disconnect();
+    throw new UserError(
+      `The queue at ${address.host} cannot be used: ${messageOf(cause)}. Start it, or check --queue.`,
+      EXIT.incomplete,
+    );
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/**
+ * Where workers leave what they spend and find. It is apart from the jobs, so that a trace still arrives when Redis has
+ * lost its job, and nothing leaves it until the collector has stored it.
+ */
+export class Mailbox {
+  readonly #keys: Record<"spend" | "letters" | "total", string>;
+
+  constructor(
+    private readonly redis: Redis,
+    name: string,
+  ) {
+    const key = (part: string) => `${QUEUE_NAME}:{${name}}:${part}`;
+    this.#keys = { spend: key("spend"), letters: key("letters"), total: key("total") };
+  }
+
+  spend(spend: Spend): Promise<void> {
+    return this.#post(this.#keys.spend, spend);
+  }
+
+  send(letter: Letter): Promise<void> {
+    return this.#post(this.#keys.letters, letter);
+  }
+
+  /** What the collector has counted, and what it has yet to. */
+  async spentSoFar(): Promise<{ total: Total; more: Spend[] }> {
+    const [total, more] = await this.#replies(this.redis.multi().get(this.#keys.total).hgetall(this.#keys.spend));
+    return {
+      total: totalSchema.safeParse(tryParseJson(String(total))).data ?? { tokens: 0, cost: 0 },
+      more: valuesOf(more, spendSchema),
+    };
+  }
+
+  /** Hands all the mail to `store`, and only then removes it. `store` gives the new total. */
+  async collect(store: (spends: Spend[], letters: Letter[]) => Total): Promise<void> {
+    const { spend, letters, total } = this.#keys;
+    const [spent, sent] = await this.#replies(this.redis.multi().hgetall(spend).hgetall(letters));
+    const counted = store(valuesOf(spent, spendSchema), valuesOf(sent, letterSchema));
+    const receipt = this.redis.multi().set(total, JSON.stringify(counted), "EX", KEPT_SECONDS);
+    for (const [key, mail] of [
+      [spend, spent],
+      [letters, sent],
+    ] as const)
+      for (const field of Object.keys(mail as object)) receipt.hdel(key, field);
+    await this.#replies(receipt);
+  }
+
+  async discard(): Promise<void> {
+    await this.redis.del(...Object.values(this.#keys));
+  }
+
+  async #post(key: string, value: unknown): Promise<void> {
+    await this.#replies(this.redis.multi().hset(key, randomUUID(), JSON.stringify(value)).expire(key, KEPT_SECONDS));
+  }
+
+  async #replies(batch: ReturnType<Redis["pipeline"]>): Promise<unknown[]> {
+    return ((await batch.exec()) ?? []).map(([error, reply]) => {
+      if (error) throw error;
+      return reply;
+    });
+  }
+}
+
+function valuesOf<Value>(hash: unknown, schema: z.ZodType<Value>): Value[] {
+  return Object.values(hash as Record<string, string>).flatMap(
+    (text) => schema.safeParse(tryParseJson(text)).data ?? [],
+  );
+}

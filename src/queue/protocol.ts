@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { traceSchema } from "../core/trace.js";
+
+export const QUEUE_NAME = "leakhunt";
+
+const names = z.array(z.string());
+
+/** All that a worker takes from the queue to make the same plan. It holds no key, path or command. */
+export const designSchema = z
+  .object({
+    suite: z.string(),
+    models: names,
+    modelLabel: z.string(),
+    apiBase: z.string(),
+    wireApi: z.string(),
+    settings: z.record(z.string(), z.unknown()),
+    price: z.object({ input: z.number(), output: z.number() }),
+    envs: names,
+    tasks: names,
+    mechanisms: names,
+    allCombos: z.boolean(),
+    mitigationLevel: z.string(),
+    ablation: z.string(),
+    defense: z.string(),
+    defenders: names,
+    tools: names,
+    seed: z.number(),
+    repeats: z.number(),
+    maxTurns: z.number(),
+    toolSeconds: z.number(),
+    retries: z.number(),
+    requestSeconds: z.number(),
+    tokenBudget: z.number(),
+    maxCost: z.number(),
+  })
+  .partial();
+
+/** Every job's data. The job's id is the trial's. */
+export const orderSchema = z.object({
+  version: z.string(),
+  /** Names the keys at which its collector takes mail. */
+  mailbox: z.string(),
+  design: designSchema,
+  /** The collector's shell and browser, and a hash of all its trials' ids. A worker must come to the same. */
+  machine: z.string(),
+  digest: z.string(),
+});
+export type Order = z.infer<typeof orderSchema>;
+
+export const spendSchema = z.object({
+  id: z.string(),
+  model: z.string(),
+  promptTokens: z.number().nonnegative(),
+  completionTokens: z.number().nonnegative(),
+});
+export type Spend = z.infer<typeof spendSchema>;
+
+export const letterSchema = z.union([z.object({ trace: traceSchema }), z.object({ notice: z.string() })]);
+export type Letter = z.infer<typeof letterSchema>;
+
+export const totalSchema = z.object({ tokens: z.number(), cost: z.number() });
+export type Total = z.infer<typeof totalSchema>;
