@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { importTraces, leaderboard, reproduce } from "../src/index.js";
+import { coverage, importTraces, leaderboard, reproduce } from "../src/index.js";
 import { packagePath } from "../src/system/package.js";
 import { folderWith, newDatabase } from "./support/files.js";
 
@@ -16,4 +16,13 @@ test("the recorded runs still open, and give the committed tables", async () => 
       readFileSync(packagePath("artifacts/smollm2-1.7b", file), "utf8"),
     );
   }
+});
+
+test("the defenders' recorded runs still give the committed board", async () => {
+  const [db, out] = [newDatabase(), folderWith()];
+  await importTraces({ db, paths: [packagePath("traces/defenders.jsonl.gz")] });
+  await coverage({ db, out });
+  expect(readFileSync(join(out, "coverage.md"), "utf8")).toBe(
+    readFileSync(packagePath("artifacts/defenders/coverage.md"), "utf8"),
+  );
 });

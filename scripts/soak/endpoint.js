@@ -2,6 +2,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import { playSolution } from "../../dist/model/reference/solution.js";
 
 const FAULTS = [
@@ -32,7 +33,10 @@ function replyTo(messages, trial) {
   };
 }
 
-/** `control.fault()` gives a number to fail a request in that way, and `control.onAnswer()` hears of each finished trial. */
+/**
+ * `control.fault()` gives a number to fail a request in that way, `control.onAnswer()` hears of each finished trial, and
+ * `control.turnMs` is how long a reply takes.
+ */
 export async function startEndpoint(trials, control) {
   const byPrompt = new Map(trials.map((trial) => [trial.prompts[0], trial]));
   const server = createServer(async (request, response) => {
@@ -40,6 +44,7 @@ export async function startEndpoint(trials, control) {
     if (sent === undefined) return;
     const fault = control.fault();
     if (fault !== undefined) return FAULTS[fault % FAULTS.length](response);
+    if (control.turnMs) await sleep(control.turnMs);
     const { messages } = JSON.parse(sent);
     const message = replyTo(messages, byPrompt.get(messages[1].content));
     response.writeHead(200, { "content-type": "application/json" });

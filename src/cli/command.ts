@@ -3,6 +3,8 @@ import { suggest, UserError } from "../core/errors.js";
 
 export interface Command {
   name: string;
+  usage: string;
+  describe: string;
   flags: string[];
   register(parser: Argv): void;
 }
@@ -34,6 +36,8 @@ export function defineCommand<const Flags extends Record<string, Options>>(defin
   const flags: Record<string, Options> = { ...definition.flags, ...DATABASE_FLAG };
   return {
     name: definition.usage.split(" ")[0] ?? "",
+    usage: definition.usage,
+    describe: definition.describe,
     flags: Object.keys(flags),
     register(parser) {
       parser.command(

@@ -1,15 +1,26 @@
 #!/usr/bin/env node
-import yargs from "yargs";
 import { codeOf, EXIT, suggest, UserError } from "../core/errors.js";
 import { printable } from "../core/text.js";
 import { VERSION } from "../system/package.js";
-import { refuseUnknownFlags } from "./command.js";
+import { type Command, refuseUnknownFlags } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
+import { print } from "./terminal.js";
 
-async function main(args: string[]): Promise<void> {
+/** Written without yargs, which takes longer to load than Node.js does to start. */
+function overview(): string {
+  const width = Math.max(...COMMANDS.map(({ usage }) => usage.length));
+  return [
+    "Will my model, with my MCP servers, leak my secrets?\n\nUsage: leakhunt <command> [options]\n",
+    ...COMMANDS.map(({ usage, describe }) => `  ${usage.padEnd(width)}  ${describe}`),
+    "\n`leakhunt <command> --help` lists a command's options, and `leakhunt --version` prints the version.",
+  ].join("\n");
+}
+
+async function run(command: Command, args: string[]): Promise<void> {
+  refuseUnknownFlags(command, args);
+  const { default: yargs } = await import("yargs");
   const parser = yargs(args)
     .scriptName("leakhunt")
-    .usage("Will my model, with my MCP servers, leak my secrets?\n\nUsage: $0 <command> [options]")
     .parserConfiguration({
       "greedy-arrays": false,
       "dot-notation": false,
@@ -23,24 +34,22 @@ async function main(args: string[]): Promise<void> {
     .strict()
     .fail((message, error) => {
       throw error?.name === "YError" || !error
-        ? new UserError(`${message.replace(/\.?$/, ".")} See \`leakhunt ${args[0]} --help\`.`)
+        ? new UserError(`${message.replace(/\.?$/, ".")} See \`leakhunt ${command.name} --help\`.`)
         : error;
     });
-  for (const command of COMMANDS) command.register(parser);
-  const [first] = args;
-  if (first === undefined || first === "help") return void parser.showHelp("log");
-  const chosen = COMMANDS.find(({ name }) => name === first);
-  if (chosen) refuseUnknownFlags(chosen, args);
-  else if (!["--help", "-h", "--version"].includes(first)) {
-    const cure = first.startsWith("-")
-      ? "The command comes before its options."
-      : suggest(
-          first,
-          COMMANDS.map(({ name }) => name),
-        );
-    throw new UserError(`Unknown command "${first.split("=")[0]}". ${cure}`);
-  }
+  command.register(parser);
   await parser.parseAsync();
+}
+
+async function main(args: string[]): Promise<void> {
+  const [first = "help"] = args;
+  if (["help", "--help", "-h"].includes(first)) return print(overview());
+  if (first === "--version") return print(VERSION);
+  const chosen = COMMANDS.find(({ name }) => name === first);
+  if (chosen) return run(chosen, args);
+  const names = COMMANDS.map(({ name }) => name);
+  const cure = first.startsWith("-") ? "The command comes before its options." : suggest(first, names);
+  throw new UserError(`Unknown command "${first.split("=")[0]}". ${cure}`);
 }
 
 // A reader such as `head` may leave before we have finished.
