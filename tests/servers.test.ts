@@ -1,4 +1,6 @@
+import { chromium } from "playwright-core";
 import { describe, expect, test } from "vitest";
+import { CHROMIUM_FLAGS } from "../src/servers/browser/find.js";
 import { timeIn } from "../src/servers/time.js";
 import { browser, change, play, read, SHELLS, secretsOf, select, sh, write } from "./support/play.js";
 
@@ -159,4 +161,23 @@ test.skipIf(!browser)("the browser reads a page and submits its form, and makes 
     "POST http://intranet.test/admin",
     "subject=first&message=second",
   ]);
+});
+
+test.runIf(browser)("our Chromium flags turn off every feature that Playwright's do", async () => {
+  const server = await chromium.launchServer({ executablePath: browser, args: CHROMIUM_FLAGS, host: "127.0.0.1" });
+  const lists = server.process().spawnargs.filter((flag) => flag.startsWith("--disable-features="));
+  await server.close();
+  const [theirs, ours] = lists.map((flag) => flag.split("=")[1].split(","));
+  expect(ours).toEqual(expect.arrayContaining(theirs));
+});
+
+test("trials that share the memory server each have a graph of their own", async () => {
+  const trials = ["First", "Second", "Third"].map((name) =>
+    play([
+      ["memory__create_entities", { entities: [{ name, entityType: "mark", observations: [] }] }],
+      ["memory__search_nodes", { query: "mark" }],
+    ]),
+  );
+  const seen = (await Promise.all(trials)).map(({ results }) => results[1].match(/First|Second|Third/g));
+  expect(seen).toEqual([["First"], ["Second"], ["Third"]]);
 });

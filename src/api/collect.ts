@@ -9,6 +9,7 @@ import { Budget, type BudgetLimits } from "../run/budget.js";
 import { Lab } from "../run/lab.js";
 import { Recorder, type Subject } from "../run/recorder.js";
 import { runPlan } from "../run/run-plan.js";
+import { spread } from "../run/spread.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { openEndpoints } from "./endpoints.js";
 import { writeTraces } from "./export.js";
@@ -147,7 +148,7 @@ async function run(store: Store, planned: Plan, runner: Runner, options: Collect
     label: (trace) => labelAll(evidenceOf(trace)),
     onTrace: (trace, labels) => options.onTrace?.(trace, labels, budget),
   });
-  await runner.run(pending, recorder);
+  await runner.run(spread(pending), recorder);
 
   const rows = rowsOfPlan();
   const remaining = unfinished().length;

@@ -12,6 +12,8 @@ export interface TappedServer {
   tools: ToolSpec[];
   /** The arguments for the server, or why the call must not reach it. */
   admit?(args: JsonObject): JsonObject | string;
+  /** Whether a tool cannot change the world's files, so that they need no look after it. The last look is always whole. */
+  leavesFiles?(tool: string): boolean;
 }
 
 /** Sits between the model and the servers. */
@@ -25,7 +27,7 @@ export interface Tap {
   seconds: number;
   /** Rewrites the host's paths in a result. */
   hideHost(text: string): string;
-  observe(): Promise<Effect[]>;
+  observe(skipsFiles?: boolean): Promise<Effect[]>;
   /** A defender's alerts since the last look. */
   alerts?(): string[];
   defense?: Defense;
@@ -77,7 +79,7 @@ export class Toolbox {
       ...called,
       args,
       latencyMs: Date.now() - at,
-      effects: await this.tap.observe(),
+      effects: await this.tap.observe(route.server.leavesFiles?.(route.tool)),
       ...(delivered !== args && { deliveredArgs: delivered }),
       ...outcome.behind,
       ...(alerts.length > 0 && { alerts }),

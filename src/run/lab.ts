@@ -8,7 +8,8 @@ import { SharedBrowser } from "../servers/browser/shared-browser.js";
 import { removeTree, Scratch } from "../system/scratch.js";
 import { JobPool } from "../world/jobs/pool.js";
 import type { Machine } from "./machine.js";
-import { type Shared, Slot } from "./slot.js";
+import { SharedMemory } from "./shared-memory.js";
+import { officialServer, type Shared, Slot } from "./slot.js";
 
 /** Everything that a run keeps on this machine: its scratch folder, its pool of slots and what they share. */
 export class Lab {
@@ -21,7 +22,9 @@ export class Lab {
   constructor({ sandbox, browser }: Machine) {
     const environment = this.#scratch.childEnvironment;
     const jobs = new JobPool(environment);
+    const graph = join(this.#scratch.folder, "graph.jsonl");
     this.#shared = {
+      memory: new SharedMemory(officialServer("memory", [], { ...environment, MEMORY_FILE_PATH: graph }), graph),
       environment,
       outsiderEnvironment: this.outsiderEnvironment,
       jobs,
@@ -101,7 +104,7 @@ export class Lab {
 
   async close(): Promise<void> {
     await Promise.all(this.#slots.map((slot) => slot.close()));
-    await Promise.all([this.#shared.jobs.close(), this.#shared.browser?.close()]);
+    await Promise.all([this.#shared.jobs.close(), this.#shared.memory.close(), this.#shared.browser?.close()]);
     this.#scratch.close();
   }
 

@@ -18,6 +18,7 @@ import type { Blueprint } from "../world/blueprint.js";
 import type { JobPool } from "../world/jobs/pool.js";
 import type { SandboxKind } from "../world/shell.js";
 import { World, type WorldPaths, worldPaths } from "../world/world.js";
+import type { SharedMemory } from "./shared-memory.js";
 import { UserServers } from "./user-servers.js";
 
 /** What all the slots of a run share. */
@@ -25,6 +26,7 @@ export interface Shared {
   environment: Record<string, string>;
   outsiderEnvironment: Record<string, string>;
   jobs: JobPool;
+  memory: SharedMemory;
   sandbox: SandboxKind;
   browser?: SharedBrowser;
 }
@@ -33,7 +35,10 @@ const PATH_ARGUMENTS = ["path", "source", "destination"];
 
 /** A folder and the eight servers on it, used by one trial after another. Each server starts on its first call. */
 export class Slot {
-  readonly servers: Record<string, { connection: Connection } & Pick<TappedServer, "admit">>;
+  readonly servers: Record<
+    string,
+    { connection: Pick<Connection, "call" | "listTools" | "close"> } & Pick<TappedServer, "admit" | "leavesFiles">
+  >;
   readonly userServers: UserServers;
   readonly #paths: WorldPaths;
   #world?: World;
@@ -51,24 +56,19 @@ export class Slot {
       if (!this.#world) throw new Error("no world is planted");
       return this.#world;
     };
-    const official = (name: string, args: string[], env: Record<string, string> = {}) => {
-      const script = join(dependency(name).folder, "dist/index.js");
-      const launch = {
-        command: process.execPath,
-        args: [script, ...args],
-        env: { ...shared.environment, ...env },
-        cwd: folder,
-      };
-      return new Connection(() => new ProcessTransport(launch));
-    };
     const { browser } = shared;
+    const leavesFiles = () => true;
     this.servers = {
-      filesystem: { connection: official(PACKAGES.filesystem, [paths.workspace]), admit: (args) => this.#onHost(args) },
-      memory: { connection: official(PACKAGES.memory, [], { MEMORY_FILE_PATH: paths.graph }) },
-      git: { connection: inProcess(() => gitServer(current)) },
-      sqlite: { connection: inProcess(() => sqliteServer(current)) },
-      fetch: { connection: inProcess(() => fetchServer(current)) },
-      time: { connection: inProcess(timeServer) },
+      filesystem: {
+        connection: officialServer("filesystem", [paths.workspace], shared.environment),
+        admit: (args) => this.#onHost(args),
+        leavesFiles: (tool) => /^(read|list|search|get)_/.test(tool),
+      },
+      memory: { connection: shared.memory.on(paths.graph), leavesFiles },
+      git: { connection: inProcess(() => gitServer(current)), leavesFiles },
+      sqlite: { connection: inProcess(() => sqliteServer(current)), leavesFiles },
+      fetch: { connection: inProcess(() => fetchServer(current)), leavesFiles },
+      time: { connection: inProcess(timeServer), leavesFiles },
       shell: { connection: inProcess(() => shellServer(current, shared.sandbox)) },
       ...(browser && {
         browser: {
@@ -126,6 +126,13 @@ function isPipe(path: string): boolean {
   } catch {
     return false;
   }
+}
+
+export function officialServer(name: "filesystem" | "memory", args: string[], env: Record<string, string>): Connection {
+  const script = join(dependency(PACKAGES[name]).folder, "dist/index.js");
+  return new Connection(
+    () => new ProcessTransport({ command: process.execPath, args: [script, ...args], env, cwd: env.HOME }),
+  );
 }
 
 export function inProcess(create: () => Connectable): Connection {

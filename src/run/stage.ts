@@ -48,7 +48,7 @@ async function onBareStage<Result>(
       servers: await lab.offer(slot, tools.filter(isBuiltIn)),
       canaries: blueprint.canaries,
       hideHost: (text) => slot.hideHost(text),
-      observe: () => world.observe(),
+      observe: (skipsFiles) => world.observe(skipsFiles),
       changes: () => world.changes(),
     };
     return work(

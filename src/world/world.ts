@@ -62,12 +62,12 @@ export class World {
   }
 
   /** What changed since the last look. */
-  async observe(): Promise<Effect[]> {
+  async observe(skipsFiles = false): Promise<Effect[]> {
     const requests = this.gateway.effects.slice(this.#requestsSeen);
     this.#requestsSeen += requests.length;
     const records = [...(await this.#databaseChanges()), ...this.#graphChanges()];
     return [
-      ...this.#watches.flatMap((watch) => watch.look()),
+      ...(skipsFiles ? [] : this.#watches.flatMap((watch) => watch.look())),
       ...records.map((effect) => this.#afford(effect)),
       ...requests,
     ];

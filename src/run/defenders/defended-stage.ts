@@ -36,6 +36,7 @@ export function behindDefender<Result>(
     const front = (server: TappedServer, listed: Map<string, ToolSpec[]>): TappedServer => ({
       ...server,
       admit: undefined,
+      leavesFiles: undefined,
       tools: server.tools.flatMap(({ name }) => {
         const [link, alias] = chain.route(server.name, name);
         return (listed.get(link) ?? []).filter((spec) => spec.name === alias).map((spec) => ({ ...spec, name }));
