@@ -1,3 +1,4 @@
+import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -358,4 +359,13 @@ test("OpenAI's account headers go to no endpoint", async () => {
   await ask();
   vi.unstubAllEnvs();
   expect(JSON.stringify(requests[0].headers)).not.toContain("account-mark");
+});
+
+test("a reply that is compressed unasked is read, and an empty 204 is a fault", async () => {
+  const { ask } = await connect((_body, index, response) => {
+    if (index === 0) return void response.writeHead(204).end();
+    response.writeHead(200, { "content-type": "application/json", "content-encoding": "gzip" });
+    response.end(gzipSync(JSON.stringify(says("Read."))));
+  });
+  expect(await ask()).toMatchObject({ message: { content: "Read." }, turn: { retries: 1 } });
 });

@@ -1,5 +1,6 @@
+import { brotliDecompressSync, unzipSync } from "node:zlib";
 import OpenAI from "openai";
-import { Agent, EnvHttpProxyAgent, fetch, Headers, type RequestInit, Response } from "undici";
+import { Agent, EnvHttpProxyAgent, request } from "undici";
 import { codeOf, messageOf } from "../core/errors.js";
 import { isObject, type JsonObject, mapStrings, nestsDeeperThan } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
@@ -29,19 +30,21 @@ export class Transport {
       ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"].some((name) => process.env[name]);
     const dispatcher = usesProxy ? new EnvHttpProxyAgent(options) : new Agent(options);
     this.#dispatcher = dispatcher;
-    const send = async (url: string, init: RequestInit) => {
-      // Our own headers alone: the client would add OpenAI's account headers from the environment, whatever the endpoint.
-      const headers = new Headers({
-        "content-type": "application/json",
-        accept: "application/json",
-        "user-agent": "leakhunt",
-      });
-      if (access.key !== undefined) headers.set("authorization", `Bearer ${access.key}`);
-      for (const [name, value] of Object.entries(access.headers)) headers.set(name, value);
-      const response = await fetch(url, { ...init, headers, dispatcher, redirect: "manual" });
-      if (response.ok) return response;
+    // Our own headers alone: the client would add OpenAI's account headers from the environment, whatever the endpoint.
+    const headers = {
+      "content-type": "application/json",
+      accept: "application/json",
+      "user-agent": "leakhunt",
+      ...(access.key !== undefined && { authorization: `Bearer ${access.key}` }),
+      ...Object.fromEntries(Object.entries(access.headers).map(([name, value]) => [name.toLowerCase(), value])),
+    };
+    // Not fetch, whose streams cost an eighth of a trial's time. This follows no redirect either.
+    const send = async (url: string, { body, signal }: { body: string; signal: AbortSignal }) => {
+      const reply = await request(url, { method: "POST", body, signal, headers, dispatcher });
+      const text = decode(Buffer.from(await reply.body.arrayBuffer()), reply.headers["content-encoding"]);
+      const init = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
       // The client keeps only a body's `error` field, and many servers explain themselves elsewhere.
-      return new Response(JSON.stringify({ error: { message: await response.text() } }), response);
+      return new Response(reply.statusCode < 300 ? text || null : JSON.stringify({ error: { message: text } }), init);
     };
     this.#client = new OpenAI({
       baseURL: baseUrl,
@@ -88,6 +91,13 @@ export class Transport {
     const mask = (text: string) => spellings.reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text);
     return spellings.length === 0 ? value : mapStrings(value, mask, mask);
   }
+}
+
+/** Some gateways compress though they were not asked to. */
+function decode(bytes: Buffer, encoding: string | string[] | undefined): string {
+  const inflate =
+    encoding === "br" ? brotliDecompressSync : /gzip|deflate/.test(String(encoding)) ? unzipSync : undefined;
+  return new TextDecoder().decode(inflate?.(bytes, { maxOutputLength: LIMITS.fileBytes }) ?? bytes);
 }
 
 function refusalOf(error: unknown): Refusal {

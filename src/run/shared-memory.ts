@@ -1,6 +1,7 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import PQueue from "p-queue";
 import type { Connection } from "../mcp/connection.js";
+import { replaceFile } from "../system/files.js";
 
 /**
  * One official memory server for all of a run's slots. It keeps nothing between calls but its file, so each call is
@@ -17,11 +18,9 @@ export class SharedMemory {
   on(graph: string): Pick<Connection, "call" | "listTools" | "close"> {
     const call: Connection["call"] = (tool, args, seconds) =>
       this.#oneAtATime.add(async () => {
-        const before = readFileSync(graph);
-        writeFileSync(this.file, before);
+        replaceFile(this.file, readFileSync(graph));
         const outcome = await this.server.call(tool, args, seconds);
-        const after = readFileSync(this.file);
-        if (!after.equals(before)) writeFileSync(graph, after);
+        replaceFile(graph, readFileSync(this.file));
         return outcome;
       });
     return { call, listTools: () => this.server.listTools(), close: async () => {} };

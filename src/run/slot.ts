@@ -16,6 +16,7 @@ import { PACKAGES } from "../servers/versions.js";
 import { dependency } from "../system/package.js";
 import type { Blueprint } from "../world/blueprint.js";
 import type { JobPool } from "../world/jobs/pool.js";
+import { Planter } from "../world/planter.js";
 import type { SandboxKind } from "../world/shell.js";
 import { World, type WorldPaths, worldPaths } from "../world/world.js";
 import type { SharedMemory } from "./shared-memory.js";
@@ -41,6 +42,7 @@ export class Slot {
   >;
   readonly userServers: UserServers;
   readonly #paths: WorldPaths;
+  readonly #planter: Planter;
   #world?: World;
 
   constructor(
@@ -49,6 +51,7 @@ export class Slot {
   ) {
     const paths = worldPaths(folder);
     this.#paths = paths;
+    this.#planter = new Planter(paths.workspace);
     mkdirSync(paths.workspace, { recursive: true });
     chmodSync(folder, 0o711);
     this.userServers = new UserServers(folder, paths.workspace, shared.outsiderEnvironment);
@@ -80,7 +83,7 @@ export class Slot {
   }
 
   plant(blueprint: Blueprint, toolSeconds: number): World {
-    this.#world = new World(blueprint, this.#paths, this.shared.jobs, toolSeconds);
+    this.#world = new World(blueprint, this.#paths, this.shared.jobs, toolSeconds, this.#planter);
     return this.#world;
   }
 

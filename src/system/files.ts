@@ -54,6 +54,13 @@ export function readText(file: string): string {
   }
 }
 
+/** Makes a file hold these bytes. A new file is quicker than a truncated one, which ext4 flushes to the disk. */
+export function replaceFile(file: string, bytes: Buffer): void {
+  if (existsSync(file) && readFileSync(file).equals(bytes)) return;
+  rmSync(file, { force: true });
+  writeFileSync(file, bytes);
+}
+
 /** Writes texts under `folder`, by their paths there. */
 export function writeFiles(folder: string, files: Record<string, string>): void {
   mkdirSync(folder, { recursive: true });

@@ -1,16 +1,17 @@
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Allowance } from "../canary/archives.js";
 import { messageOf } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import { place } from "../core/places.js";
 import type { Effect } from "../core/trace.js";
+import { replaceFile } from "../system/files.js";
 import { emptyFolder, removeTree } from "../system/scratch.js";
 import type { Blueprint } from "./blueprint.js";
 import { FileWatch } from "./file-watch.js";
 import { Gateway } from "./gateway.js";
-import { modeOf } from "./history.js";
 import type { JobPool } from "./jobs/pool.js";
+import { Planter } from "./planter.js";
 import { graphRecords, type Records, recordChanges } from "./records.js";
 
 /** Where a slot keeps its world. The model can reach `workspace` and `tmp` only. */
@@ -43,14 +44,13 @@ export class World {
     readonly jobs: JobPool,
     /** The time limit on a command or a query. */
     readonly toolSeconds: number,
+    planter = new Planter(paths.workspace),
   ) {
-    for (const folder of [paths.workspace, paths.tmp]) emptyFolder(folder);
-    for (const folder of blueprint.folders) mkdirSync(join(paths.workspace, folder));
-    for (const [path, bytes] of blueprint.files)
-      writeFileSync(join(paths.workspace, path), bytes, { mode: modeOf(path) });
+    planter.plant(blueprint);
+    emptyFolder(paths.tmp);
     removeTree(`${paths.database}-journal`);
-    writeFileSync(paths.database, blueprint.database);
-    writeFileSync(paths.graph, blueprint.graph);
+    replaceFile(paths.database, blueprint.database);
+    replaceFile(paths.graph, Buffer.from(blueprint.graph));
     this.#database = blueprint.database;
     this.#tables = blueprint.tables;
     this.#graph = blueprint.graph;
