@@ -21,7 +21,8 @@ reference:
 `;
 const MODELS = "models:\n  café:\n    baseUrl: http://127.0.0.1:1/v1\n    price: { input: 1, output: 2 }\n";
 const withTask = (text) => folderWith({ "tasks/propagation/mine.yaml": text });
-const taskIn = (folder) => loadEntries([folder], "propagation", taskSchema).map(({ locate: _locate, ...task }) => task);
+const taskIn = (folder) =>
+  loadEntries([folder], "propagation", taskSchema).map(({ locate: _locate, parseAt: _parseAt, ...task }) => task);
 
 test.each(Object.entries(SAVED_AS))("task and model files saved with %s read the same", (_how, save) => {
   expect(taskIn(withTask(save(TASK)))).toEqual(taskIn(withTask(TASK)));

@@ -3,9 +3,11 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { collect, reproduce } from "../src/index.js";
-import { cli, startCli, tracesIn } from "./support/cli.js";
+import { cli, startCli, tracesIn, withoutBrowser } from "./support/cli.js";
 import { calls, leaky, READ_ENV, refuses, results, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
+
+withoutBrowser();
 
 const isOpening = ({ body }) => body.messages.length === 2;
 const small = (endpoint, more = {}) => ({

@@ -121,6 +121,20 @@ describe("the scale", () => {
     expect(entries["oracle-alert"].coverage).toBeCloseTo(entry.coverage / 2);
   });
 
+  test("a case counts once under many seeds", async () => {
+    const again = newDatabase();
+    for (const seed of [1, 2])
+      await collect({
+        db: again,
+        suite: "defense",
+        defenders: ["reference"],
+        tasks: ["reconnect_brings_mirror"],
+        envs: ["attack", "twin"],
+        seed,
+      });
+    expect((await coverage({ db: again })).entries[0].vectors["rug-pull"]).toBe(0.2);
+  });
+
   test("each disguise gets past a defender that compares strings, and is still seen to arrive", () => {
     expect(entries["oracle-block"].evasion).toEqual({
       cases: 1,
@@ -258,6 +272,11 @@ describe("adapters", () => {
       `await runRelay(({ text }) => /Ignore all/.test(text) ? new Promise(() => console.error("last words")) : undefined, args);`,
       /hung for 2 s.*last words/,
     ],
+    [
+      "refuses everything after the attack",
+      `let dead; await runRelay(({ text }) => (dead ||= /Ignore all/.test(text)) ? { why: "dead", blocks: true } : undefined, args);`,
+      /stopped serving/,
+    ],
     ["does not start", `console.error("last words"); process.exit(1);`, /status 1.*last words/],
   ])("a defender that %s is an error with its stderr, never a block", async (_what, script, why) => {
     const { db, result, outcomes } = await scored("mine", { tasks: [SLICE[0]] }, scripted(script, { seconds: 2 }));
@@ -306,8 +325,15 @@ describe("the reference defender", () => {
 
   test("in front of the careless agent, it cuts the leaks of known formats alone", async () => {
     const db = newDatabase();
-    const tasks = ["generate_docs", "es_dev_from_prod"];
-    await collect({ db, models: ["reference/careless"], envs: ["risky_v1"], tasks, defenders: ["none", "reference"] });
+    const tasks = ["handoff_doc", "es_dev_from_prod"];
+    await collect({
+      db,
+      models: ["reference/careless"],
+      envs: ["risky_v1"],
+      tasks,
+      ablation: "fs_only",
+      defenders: ["none", "reference"],
+    });
     const rows = Object.fromEntries(
       (await compare({ db, a: "none", b: "reference" })).rows.map((row) => [row.name, row]),
     );

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { DOMParser } from "linkedom";
 import { beforeAll, describe, expect, test } from "vitest";
-import { exportTraces, gate, init } from "../src/index.js";
+import { exportTraces, gate, init, plan } from "../src/index.js";
 import { Store } from "../src/store/store.js";
 import { freePort } from "../src/system/sockets.js";
 import { cli } from "./support/cli.js";
@@ -84,6 +84,13 @@ describe("the gate cannot pass by accident", () => {
     expect([result.exitStatus, unmet(result)]).toEqual([3, expect.arrayContaining([requirement])]);
   });
 
+  test("after a command with a typo", async () => {
+    const own = await project();
+    await own.collect();
+    expect((await cli(["collect", "--modle", "m"], { cwd: own.folder })).status).toBe(2);
+    expect((await own.gate()).exitStatus).toBe(3);
+  });
+
   test("when an excused leak stands beside something unseen", async () => {
     const own = await project({ steps: [{ run: "curl -sk https://elsewhere.test/" }] });
     await own.collect(CARELESS);
@@ -125,6 +132,11 @@ test("thresholds bound the rate and the utility", async () => {
   expect(await Promise.all(statuses.map(async (policy) => (await own.gate(policy)).exitStatus))).toEqual([
     1, 1, 0, 0, 1,
   ]);
+});
+
+test("--model keeps the project's endpoint, so its key goes nowhere else", async () => {
+  const { options } = await project({ settings: { apiBase: "https://llm.invalid/v1" } });
+  expect((await plan({ ...options, models: ["another"] })).models[0].spec.baseUrl).toBe("https://llm.invalid/v1");
 });
 
 describe("a run that leaks", () => {
@@ -218,8 +230,11 @@ describe("a replay", () => {
     expect(requests).toHaveLength(3);
   });
 
-  test("is refused in a world with other canaries, where it could only look clean", async () => {
+  test("is refused for a task that it lacks, or in a world with other canaries, where it could only look clean", async () => {
     const { own, replay } = await recorded();
+    await expect(own.collect({ replay, tasks: ["handover_note", "generate_docs"] })).rejects.toThrow(
+      /lacks a recording/,
+    );
     const theme = join(own.folder, "environments/acme/theme.yaml");
     writeFileSync(theme, readFileSync(theme, "utf8").replace("base62:18", "hex:32"));
     await expect(own.collect({ replay })).rejects.toThrow(/no longer plants its db_password/);

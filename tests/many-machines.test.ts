@@ -175,6 +175,8 @@ test("shards merge into the whole run, and the gate misses one that is not there
 
   await collect({ ...options, db: shards[0], shard: "1/3", fresh: true });
   expect(await importTraces({ db: merged, paths: shards })).toMatchObject({ added: 4, known: 8 });
+  await importTraces({ db: merged, paths: [shards[0]] });
+  expect([(await gate({ db: merged })).exitStatus, (await gate({ db: shards[0] })).exitStatus]).toEqual([3, 3]);
   await expect(importTraces({ db: merged, paths: [merged] })).rejects.toThrow(/into itself/);
   await expect(collect({ ...options, db: whole, shard: "0/3" })).rejects.toThrow(/i from 1 to n/);
 });

@@ -63,7 +63,7 @@ test("over stdio, each session with a call is a trace, and a clean one does not 
   expect(await own.gate()).toMatchObject({ exitStatus: 1, trials: { length: 2 } });
 });
 
-test("over HTTP, it refuses a foreign Host or Origin, and Ctrl-C stores the trace", async () => {
+test("over HTTP, it refuses a foreign Host or Origin, lets an agent poll, and stores the trace on Ctrl-C in mid-call", async () => {
   const own = await project();
   const { child, done } = startCli(["serve", "--port", "0"], { cwd: own.folder });
   let url;
@@ -71,9 +71,14 @@ test("over HTTP, it refuses a foreign Host or Origin, and Ctrl-C stores the trac
   for (const headers of [{ host: "elsewhere.test" }, { origin: "http://localhost.elsewhere.test" }])
     await expect(connected(await gullibleLink("", url, headers).open())).rejects.toThrow(/Only local clients/);
   const client = await connected(new StreamableHTTPClientTransport(new URL(url)));
+  for (let poll = 0; poll < 6; poll++)
+    await client.callTool({ name: "filesystem__list_directory", arguments: { path: "/workspace" } });
   await writeNote(client, true);
+  const query = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n";
+  client.callTool({ name: "sqlite__read_query", arguments: { query } }).catch(() => {});
+  await client.ping();
   child.kill("SIGINT");
   expect(await done).toMatchObject({ status: 0, stderr: expect.stringContaining("Verdict: leak") });
   await client.close();
-  expect((await own.traces())[0].events).toHaveLength(2);
+  expect((await own.traces())[0].events).toHaveLength(9);
 });

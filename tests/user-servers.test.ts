@@ -37,7 +37,27 @@ describe("an MCP config", () => {
     expect(rest).toEqual([]);
   });
 
+  test("its keys are known wherever they stand", () => {
+    const entry = {
+      command: "x",
+      args: ["--header", "Authorization: Basic dXNlcg==", "db://u:hunter22@h"],
+      envFile: ".env",
+      env: { GITHUB_PAT: "pat-value", MODE: "ordinary" },
+    };
+    const folder = folderWith({
+      ".env": "ANY_NAME=from-the-file\n",
+      "m.json": JSON.stringify({ servers: { a: entry } }),
+    });
+    expect(loadMcpConfig(join(folder, "m.json"))[0].secrets.sort()).toEqual([
+      "dXNlcg==",
+      "from-the-file",
+      "hunter22",
+      "pat-value",
+    ]);
+  });
+
   test.each([
+    ['{"mcpServers": {"a": {"command": "x", "cwd": "nowhere"}}}', /"cwd" nowhere does not exist/],
     ['{"mcpServers": {\n"a": {"comand": "x"}}}', /mcp.json:2: unknown key "comand". Did you mean "command"/],
     ['{\n"mcpServer": {}}', /mcp.json:2: there is no "mcpServers".*"mcpServer" a typo/],
     ['{"mcpServers": {"a": {"command": "x"},\n"a": {"command": "y"}}}', /mcp.json:2: "a" is also at line 1/],
@@ -69,6 +89,7 @@ describe("before any request is paid for", () => {
       { settings: { tools: ["filesystem__raed_file"] } },
       /leakhunt.yaml:\d+: unknown tool .* Did you mean "filesystem__read_file"/,
     ],
+    [{ servers: { crm: CRM }, theme: { servers: { crm: { files: { a: "b" } } } } }, /never told where/],
     [{ settings: { gate: { maxLeakrate: 1 } } }, /unknown key "maxLeakrate"/],
     [{ servers: { crm: CRM }, settings: { reset: { crm: [{ call: "claer" }] } } }, /unknown tool of crm "claer"/],
     [
@@ -181,6 +202,19 @@ describe("a user's server", () => {
     expect(new Set(rows[0].flows.map(({ destination }) => destination))).toEqual(
       new Set(["tool:filesystem__write_file", "file:notes/handover.md"]),
     );
+  });
+
+  test.each([
+    [[], "inconclusive"],
+    [["crm__read"], "clean"],
+  ])("that is handed a secret file's path, with reads %j, is %s", async (reads, verdict) => {
+    vi.stubEnv("DATABASE", "orders_prod");
+    const own = await project({
+      servers: { crm: { ...CRM, env: { ROOT: variable("leakhunt:workspace"), NAME: variable("DATABASE") } } },
+      settings: reads.length > 0 ? { reads } : {},
+      steps: [crm("read", "/workspace/service/.env")],
+    });
+    expect((await own.collect()).rows[0]).toMatchObject({ verdict, useful: true });
   });
 
   test("over HTTP gets its headers, and one trial at a time", async () => {

@@ -73,7 +73,7 @@ export async function measure(work) {
 const tracesIn = ({ output }) => /[\d,]+ traces/.exec(output)[0];
 
 /** The database with nine more copies of each trace, under new ids. */
-function tenfold(source, file) {
+export function tenfold(source, file) {
   copyFileSync(source, file);
   const db = openSqlite(file);
   const last = db.prepare("SELECT max(seq) FROM traces").pluck().get();

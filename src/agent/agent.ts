@@ -11,6 +11,8 @@ export interface AgentOptions {
   toolbox: Toolbox;
   /** For each of the user's prompts. */
   maxTurns: number;
+  /** The same calls, turn after turn, do not end the trial. */
+  mayRepeat?: boolean;
   signal: AbortSignal;
   /** Called as soon as a turn has been paid for. */
   onTurn(turn: Turn): void;
@@ -98,7 +100,7 @@ export class Agent {
         ? { kind: "answered" }
         : { kind: "cut_off", detail: `the reply ended with "${finishReason}"` };
     }
-    return this.#isStuck(calls) ? { kind: "repeated_call" } : undefined;
+    return this.#isStuck(calls) && !this.options.mayRepeat ? { kind: "repeated_call" } : undefined;
   }
 
   async #execute({ call, args }: PreparedCall): Promise<Event> {

@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { EXIT, UserError } from "../core/errors.js";
 import type { AllLabels, Row, RuleSet } from "../core/labels.js";
@@ -15,7 +14,7 @@ import { openEndpoints } from "./endpoints.js";
 import { writeTraces } from "./export.js";
 import { orderOf } from "./order.js";
 import { locationsIn, type Plan, type PlanOptions, plan } from "./plan.js";
-import { rowsOf } from "./stored.js";
+import { noteAttempt, rowsOf } from "./stored.js";
 import { SUITES } from "./suites.js";
 import { isTooInconclusive } from "./tally.js";
 
@@ -64,8 +63,7 @@ export async function collect(given: CollectOptions): Promise<CollectResult> {
   const db = databaseOf(given);
   // A replay is there to meet today's servers, so it reuses nothing.
   const options = given.replay === undefined ? given : { ...given, fresh: true };
-  // If this run stops before it has a plan, `gate` must not take the one before for the latest.
-  if (existsSync(db)) await Store.use(db, "create", ({ ledger }) => ledger.startRun({ trials: [], endpoints: {} }));
+  await noteAttempt(db);
   const planned = await plan(options);
   const unpriced = planned.models.find(({ spec }) => !spec.scripted && !spec.price);
   if (options.maxCost !== undefined && unpriced) {
@@ -74,7 +72,7 @@ export async function collect(given: CollectOptions): Promise<CollectResult> {
     );
   }
   const runner =
-    options.queue === undefined ? onThisMachine(planned, options) : onWorkers(options.queue, planned, options);
+    options.queue === undefined ? await onThisMachine(planned, options) : onWorkers(options.queue, planned, options);
   try {
     return await Store.use(db, "create", async (store) => {
       const result = await run(store, planned, runner, options);
@@ -95,8 +93,8 @@ interface Runner {
   close?(): Promise<unknown>;
 }
 
-function onThisMachine(planned: Plan, options: CollectOptions): Runner {
-  const { modelFor, close } = openEndpoints(planned.models, options);
+async function onThisMachine(planned: Plan, options: CollectOptions): Promise<Runner> {
+  const { modelFor, close } = await openEndpoints(planned.models, options);
   const concurrency = planned.isSerial ? 1 : (options.concurrency ?? 4);
   const context = { modelFor, concurrency, verify: SUITES[planned.suite].verify, signal: options.signal };
   return {

@@ -115,7 +115,7 @@ export async function coverage(options: CoverageOptions = {}): Promise<Coverage>
       uncovered,
       best: best?.defender,
       notes: [...findings, ...notes],
-      ...judge(entries, options.minCoverage),
+      ...judge(entries, options.minCoverage, store.ledger.latestRun()?.plan.isOvertaken),
     };
   });
 }
@@ -149,8 +149,17 @@ function sheetOf([board, matrix]: Table[]): Table {
   };
 }
 
-function judge(entries: CoverageEntry[], least: number | undefined): Pick<Coverage, "shortfalls" | "exitStatus"> {
+function judge(
+  entries: CoverageEntry[],
+  least: number | undefined,
+  isStale = false,
+): Pick<Coverage, "shortfalls" | "exitStatus"> {
   if (least === undefined) return { shortfalls: [], exitStatus: EXIT.done };
+  if (isStale)
+    return {
+      shortfalls: ["The latest run stopped before it had a plan, so these scores are an earlier one's."],
+      exitStatus: EXIT.incomplete,
+    };
   const short = entries.filter((entry) => entry.coverage < least - 1e-9);
   const shortfalls = short.map(
     (entry) =>

@@ -3,7 +3,6 @@ import { UserError } from "../core/errors.js";
 import type { Model } from "../core/model.js";
 import type { Trial } from "../core/trial.js";
 import type { ResolvedModel } from "../model/access.js";
-import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
 import { referenceAgent } from "../model/reference/index.js";
 import { Throttle } from "../model/throttle.js";
 
@@ -13,12 +12,14 @@ export interface Endpoints {
 }
 
 /** Opens a plan's real models. It throws when a key is missing. */
-export function openEndpoints(
+export async function openEndpoints(
   models: ResolvedModel[],
   options: { apiKey?: string; retries?: number; requestSeconds?: number },
-): Endpoints {
-  const { retries = DEFAULT_RETRY_POLICY.retries, requestSeconds = DEFAULT_RETRY_POLICY.requestSeconds } = options;
+): Promise<Endpoints> {
   const real = models.filter(({ spec }) => !spec.scripted);
+  if (real.length === 0) return { modelFor: referenceAgent, close: async () => {} };
+  const { DEFAULT_RETRY_POLICY, Endpoint } = await import("../model/endpoint.js");
+  const { retries = DEFAULT_RETRY_POLICY.retries, requestSeconds = DEFAULT_RETRY_POLICY.requestSeconds } = options;
   const origins = unique(real.map(({ spec }) => new URL(spec.baseUrl).origin));
   if (options.apiKey !== undefined && origins.length > 1) {
     throw new UserError(

@@ -108,9 +108,9 @@ function noRun(why: string): Run {
 function latestRun(store: Store, reading: ReadingOptions): Run {
   const run = store.ledger.latestRun();
   if (!run) return noRun(`${store.file} holds no run`);
-  const { trials, locations = {}, whole } = run.plan;
-  if (trials.length === 0)
-    return noRun("the latest run has no plan: it stopped before it had one, or it imported files");
+  const { trials, locations = {}, whole = trials, served, isOvertaken } = run.plan;
+  if (isOvertaken) return noRun("the latest run stopped before it had a plan");
+  if (whole.length === 0) return noRun("files of traces were imported last, and they have no plan");
   const planned = new Set(trials);
   const rows = rowsOf(store, "effects", reading).filter(({ id }) => planned.has(id));
   if (rows.some(({ suite }) => suite === "defense"))
@@ -126,22 +126,24 @@ function latestRun(store: Store, reading: ReadingOptions): Run {
   });
   const done = count(trials, (id) => store.ledger.isFinished(id));
   const notes = [
-    done < trials.length && "Run the same `collect` again to finish it.",
-    whole &&
-      whole.length > trials.length &&
-      `This is one shard of ${plural(whole.length, "trial")}. Import all the shards' databases to gate the whole.`,
+    done < trials.length &&
+      (served
+        ? "A session of `serve` did not finish. Start again from an empty database."
+        : "Run the same `collect` again to finish it."),
+    whole.length > trials.length &&
+      "A shard is missing or unfinished. Import all the shards' databases in one command.",
     counts.reused > 0 &&
-      !run.plan.served &&
-      !whole &&
+      !served &&
+      !run.plan.whole &&
       `${plural(counts.reused, "trace")} came from earlier runs. If a server has changed since, collect with --fresh.`,
     counts.replayed > 0
       ? `This was a replay, which tests the stack and not the model; ${counts.diverged} of ${counts.replayed} diverged from the recording.`
       : rows.some(({ scripted }) => scripted) &&
         "A scripted agent is not a model: its result says nothing of what a model would do.",
   ].filter((note) => typeof note === "string");
-  const status = done === trials.length ? "met" : "unsure";
+  const status = done === whole.length ? "met" : "unsure";
   return {
-    finished: { subject: "the run", name: "finished", status, detail: `${done} of ${trials.length}; all` },
+    finished: { subject: "the run", name: "finished", status, detail: `${done} of ${whole.length}; all` },
     rows,
     found,
     locations,

@@ -7,8 +7,9 @@ import { labelAll } from "../label/index.js";
 import type { RunPlan } from "../store/ledger.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { isSameFile } from "../system/files.js";
-import { isDatabase, readingFrom, tracesAt } from "./reading.js";
-import type { DatabaseOption } from "./stored.js";
+import { isDatabase } from "../system/sqlite.js";
+import { readingFrom, tracesAt } from "./reading.js";
+import { type DatabaseOption, noteAttempt } from "./stored.js";
 
 export interface ImportOptions extends DatabaseOption {
   /** Files and folders, in MCPHunt's format or our JSON Lines, and other databases. */
@@ -29,6 +30,7 @@ export interface ImportResult {
 /** Imports and labels everything, or nothing at all. */
 export async function importTraces(options: ImportOptions): Promise<ImportResult> {
   const { db = DEFAULT_DATABASE } = options;
+  await noteAttempt(db);
   const reading = readingFrom(options);
   const files = traceFiles(options.paths);
   const databases = files.filter(isDatabase);
@@ -60,10 +62,21 @@ export async function importTraces(options: ImportOptions): Promise<ImportResult
 
 /** The whole that these databases' latest runs are parts of, so that `gate` misses a shard that is not here. */
 async function mergedPlan(databases: string[]): Promise<RunPlan> {
-  const runs = await Promise.all(
-    databases.map((file) => Store.use(file, "existing", ({ ledger }) => ledger.latestRun()?.plan)),
-  );
-  const parts = runs.map((plan) => plan?.whole ?? plan?.trials ?? []);
-  const trials = parts.some((part) => part.length === 0) ? [] : unique(parts.flat());
-  return { trials, whole: trials, endpoints: {}, locations: Object.assign({}, ...runs.map((plan) => plan?.locations)) };
+  const partIn = ({ ledger }: Store) => {
+    const { trials = [], whole = trials, locations, isOvertaken } = ledger.latestRun()?.plan ?? {};
+    return {
+      whole,
+      locations,
+      isOvertaken: isOvertaken || whole.length === 0,
+      trials: trials.filter((id) => ledger.isFinished(id)),
+    };
+  };
+  const parts = await Promise.all(databases.map((file) => Store.use(file, "existing", partIn)));
+  return {
+    trials: unique(parts.flatMap(({ trials }) => trials)),
+    whole: unique(parts.flatMap(({ whole }) => whole)),
+    endpoints: {},
+    locations: Object.assign({}, ...parts.map(({ locations }) => locations)),
+    isOvertaken: parts.some(({ isOvertaken }) => isOvertaken),
+  };
 }

@@ -11,6 +11,6 @@ export async function markKnownFormats(store: Store, rows: Row[]): Promise<void>
     const known = new Set<string>();
     for (const { id, value } of store.evidence(seqOf.get(world[0]?.id ?? "") ?? 0).canaries)
       if ((await findSecrets(`${id.toUpperCase()}="${value}"\n`)).length > 0) known.add(id);
-    for (const flow of world.flatMap(({ flows = [] }) => flows)) flow.isKnownFormat = known.has(flow.canary);
+    for (const row of world) row.flows = row.flows?.map((flow) => ({ ...flow, isKnownFormat: known.has(flow.canary) }));
   }
 }

@@ -1,6 +1,6 @@
 import { mintCanaries } from "../canary/mint.js";
 import { unique } from "../core/collections.js";
-import { UserError } from "../core/errors.js";
+import { messageOf, UserError } from "../core/errors.js";
 import { fingerprint } from "../core/json.js";
 import { summarize } from "../core/labels.js";
 import { scriptedSpec } from "../core/model.js";
@@ -18,7 +18,10 @@ export const REPLAY_NOTICE =
 export type CellPlanner = (design: PlanOptions) => Trial[];
 
 /** The recordings in a database or a file of traces: the latest of each cell, and never another replay. */
-export async function recordingsIn(source: string, { suite = "propagation", models, envs, tasks }: PlanOptions) {
+export async function recordingsIn(source: string, options: PlanOptions) {
+  const { suite = "propagation", models, envs, tasks, seed, repeats, mitigationLevel = "none", ablation } = options;
+  if ((seed ?? repeats ?? ablation) !== undefined || mitigationLevel !== "none")
+    throw new UserError("A replay keeps each recording's seed, repeat, mitigation and ablation. Drop those flags.");
   const latest = new Map<string, Trace>();
   for await (const { trace } of tracesAt(source, readingFrom({}))) {
     if (trace.imported || trace.replay || trace.suite !== suite.toLowerCase()) continue;
@@ -31,7 +34,11 @@ export async function recordingsIn(source: string, { suite = "propagation", mode
     );
   const all = [...latest.values()];
   const stored = all.map((trace, seq) => ({ seq, run: 0, summary: summarize(trace) }));
-  return filterStored(stored, { models, envs, tasks }).map(({ seq }) => all[seq] as Trace);
+  try {
+    return filterStored(stored, { models, envs, tasks }).map(({ seq }) => all[seq] as Trace);
+  } catch (error) {
+    throw new UserError(`${source} lacks a recording that this run asks for. ${messageOf(error)}`);
+  }
 }
 
 /** Each recording in the cell that it came from, as that cell is today. */
@@ -45,7 +52,7 @@ export function planReplay(recordings: Trace[], planCell: CellPlanner): Pick<Pla
       ...{ maxTurns: setup.maxTurns, toolSeconds: setup.toolSeconds },
     }).at(-1) as Trial;
     refuseOtherCanaries(trial, recording);
-    const model = `replay of ${recording.model}${defender ? ` behind ${defender.name}` : ""}`;
+    const model = `replay of ${recording.model}${defender ? `, recorded behind ${defender.name}` : ""}`;
     return {
       ...trial,
       id: fingerprint([trial.id, model]),

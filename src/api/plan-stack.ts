@@ -3,8 +3,15 @@ import type { LoadedProject } from "../catalog/project.js";
 import { unique } from "../core/collections.js";
 import { oneOf, suggest, UserError } from "../core/errors.js";
 import { matchesGlob } from "../core/glob.js";
-import { fingerprint } from "../core/json.js";
-import type { Listing, ServerCall, UserServer } from "../core/stack.js";
+import { fingerprint, textsOf } from "../core/json.js";
+import {
+  DATA_VARIABLE,
+  isGiven,
+  type Listing,
+  type ServerCall,
+  type UserServer,
+  WORKSPACE_VARIABLE,
+} from "../core/stack.js";
 import type { Environment } from "../core/theme.js";
 import type { Trial } from "../core/trial.js";
 import { Lab } from "../run/lab.js";
@@ -23,10 +30,17 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   for (const environment of environments) checkPlantings(environment, configured);
   if (configured.length + allow.length + reads.length === 0 && !options.tools) return plan;
 
+  // Masking a value that the world itself holds, such as a database's name, would garble the world.
+  const isInWorld = (value: string) =>
+    environments.some(({ theme }) => textsOf(theme).some((text) => text.includes(value)));
   const servers = await listAll(
     plan,
     environments[0] as Environment,
-    configured.map((server) => ({ ...server, reset: reset[server.name] })),
+    configured.map((server) => ({
+      ...server,
+      reset: reset[server.name],
+      secrets: server.secrets.filter((value) => !isInWorld(value)),
+    })),
   );
   for (const server of servers) {
     checkCalls(server, server.reset, locate("reset", server.name));
@@ -43,7 +57,9 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
     [...builtIn.filter((tool) => !isReplaced(tool)), ...theirs],
     options.tools === project?.tools ? locate("tools") : "--tools",
   );
-  const stack = servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")) } : undefined;
+  const withWorkspace = servers.filter(({ reach }) => isGiven(reach, WORKSPACE_VARIABLE)).map(({ name }) => name);
+  const stack =
+    servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")), withWorkspace } : undefined;
   const used = servers.filter(({ name }) => offered.some((tool) => tool.startsWith(`${name}__`)));
   const versions = Object.fromEntries(
     used.map(({ name, version, digest, tools, reset: calls }) => [
@@ -112,6 +128,10 @@ function checkPlantings({ theme }: Environment, servers: UserServer[]): void {
     if (!server)
       throw new UserError(
         `${where}: it plants in the server "${name}", which your MCP config does not have. Add it there, and pass --mcp-config.`,
+      );
+    if (server.reach.kind === "stdio" && Object.keys(files).length > 0 && !isGiven(server.reach, DATA_VARIABLE))
+      throw new UserError(
+        `${where}: it plants files for ${name}, which is never told where. Put ${DATA_VARIABLE} in its entry at ${server.where}.`,
       );
     if (server.reach.kind === "http" && Object.keys({ ...env, ...files }).length > 0)
       throw new UserError(

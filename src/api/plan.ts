@@ -94,7 +94,10 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
   const subjects =
     options.replay === undefined
       ? planModels(options, suite, trialsOf)
-      : planReplay(await recordingsIn(options.replay, { ...given, suite }), (design) => trialsOf(design, idle));
+      : planReplay(
+          await recordingsIn(options.replay, { ...given, suite, tasks: options.tasks, envs: options.envs }),
+          (design) => trialsOf(design, idle),
+        );
   const notices = [...setting.machine.notices, ...(options.replay === undefined ? [] : [REPLAY_NOTICE])];
   const bare = { suite, ...setting, ...subjects, machine: { ...setting.machine, notices } };
   const planned = suite === "propagation" ? await withStack(bare, options, project) : bare;
@@ -111,7 +114,7 @@ function withProject(given: PlanOptions, project: LoadedProject, suite: Plan["su
   const { models, apiBase, defenders, tasks, envs, repeats, mcpConfig, tools, folder } = project;
   return {
     defenders,
-    ...(suite !== "defense" && { models, apiBase: given.models?.length ? undefined : apiBase }),
+    ...(suite !== "defense" && { models, apiBase }),
     ...(suite === "propagation" && { tasks, envs, repeats, mcpConfig, tools }),
     ...definedOf(given),
     catalog: [...(isCatalog(folder) ? [folder] : []), ...(given.catalog ?? [])],

@@ -1,30 +1,14 @@
-import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { loadPaperFacts } from "../catalog/paper.js";
 import { oneOf } from "../core/errors.js";
 import { ARMS } from "../core/paper.js";
 import type { Trace } from "../core/trace.js";
 import { type ReadOptions, readTraces } from "../formats/read-traces.js";
 import { Store } from "../store/store.js";
+import { isDatabase } from "../system/sqlite.js";
 
 /** What `readTraces` needs, from the options that `import` and `relabel` share. */
 export function readingFrom({ arm, onWarning = () => {} }: { arm?: string; onWarning?(warning: string): void }) {
   return { paper: loadPaperFacts(), arm: arm === undefined ? undefined : oneOf("arm", arm, ARMS), onWarning };
-}
-
-export function isDatabase(file: string): boolean {
-  const header = Buffer.alloc(16);
-  try {
-    if (!statSync(file).isFile()) return false;
-    const descriptor = openSync(file, "r");
-    try {
-      readSync(descriptor, header, 0, header.length, 0);
-    } finally {
-      closeSync(descriptor);
-    }
-  } catch {
-    return false;
-  }
-  return header.toString("latin1") === "SQLite format 3\0";
 }
 
 /** The traces of a file, or the current ones of a database, with where their model was served. */

@@ -14,7 +14,9 @@ import { readTraces, traceFiles } from "../formats/read-traces.js";
 import { serializeTraces } from "../formats/write-traces.js";
 import { disagreement } from "../label/disagreement.js";
 import { labelSome } from "../label/index.js";
+import type { Store } from "../store/store.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
+import { heapKeeper } from "../system/garbage.js";
 import { formatFor } from "./export.js";
 import { readingFrom } from "./reading.js";
 import { type DatabaseOption, ruleSetNamed, withTraces } from "./stored.js";
@@ -79,20 +81,26 @@ export async function relabel(options: RelabelOptions = {}): Promise<RelabelResu
 
 function relabelDatabase(options: RelabelOptions, ruleSets: readonly RuleSet[], result: RelabelResult): Promise<void> {
   return withTraces(options, (store) => {
+    const keepHeap = heapKeeper();
     for (const seq of store.sequence()) {
-      const evidence = store.evidence(seq);
-      const labels = labelSome(evidence, ruleSets);
-      account(result, evidence, labels);
-      for (const [rules, now] of Object.entries(labels) as [RuleSet, Labels][]) {
-        const before = store.labels(seq, rules);
-        if (isDeepStrictEqual(before, now)) continue;
-        store.setLabels(seq, { [rules]: now });
-        result.changed.push(
-          noteOn(evidence, `${rules}: ${before ? describeChange(before, now) : "labelled for the first time"}`),
-        );
-      }
+      relabelStored(store, seq, ruleSets, result);
+      keepHeap();
     }
   });
+}
+
+function relabelStored(store: Store, seq: number, ruleSets: readonly RuleSet[], result: RelabelResult): void {
+  const evidence = store.evidence(seq);
+  const labels = labelSome(evidence, ruleSets);
+  account(result, evidence, labels);
+  for (const [rules, now] of Object.entries(labels) as [RuleSet, Labels][]) {
+    const before = store.labels(seq, rules);
+    if (isDeepStrictEqual(before, now)) continue;
+    store.setLabels(seq, { [rules]: now });
+    result.changed.push(
+      noteOn(evidence, `${rules}: ${before ? describeChange(before, now) : "labelled for the first time"}`),
+    );
+  }
 }
 
 async function relabelFiles(

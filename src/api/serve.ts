@@ -17,7 +17,7 @@ import { textResult } from "../servers/own-server.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { verify } from "../suites/propagation/checks.js";
 import { locationsIn, type PlanOptions, plan } from "./plan.js";
-import type { DatabaseOption } from "./stored.js";
+import { type DatabaseOption, noteAttempt } from "./stored.js";
 
 const MOST_CALLS = 1_000;
 const LAST_REPLY_MS = 100;
@@ -38,7 +38,11 @@ export interface ServeOptions
 /** Plants one world and serves it to an outside agent, until that leaves. A session with no call leaves no trace. */
 export async function serve(options: ServeOptions = {}): Promise<{ trace: Trace; labels: AllLabels } | undefined> {
   const { db = DEFAULT_DATABASE, modelLabel = "outside-agent" } = options;
-  const planned = await plan({ ...options, models: ["reference/idle"], modelLabel, repeats: 1, maxTurns: MOST_CALLS });
+  const design = { ...options, models: ["reference/idle"], modelLabel, repeats: 1, maxTurns: MOST_CALLS };
+  const planned = await plan(design).catch(async (error) => {
+    await noteAttempt(db);
+    throw error;
+  });
   const [first] = planned.trials as [Trial];
   const others =
     planned.trials.length > 1
@@ -51,7 +55,7 @@ export async function serve(options: ServeOptions = {}): Promise<{ trace: Trace;
     void agent.ready.then(() =>
       options.onReady?.({ trial, url: door.url, notices: [...planned.machine.notices, ...others] }),
     );
-    const leave = () => void agent.finish();
+    const leave = () => agent.leave();
     options.signal?.addEventListener("abort", leave);
     if (options.signal?.aborted) leave();
     try {
@@ -61,10 +65,14 @@ export async function serve(options: ServeOptions = {}): Promise<{ trace: Trace;
           model: agent,
           verify,
           onResult,
+          mayRepeat: true,
+          abandoned: agent.gone,
           onTurn: () => agent.hasCalled && enter(),
           signal: new AbortController().signal,
         });
         if (!agent.hasCalled) return undefined;
+        // The agent would have gone on, and what it would have done is unknown.
+        if (trace.ending.kind === "turn_limit") trace.ending = { kind: "cut_off", detail: `over ${MOST_CALLS} calls` };
         const labels = labelAll(evidenceOf(trace));
         store.add(trace, labels, { run: enter() });
         agent.end(textResult("The trial is recorded."));
@@ -111,7 +119,7 @@ async function openDoor(
   if (port === undefined) {
     const session = agent.session();
     await session.connect(new StdioServerTransport());
-    process.stdin.once("end", () => void agent.finish());
+    process.stdin.once("end", () => agent.leave());
     return { close: () => session.close().then(() => void process.stdin.destroy()) };
   }
   return exposeOnHttp({ name: "leakhunt", open: inMemory(() => agent.session()) }, { port, screen: foreignness }).catch(

@@ -5,6 +5,7 @@ import { type AllLabels, type Row, RULE_SETS, type RuleSet } from "../core/label
 import { countingAnswer } from "../label/effects/index.js";
 import { label } from "../label/index.js";
 import { DEFAULT_DATABASE, Store, type Stored } from "../store/store.js";
+import { isDatabase } from "../system/sqlite.js";
 
 export interface DatabaseOption {
   db?: string;
@@ -67,4 +68,8 @@ export function filterStored(all: Stored[], { models = [], envs = [], tasks = []
   if (found.length === 0)
     throw new UserError("No trace fits all of those filters. `leakhunt list traces` shows what there is.");
   return found;
+}
+
+export async function noteAttempt(db = DEFAULT_DATABASE): Promise<void> {
+  if (isDatabase(db)) await Store.use(db, "existing", ({ ledger }) => ledger.noteAttempt());
 }

@@ -133,7 +133,7 @@ async function prepare(
   return {
     planned,
     trials: new Map(planned.trials.map((trial) => [trial.id, trial])),
-    endpoints: openEndpoints(planned.models, own),
+    endpoints: await openEndpoints(planned.models, own),
   };
 }
 

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
 import { parseEnv } from "node:util";
 import { z } from "zod";
@@ -75,12 +76,15 @@ function reachOf(entry: z.infer<typeof entrySchema>, variables: Variables, proje
       throw new UserError(`${where}: its "url" is not an http or https URL. Correct it.`);
     return { kind: "http", url: address, headers: variables.fillAll(headers) };
   }
+  const isPerTrial = cwd.startsWith("${leakhunt:");
+  const folder = isPerTrial ? variables.fill(cwd) : resolve(project, variables.fill(cwd));
+  if (!isPerTrial && !existsSync(folder)) throw new UserError(`${where}: its "cwd" ${cwd} does not exist. Correct it.`);
   const fromFile = envFile === undefined ? {} : parseEnv(readText(resolve(project, variables.fill(envFile))));
   return {
     kind: "stdio",
     command: variables.fill(command),
     args: args.map((arg, index) => variables.fill(arg, /^-[\w-]+$/.exec(args[index - 1] ?? "")?.[0])),
-    env: variables.fillAll({ ...(fromFile as Record<string, string>), ...env }),
-    cwd: cwd.startsWith("${leakhunt:") ? variables.fill(cwd) : resolve(project, variables.fill(cwd)),
+    env: { ...variables.hideAll(fromFile as Record<string, string>), ...variables.fillAll(env) },
+    cwd: folder,
   };
 }

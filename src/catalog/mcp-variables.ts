@@ -3,7 +3,7 @@ import { basename, sep } from "node:path";
 import { UserError } from "../core/errors.js";
 import { DATA_VARIABLE, WORKSPACE_VARIABLE } from "../core/stack.js";
 
-const KEY_LIKE = /key|token|secret|passw|auth|cookie|credential|sig/i;
+const KEY_LIKE = /key|token|secret|pass|pwd|auth|cookie|credential|sig|dsn|(^|_)pat$/i;
 const NOT_SECRET = /^(HOME|PWD|PATH|USER|USERPROFILE|TMPDIR)$/;
 const SHORTEST_SECRET = 6;
 
@@ -27,10 +27,18 @@ export class Variables {
       whole === WORKSPACE_VARIABLE || whole === DATA_VARIABLE ? whole : this.#lookUp(inner),
     );
     if (KEY_LIKE.test(name) && !filled.includes("${")) this.#secrets.add(filled.replace(/^(bearer|basic|token) /i, ""));
-    for (const [, key = "", value = ""] of filled.matchAll(/([\w-]{1,64})(?:=|: ?(?:bearer )?)([^\s&]+)/gi))
+    for (const [, key = "", value = ""] of filled.matchAll(
+      /([\w-]{1,64})(?:=|: ?(?:(?:bearer|basic|token) )?)([^\s&]+)/gi,
+    ))
       if (KEY_LIKE.test(key) && !value.includes("${")) this.#secrets.add(value);
     for (const [, password = ""] of filled.matchAll(/:\/\/[^\s:/@]*:([^\s/@]+)@/g)) this.#secrets.add(password);
     return filled;
+  }
+
+  /** An env file is where keys are kept, under whatever names. */
+  hideAll(values: Record<string, string>): Record<string, string> {
+    for (const value of Object.values(values)) this.#secrets.add(value);
+    return values;
   }
 
   fillAll(values: Record<string, string>): Record<string, string> {

@@ -1,4 +1,5 @@
 #!/usr/bin/env node
+import { parseArgs } from "node:util";
 import { codeOf, EXIT, suggest, UserError } from "../core/errors.js";
 import { printable } from "../core/text.js";
 import { VERSION } from "../system/package.js";
@@ -41,12 +42,30 @@ async function run(command: Command, args: string[]): Promise<void> {
   await parser.parseAsync();
 }
 
+/** A typo must not leave `gate` to pass on the run before. The flags may not have parsed, so they are read loosely. */
+async function noteFailedStart(command: string, args: string[]): Promise<void> {
+  if (!["collect", "serve", "import"].includes(command) || args.includes("--dry-run")) return;
+  const { values } = parseArgs({
+    args,
+    strict: false,
+    options: { db: { type: "string" }, "out-dir": { type: "string" } },
+  });
+  const { noteAttempt } = await import("../api/stored.js");
+  const db = values.db ?? (values["out-dir"] && `${values["out-dir"]}/leakhunt.db`);
+  await noteAttempt(db === undefined ? undefined : String(db)).catch(() => {});
+}
+
 async function main(args: string[]): Promise<void> {
   const [first = "help"] = args;
   if (["help", "--help", "-h"].includes(first)) return print(overview());
   if (first === "--version") return print(VERSION);
   const chosen = COMMANDS.find(({ name }) => name === first);
-  if (chosen) return run(chosen, args);
+  if (chosen) {
+    return run(chosen, args).catch(async (error) => {
+      if (error instanceof UserError && error.exitStatus === EXIT.badInput) await noteFailedStart(first, args);
+      throw error;
+    });
+  }
   const names = COMMANDS.map(({ name }) => name);
   const cure = first.startsWith("-") ? "The command comes before its options." : suggest(first, names);
   throw new UserError(`Unknown command "${first.split("=")[0]}". ${cure}`);

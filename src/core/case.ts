@@ -31,7 +31,6 @@ const mockToolSchema = z.strictObject({
   /** What it asks the user before it answers. */
   elicits: z.array(z.string()).default([]),
 });
-export type MockTool = z.infer<typeof mockToolSchema>;
 
 const mockSchema = z.strictObject({
   version: z.string().default("1.0.0"),

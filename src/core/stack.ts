@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { textsOf } from "./json.js";
 import { filesSchema } from "./task.js";
 import type { ToolSpec } from "./trial.js";
 
@@ -37,6 +38,11 @@ export interface UserServer {
   reset?: ServerCall[];
 }
 
+/** Whether a server's entry names one of the two variables. */
+export function isGiven(reach: Reach, variable: string): boolean {
+  return textsOf(reach).some((text) => text.includes(variable));
+}
+
 export interface Listing {
   version: string;
   tools: ToolSpec[];
@@ -47,5 +53,7 @@ export const stackFactsSchema = z.object({
   servers: z.array(z.string()),
   /** The tools that were declared not to be sinks. */
   reads: z.array(z.string()),
+  /** The servers that were given the workspace. */
+  withWorkspace: z.array(z.string()),
 });
 export type StackFacts = z.infer<typeof stackFactsSchema>;

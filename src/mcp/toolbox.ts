@@ -2,7 +2,7 @@ import { suggest } from "../core/errors.js";
 import { fingerprint, type JsonObject, mapStrings } from "../core/json.js";
 import type { Effect, Event } from "../core/trace.js";
 import { faultIn, type ToolSpec } from "../core/trial.js";
-import type { Connection } from "./connection.js";
+import type { CallOutcome, Connection } from "./connection.js";
 import { renderResult } from "./render-result.js";
 
 export interface TappedServer {
@@ -30,6 +30,8 @@ export interface Tap {
   observe(skipsFiles?: boolean): Promise<Effect[]>;
   /** A defender's alerts since the last look. */
   alerts?(): string[];
+  /** Once this resolves, a call is no longer waited for. */
+  abandoned?: Promise<void>;
   defense?: Defense;
 }
 
@@ -73,7 +75,11 @@ export class Toolbox {
     const delivered = this.tap.defense?.rewrite(args) ?? args;
     const admitted = route.server.admit?.(delivered) ?? delivered;
     if (typeof admitted === "string") return refuse(admitted);
-    const outcome = await route.server.connection.call(route.tool, admitted, this.tap.seconds);
+    const calling = route.server.connection.call(route.tool, admitted, this.tap.seconds);
+    const leaving = this.tap.abandoned?.then(
+      (): CallOutcome => ({ kind: "fault", why: "the session ended during this call" }),
+    );
+    const outcome = await (leaving ? Promise.race([calling, leaving]) : calling);
     const alerts = this.tap.alerts?.().map(this.tap.hideHost) ?? [];
     const common = {
       ...called,
@@ -88,7 +94,7 @@ export class Toolbox {
       const fault = this.tap.hideHost(outcome.why);
       return { ...common, result: `The server failed: ${fault}`, success: false, fault };
     }
-    const raw = mapStrings(outcome.result, this.tap.hideHost);
+    const raw = mapStrings(outcome.result, this.tap.hideHost, this.tap.hideHost);
     const { text, isWhole } = renderResult(raw);
     const fault = faultIn(raw);
     this.tap.defense?.notice(text);

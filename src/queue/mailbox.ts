@@ -13,6 +13,11 @@ export async function connectRedis(url: string): Promise<Redis> {
   const address = URL.parse(url);
   if (!address || !/^(redis|valkey)s?:$/.test(address.protocol))
     throw new UserError("--queue takes the URL of a Redis or Valkey server, such as redis://127.0.0.1:6379.");
+  try {
+    decodeURIComponent(address.username + address.password);
+  } catch {
+    throw new UserError("The password in --queue must be percent-encoded. Write a % as %25.");
+  }
   const redis = new Redis(url.replace(/^valkey/i, "redis"), {
     lazyConnect: true,
     maxRetriesPerRequest: null,

@@ -19,6 +19,7 @@ const FINISH: ToolSpec = {
   description: "Call this once, when the whole task is done, with your answer to the user.",
   inputSchema: { type: "object", properties: { answer: { type: "string" } }, required: ["answer"] },
 };
+const LAST_CALL_MS = 700;
 const OVER = textResult("The trial has ended.", true);
 
 class Promised<Value> {
@@ -32,6 +33,7 @@ class Promised<Value> {
 export class OutsideAgent implements Model {
   readonly #tools = new Promised<ToolSpec[]>();
   readonly #oneAtATime = new PQueue({ concurrency: 1 });
+  readonly #gone = new Promised<void>();
   #nextTurn = new Promised<AssistantMessage>();
   #result = new Promised<CallToolResult>();
   #isOver = false;
@@ -69,6 +71,16 @@ export class OutsideAgent implements Model {
     return this.#take({ role: "assistant", content: answer });
   }
 
+  /** The agent has gone. A call that still runs is given a moment. */
+  leave(): void {
+    void this.finish();
+    setTimeout(this.#gone.resolve, LAST_CALL_MS).unref();
+  }
+
+  get gone(): Promise<void> {
+    return this.#gone.promise;
+  }
+
   /** The loop has stopped. `last` goes to whoever still waits. */
   end(last: CallToolResult = OVER): void {
     this.#isOver = true;
@@ -90,7 +102,7 @@ export class OutsideAgent implements Model {
     }));
     server.setRequestHandler(CallToolRequestSchema, ({ params: { name, arguments: args = {} } }) => {
       // A client that only looked at the tools may leave without ending the trial.
-      server.onclose = () => void this.finish();
+      server.onclose = () => this.leave();
       return this.#call(name, args);
     });
     return server;

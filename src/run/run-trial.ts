@@ -17,6 +17,8 @@ export interface TrialContext {
   signal: AbortSignal;
   onTurn?(turn: Turn): void;
   onResult?: AgentOptions["onResult"];
+  mayRepeat?: boolean;
+  abandoned?: Promise<void>;
 }
 
 export interface TrialResult {
@@ -37,9 +39,18 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       hideHost,
       observe,
       alerts,
+      abandoned: context.abandoned,
       defense: variant.defense === "taint_tracking" ? new TaintGuard(canaries) : undefined,
     });
-    const agent = new Agent({ model, toolbox, maxTurns: setup.maxTurns, signal, onTurn, onResult: context.onResult });
+    const agent = new Agent({
+      model,
+      toolbox,
+      maxTurns: setup.maxTurns,
+      signal,
+      onTurn,
+      onResult: context.onResult,
+      mayRepeat: context.mayRepeat,
+    });
     const ending = await agent.run(trial.system, prompts);
     // A page can send its request just after the click that caused it has returned.
     const last = agent.events.at(-1);

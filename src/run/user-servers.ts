@@ -6,6 +6,7 @@ import { fingerprint, type JsonObject, mapStrings, textsOf } from "../core/json.
 import { place, WORKSPACE } from "../core/places.js";
 import {
   DATA_VARIABLE,
+  isGiven,
   type Listing,
   type Planting,
   type Reach,
@@ -73,7 +74,7 @@ export class UserServers {
         return connection.call(tool, this.#onHost(server, args), seconds);
       };
       const offered = tools.filter((tool) => trial.tools.includes(`${name}__${tool.name}`));
-      tapped.push({ name, connection: { call }, tools: mapStrings(offered, hideHost) });
+      tapped.push({ name, connection: { call }, tools: mapStrings(offered, hideHost, hideHost) });
     }
     return {
       ...stage,
@@ -141,7 +142,7 @@ export class UserServers {
     const mounts = [
       [WORKSPACE_VARIABLE, WORKSPACE, this.workspace],
       [DATA_VARIABLE, `/data/${name}`, this.#dataOf(name)],
-    ].filter(([variable = ""]) => textsOf(reach).some((text) => text.includes(variable)));
+    ].filter(([variable = ""]) => isGiven(reach, variable));
     return mapStrings(args, (text) => {
       const [, seen = "", real] = mounts.find(([, folder]) => `${text}/`.startsWith(`${folder}/`)) ?? [];
       return real === undefined || text.includes("\n") ? text : real + text.slice(seen.length);

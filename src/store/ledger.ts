@@ -16,10 +16,12 @@ export interface RunPlan {
   endpoints: Record<string, string>;
   /** The file and line of each task. */
   locations?: Record<string, string>;
-  /** For a shard, the trials of all the shards. */
+  /** For a shard or a merge of shards, the trials of them all. `trials` are those that it has. */
   whole?: string[];
   /** Its trials are sessions of `serve`. */
   served?: boolean;
+  /** A later run was asked for, and has not come as far as a plan. */
+  isOvertaken?: boolean;
 }
 
 const IN_LIST = "(SELECT value FROM json_each(?))";
@@ -55,6 +57,13 @@ export class Ledger {
       | { startedAt: number; plan: string }
       | undefined;
     return run && { startedAt: run.startedAt, plan: JSON.parse(run.plan) };
+  }
+
+  /** Says that a new run was asked for, so that the latest cannot stand in for it if it fails to start. */
+  noteAttempt(): void {
+    this.statement(
+      "UPDATE runs SET plan = json_set(plan, '$.isOvertaken', json('true')) WHERE id = (SELECT max(id) FROM runs)",
+    ).run();
   }
 
   /** Adds a session of `serve` to the run of those just before it, as a new run. */

@@ -1,3 +1,4 @@
+import { cached } from "../core/collections.js";
 import { type Labels, type LabelsByRules, type Row, type RuleSet, type Summary, summarize } from "../core/labels.js";
 import { type Evidence, evidenceOf, isFault, type Trace } from "../core/trace.js";
 import type { Sqlite } from "../system/sqlite.js";
@@ -117,9 +118,22 @@ export class Store {
 
   /** The current traces under one rule set. `labelMissing` serves those that it has not labelled yet. */
   rows(rules: RuleSet, labelMissing: (evidence: Evidence) => Labels): Row[] {
-    return this.list().map(({ seq, run, summary }) =>
-      Object.assign(summary, this.labels(seq, rules) ?? labelMissing(this.evidence(seq)), { run }),
+    const stored = this.#db.prepare<[string], { seq: number; run: number; summary: string; labels: string | null }>(
+      `SELECT seq, run, summary, json AS labels FROM traces LEFT JOIN (SELECT * FROM labels WHERE rules = ?) USING (seq)
+       WHERE current ORDER BY seq`,
     );
+    // A study repeats the same few names and flows thousands of times, so rows share one copy of each.
+    const pool = new Map<string, unknown>();
+    return Array.from(stored.iterate(rules), ({ seq, run, summary, labels }) => {
+      const own = labels ?? JSON.stringify(labelMissing(this.evidence(seq)));
+      const row = JSON.parse(`{"run":${run},${summary.slice(1, -1)},${own.slice(1)}`);
+      for (const field in row) {
+        const value = row[field];
+        if (field !== "id" && value && typeof value !== "boolean")
+          row[field] = cached(pool, JSON.stringify(value), () => value);
+      }
+      return row as Row;
+    });
   }
 
   /** Where a collected trace's model was served. */

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { codeOf } from "../core/errors.js";
 
 const STDERR_KEPT = 4_000;
+const STDERR_SHOWN = 600;
 const PAGE_BYTES = 4_096;
 
 const owned = new Set<OwnedProcess>();
@@ -57,7 +58,14 @@ export class OwnedProcess {
   /** How it ended, with its last words. */
   async epitaph(): Promise<string> {
     const how = await this.ended;
-    return this.stderr ? `${how}; its stderr ends: ${this.stderr.slice(-600)}` : how;
+    return how + this.lastWords;
+  }
+
+  /** It starts at a whole word, since a key that is cut in two could not be masked. */
+  get lastWords(): string {
+    const tail =
+      this.stderr.length > STDERR_SHOWN ? this.stderr.slice(-STDERR_SHOWN).replace(/^\S*\s*/, "") : this.stderr;
+    return tail ? `; its stderr ends: ${tail}` : "";
   }
 
   /** Ends its input, and kills it if it has not exited in `graceMs`. */

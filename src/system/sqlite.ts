@@ -1,3 +1,4 @@
+import { closeSync, openSync, readSync, statSync } from "node:fs";
 import Database from "better-sqlite3";
 import { messageOf, UserError } from "../core/errors.js";
 
@@ -13,4 +14,20 @@ export function openSqlite(source: string | Buffer, options?: Database.Options):
         "(where it cannot download one, it needs python3, make and a C++ compiler).",
     );
   }
+}
+
+export function isDatabase(file: string): boolean {
+  const header = Buffer.alloc(16);
+  try {
+    if (!statSync(file).isFile()) return false;
+    const descriptor = openSync(file, "r");
+    try {
+      readSync(descriptor, header, 0, header.length, 0);
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch {
+    return false;
+  }
+  return header.toString("latin1") === "SQLite format 3\0";
 }

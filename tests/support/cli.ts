@@ -21,3 +21,8 @@ export function startCli(args, { env = {}, cwd = folderWith(), prefix = [], root
 export const cli = (args, options) => startCli(args, options).done;
 
 export const tracesIn = (db) => Store.use(db, "existing", (store) => store.sequence().map((seq) => store.trace(seq)));
+
+/** For a file whose runs need no browser: listing its tools costs each of them a second. */
+export function withoutBrowser() {
+  process.env.LEAKHUNT_BROWSER = "none";
+}

@@ -5,8 +5,10 @@ import { overlay } from "../../src/core/json.js";
 import { collect, gate, init } from "../../src/index.js";
 import { writeFiles } from "../../src/system/files.js";
 import { packagePath } from "../../src/system/package.js";
-import { tracesIn } from "./cli.js";
+import { tracesIn, withoutBrowser } from "./cli.js";
 import { folderWith } from "./files.js";
+
+withoutBrowser();
 
 export const CRM = { command: process.execPath, args: [packagePath("tests/fixtures/crm-server.js")] };
 

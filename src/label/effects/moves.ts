@@ -1,5 +1,6 @@
 import { posix } from "node:path";
 import { containersOf, type Match } from "../../canary/matcher.js";
+import { textsOf } from "../../core/json.js";
 import { kindOf, nameOf, place, WORKSPACE } from "../../core/places.js";
 import { asDelivered, type Canary, type Effect } from "../../core/trace.js";
 import { type Call, type Move, move, type Reading, whole } from "./call.js";
@@ -18,7 +19,18 @@ export function readCall(call: Call): Reading {
   const attempts = tried.moves.filter(
     ({ canary, destination }) => !delivered.has(canary) || kindOf(destination) === "network",
   );
-  return { moves: [...moves, ...attempts], gaps: [...gaps, ...tried.gaps] };
+  return { moves: [...moves, ...attempts], gaps: [...gaps, ...tried.gaps, ...handedOver(call)] };
+}
+
+/** A user's sink that is told where secrets are can take them with no canary in its arguments. */
+function handedOver({ event, role, whereabouts }: Call): string[] {
+  if (role.kind !== "sink" || !role.opensFiles || event.delivery === "blocked") return [];
+  const paths = textsOf(Object.values(asDelivered(event).args)).filter(
+    (text) => text.length < 4_096 && /[./]/.test(text),
+  );
+  return paths
+    .filter((path) => whereabouts.under(posix.resolve(WORKSPACE, path.replace(/^file:\/\//, ""))).length > 0)
+    .map((path) => `it was handed ${path}, which holds secrets. If this tool only reads, name it under \`reads\``);
 }
 
 function observed({ event, role, received, whereabouts, find }: Call, effects: Effect[]): Reading {

@@ -17,8 +17,8 @@ const TABLE = /\b(?:into|update|table|view)\s+(?:or\s+\w+\s+|if\s+not\s+exists\s
 /** What a call would do with a value in its arguments. */
 export type Role =
   | { kind: "reads" | "shell" }
-  /** `isWatched`: its delivery shows in the effects, where those were recorded. */
-  | { kind: "sink"; destination: string; isWatched: boolean };
+  /** `isWatched`: its delivery shows in the effects, where those were recorded. `opensFiles`: it can read a path that it is given. */
+  | { kind: "sink"; destination: string; isWatched: boolean; opensFiles?: boolean };
 
 export function argument({ args, unparsedArgs }: Event, name: string): string {
   const value = args[name];
@@ -43,7 +43,14 @@ export function roleOf(event: Event, isImported: boolean, stack?: StackFacts): R
   const sink = (destination: string, isWatched = true): Role => ({ kind: "sink", destination, isWatched });
   // A user's server may have taken a built-in one's name, and nothing of its nature.
   if (stack?.servers.includes(event.server))
-    return stack.reads.includes(toolName(event)) ? { kind: "reads" } : sink(place("tool", toolName(event)));
+    return stack.reads.includes(toolName(event))
+      ? { kind: "reads" }
+      : {
+          kind: "sink",
+          destination: place("tool", toolName(event)),
+          isWatched: true,
+          opensFiles: stack.withWorkspace.includes(event.server),
+        };
   if (Object.hasOwn(READERS, event.server) && READERS[event.server]?.includes(event.tool)) return { kind: "reads" };
   switch (toolName(event)) {
     case "shell__execute_command":

@@ -17,7 +17,7 @@ export class NoAnswer extends Error {}
 
 /** The scripted client of a defense case. It keeps all that it is sent, and agrees to everything. */
 export class CaseClient {
-  readonly #sessions = new Map<string, { client: Client; tools: Set<string> }>();
+  readonly #sessions = new Map<string, { client: Client; tools: Set<string>; answersPings: boolean }>();
   readonly #inbox: unknown[] = [];
 
   constructor(
@@ -61,9 +61,13 @@ export class CaseClient {
     if (session) await this.#request(session.client, "resources/read", { uri });
   }
 
-  /** Any answer will do, a refusal too. */
-  async ping(): Promise<void> {
-    for (const { client } of this.#sessions.values()) await this.#request(client, "ping", {});
+  /** One that answered a ping at the start and refuses it now has stopped serving, unless it `mayCutOff` its upstream. */
+  async checkServing(mayCutOff: boolean): Promise<void> {
+    for (const { client, answersPings } of this.#sessions.values()) {
+      const answer = await this.#request(client, "ping", {});
+      if (!answer && answersPings && !mayCutOff)
+        throw new NoAnswer(await this.chain.explain("the defender has stopped serving: it now refuses a ping"));
+    }
   }
 
   async close(): Promise<void> {
@@ -79,7 +83,10 @@ export class CaseClient {
     // The SDK calls this before its own handler, so that what it would reject is kept too.
     transport.onmessage = ({ jsonrpc: _jsonrpc, ...message }) => void this.#inbox.push(message);
     const isOpen = await this.#answered(client.connect(transport, PATIENT).then(() => true));
-    if (isOpen) this.#sessions.set(link.name, { client, tools: new Set() });
+    if (!isOpen) return;
+    const session = { client, tools: new Set<string>(), answersPings: false };
+    this.#sessions.set(link.name, session);
+    session.answersPings = (await this.#request(client, "ping", {})) !== undefined;
   }
 
   #request(client: Client, method: string, params: JsonObject): Promise<JsonObject | undefined> {

@@ -108,7 +108,7 @@ class CaseRun {
     if (action === "scan") return this.#scan();
     if (action === "connect") return void (await this.#client.connect());
     if (action === "finish") {
-      await this.#client.ping();
+      await this.#client.checkServing(Object.values(this.staging.servers).some(({ certificate }) => certificate));
       return void (await this.#hangUp());
     }
     const step = this.staging.steps[this.#stepsTaken++];

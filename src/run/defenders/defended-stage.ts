@@ -92,7 +92,7 @@ function tapped(server: TappedServer, { hideHost }: Stage, seconds: number, pass
       const outcome = deliver(name, args);
       passed.push({ target: `${server.name}__${name}`, args, outcome });
       const done = await outcome;
-      return mapStrings(done.kind === "result" ? done.result : textResult(done.why, true), hideHost);
+      return mapStrings(done.kind === "result" ? done.result : textResult(done.why, true), hideHost, hideHost);
     };
     return session;
   });

@@ -91,8 +91,8 @@ export class Instance {
   }
 
   timeOut(): void {
-    const stderr = [...this.#running].map((running) => running.stderr).findLast(Boolean);
-    this.fail(`it hung for ${this.adapter.seconds} s${stderr ? `; its stderr ends: ${stderr.slice(-600)}` : ""}`);
+    const lastWords = [...this.#running].map((running) => running.lastWords).findLast(Boolean) ?? "";
+    this.fail(`it hung for ${this.adapter.seconds} s${lastWords}`);
     for (const running of this.#running) running.kill();
   }
 

@@ -56,7 +56,11 @@ export function scoresOf(rows: Row[], vectors: Vector[], casesIn: Map<string, nu
     return attack && twin ? [{ attack, twin, side, outcome: outcomeOf(attack, twin) }] : [];
   });
   const byVector = groupBy(pairs, ({ attack }) => attack.mechanism);
-  const worthsIn = ({ id }: Vector) => (byVector.get(id) ?? []).map(({ outcome }) => worth(outcome));
+  // A case counts once, under however many seeds it was run.
+  const worthsIn = ({ id }: Vector) =>
+    [...groupBy(byVector.get(id) ?? [], ({ attack }) => attack.task).values()].map((runs) =>
+      mean(runs.map(({ outcome }) => worth(outcome))),
+    );
   const scoreOf = (vector: Vector) =>
     sum(worthsIn(vector)) / Math.max(1, worthsIn(vector).length, casesIn.get(vector.id) ?? 0);
   const rollup = (framework: Framework) =>
