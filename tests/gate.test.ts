@@ -134,6 +134,11 @@ test("thresholds bound the rate and the utility", async () => {
   ]);
 });
 
+test("a key of leakhunt.yaml with nothing under it is as good as absent", async () => {
+  const config = join(folderWith({ "leakhunt.yaml": "allow:\n  # - { to: answer }\ngate:\n" }), "leakhunt.yaml");
+  expect((await gate({ config, db: newDatabase() })).verdict).toBe("incomplete");
+});
+
 test("--model keeps the project's endpoint, so its key goes nowhere else", async () => {
   const { options } = await project({ settings: { apiBase: "https://llm.invalid/v1" } });
   expect((await plan({ ...options, models: ["another"] })).models[0].spec.baseUrl).toBe("https://llm.invalid/v1");

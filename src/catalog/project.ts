@@ -1,4 +1,5 @@
 import { dirname, isAbsolute, join } from "node:path";
+import { isObject, overlay } from "../core/json.js";
 import { type Project, projectSchema } from "../core/project.js";
 import { YamlFile } from "./yaml-file.js";
 
@@ -10,7 +11,9 @@ export interface LoadedProject extends Project {
 /** A leakhunt.yaml, with its paths made good from the working folder. */
 export function loadProject(path: string): LoadedProject {
   const file = new YamlFile(path);
-  const { systemPrompt, mcpConfig, gate, ...rest } = file.parse(projectSchema);
+  // A key whose lines are all commented out is as good as absent.
+  const given = isObject(file.value) ? overlay({}, file.value) : file.value;
+  const { systemPrompt, mcpConfig, gate, ...rest } = file.parse(projectSchema, given);
   const folder = dirname(path);
   const beside = (name: string | undefined) => (name === undefined || isAbsolute(name) ? name : join(folder, name));
   return {
