@@ -14,11 +14,14 @@ import { memoryOf, startCli, workFolder } from "../support/run-cli.js";
 import { startEndpoint } from "./endpoint.js";
 import { collectOnWorkers } from "./queue.js";
 
-const KILLS = 20;
 const MOST_GROWTH = 1.25;
 
 const { values } = parseArgs({
-  options: { cells: { type: "string", default: "723" }, seed: { type: "string", default: "1" } },
+  options: {
+    cells: { type: "string", default: "723" },
+    kills: { type: "string", default: "20" },
+    seed: { type: "string", default: "1" },
+  },
 });
 const seed = Number(values.seed);
 const grid = (await plan({ models: ["reference/careless"] })).trials;
@@ -80,7 +83,7 @@ control.fault = () => {
 // Moments are counted in answers, with a random delay after, so that they spread over the run on any machine.
 const moments = sample(
   Array.from({ length: Math.floor(cells * 0.8) }, (_, index) => index + 1),
-  KILLS,
+  Number(values.kills),
   seed,
 ).sort((a, b) => a - b);
 let isDoomed = false;
