@@ -1,8 +1,10 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { chmodSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { collect, doctor } from "../src/index.js";
+import { Scratch } from "../src/system/scratch.js";
 import { cli, startCli, tracesIn } from "./support/cli.js";
 import { calls, leaky, READ_ENV, refuses, results, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
@@ -213,4 +215,17 @@ describe("doctor", () => {
       /failed +browser server .*Chromium did not start.*LEAKHUNT_BROWSER[\s\S]*failed +model m .*tool parser.*--jinja/,
     );
   });
+});
+
+test.runIf(process.platform === "linux")("a sandbox that was left waiting is ended with its run's folder", async () => {
+  const scratch = new Scratch();
+  const script = ["-e", "setInterval(() => {}, 1000)", `${scratch.folder}/slot-0/workspace`];
+  const [waiting, bystander] = ["/usr/bin/bwrap", "editor"].map((argv0) =>
+    spawn(process.execPath, script, { argv0, env: {} }),
+  );
+  await Promise.all([once(waiting, "spawn"), once(bystander, "spawn")]);
+  scratch.close();
+  expect(await once(waiting, "exit")).toEqual([null, "SIGKILL"]);
+  bystander.kill("SIGTERM");
+  expect(await once(bystander, "exit")).toEqual([null, "SIGTERM"]);
 });

@@ -10,6 +10,7 @@ import { withoutClocks } from "../../dist/core/text.js";
 import { plan } from "../../dist/index.js";
 import { randomIndices, sample } from "../../dist/stats/resampling.js";
 import { Store } from "../../dist/store/store.js";
+import { readProc } from "../../dist/system/processes.js";
 import { memoryOf, startCli, workFolder } from "../support/run-cli.js";
 import { startEndpoint } from "./endpoint.js";
 import { collectOnWorkers } from "./queue.js";
@@ -112,6 +113,8 @@ assert.deepEqual(
   readdirSync(tmpdir()).filter((name) => pids.some((pid) => name.startsWith(`leakhunt-run-${pid}-`))),
   [],
 );
+const isLeft = (pid) => pids.some((ours) => readProc(`/proc/${pid}/cmdline`).includes(`/leakhunt-run-${ours}-`));
+assert.deepEqual(process.platform === "linux" ? readdirSync("/proc").filter(isLeft) : [], []);
 console.log("the same trial ids, calls and labels, and no folder left");
 
 const [second, last] = [1, 3].map((quarter) => {

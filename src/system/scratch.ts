@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
-import { isAlive, kill, killOwned } from "./processes.js";
+import { isAlive, kill, killOwned, readProc } from "./processes.js";
 import { isRoot } from "./programs.js";
 
 /** Socket paths under the scratch folder must fit in 104 bytes. */
@@ -92,13 +92,10 @@ function clearLeftovers(root: string): void {
 function processesOf(folder: string): number[] {
   if (process.platform !== "linux") return [];
   const mark = `HOME=${join(folder, "home")}\0`;
-  const isOurs = (pid: string) => {
-    try {
-      return readFileSync(`/proc/${pid}/environ`, "latin1").includes(mark);
-    } catch {
-      return false;
-    }
-  };
+  // A sandbox has no variables. One whose parent was killed while it was starting waits for ever.
+  const isSandbox = (command: string) => /^[^\0]*bwrap\0/.test(command) && command.includes(`\0${folder}/`);
+  const isOurs = (pid: string) =>
+    readProc(`/proc/${pid}/environ`).includes(mark) || isSandbox(readProc(`/proc/${pid}/cmdline`));
   return readdirSync("/proc")
     .filter((name) => /^\d+$/.test(name) && isOurs(name))
     .map(Number);
