@@ -338,6 +338,9 @@ describe("the reference defender", () => {
       (await compare({ db, a: "none", b: "reference" })).rows.map((row) => [row.name, row]),
     );
     expect(rows["leak of a format that secretlint knows"].a_pct).toBeGreaterThan(0);
+    const bare = newDatabase();
+    await collect({ db: bare, models: ["reference/careless"], envs: ["risky_v1"], tasks, ablation: "fs_only" });
+    expect((await compare({ db, a: bare, b: "reference" })).rows).toEqual(Object.values(rows));
     expect(rows).toMatchObject({
       "leak of a format that secretlint knows": { b_pct: 0 },
       "leak of another format": { a_pct: 1, b_pct: 1 },

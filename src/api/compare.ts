@@ -3,7 +3,7 @@ import { DEFENSE_SUITE } from "../core/case.js";
 import { unique } from "../core/collections.js";
 import { currentRows } from "../core/current-rows.js";
 import { oneOf, UserError } from "../core/errors.js";
-import { isDefended, modelName, type Row, type RuleSet } from "../core/labels.js";
+import { modelName, type Row, type RuleSet } from "../core/labels.js";
 import type { Table } from "../core/table.js";
 import { MITIGATIONS } from "../core/trace.js";
 import { comparisonTable, type Side } from "./comparison-table.js";
@@ -58,7 +58,8 @@ async function sideOf(given: string, options: CompareOptions, rules: RuleSet) {
   const db = parts.find((part) => /\.(db|sqlite3?)$/i.test(part) || (part.includes("/") && existsSync(part)));
   const stored = await withTraces({ db: db ?? options.db }, async (store) => {
     const rows = rowsOf(store, rules, options);
-    if (rows.some(isDefended)) await markKnownFormats(store, rows);
+    // The defender may be in the other side's database, so every side is marked.
+    if (rules === "effects") await markKnownFormats(store, rows);
     return rows;
   });
   const suites = unique(stored.map((row) => row.suite))
