@@ -12,7 +12,7 @@ import { Lab } from "../run/lab.js";
 import { runTrial } from "../run/run-trial.js";
 import { bindCheck } from "../suites/propagation/bind-checks.js";
 import { verify } from "../suites/propagation/checks.js";
-import { type Plan, type PlanOptions, plan } from "./plan.js";
+import { concurrencyOf, type Plan, type PlanOptions, plan } from "./plan.js";
 import { SUITE_NAMES, SUITES } from "./suites.js";
 
 export interface CheckOptions
@@ -48,7 +48,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckReport> {
   const { trials, machine } = planned;
   const signal = options.signal ?? new AbortController().signal;
   options.onStart?.({ planned: trials.length, notices: machine.notices });
-  const queue = new PQueue({ concurrency: planned.isSerial ? 1 : (options.concurrency ?? 4) });
+  const queue = new PQueue({ concurrency: concurrencyOf(planned, options.concurrency) });
   const failures = await Lab.use(machine, async (lab) => {
     const prove = async (trial: Trial): Promise<CheckFailure[]> => {
       if (signal.aborted) return [];

@@ -13,7 +13,7 @@ import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { openEndpoints } from "./endpoints.js";
 import { writeTraces } from "./export.js";
 import { orderOf } from "./order.js";
-import { locationsIn, type Plan, type PlanOptions, plan } from "./plan.js";
+import { concurrencyOf, locationsIn, type Plan, type PlanOptions, plan } from "./plan.js";
 import { noteAttempt, rowsOf } from "./stored.js";
 import { SUITES } from "./suites.js";
 import { isTooInconclusive } from "./tally.js";
@@ -95,7 +95,7 @@ interface Runner {
 
 async function onThisMachine(planned: Plan, options: CollectOptions): Promise<Runner> {
   const { modelFor, close } = await openEndpoints(planned.models, options);
-  const concurrency = planned.isSerial ? 1 : (options.concurrency ?? 4);
+  const concurrency = concurrencyOf(planned, options.concurrency);
   const context = { modelFor, concurrency, verify: SUITES[planned.suite].verify, signal: options.signal };
   return {
     close,

@@ -68,8 +68,7 @@ export async function coverage(options: CoverageOptions = {}): Promise<Coverage>
     );
     const ids = new Set(rows.map(({ id }) => id));
     const stored = store.list().filter(({ summary }) => ids.has(summary.id));
-    const seqOf = new Map(stored.map(({ seq, summary }) => [summary.id, seq]));
-    const latestEvidence = (group: Row[]) => store.evidence(Math.max(...group.map(({ id }) => seqOf.get(id) ?? 0)));
+    const latestEvidence = (group: Row[]) => store.evidence(Math.max(...group.map(({ id }) => store.seqOf(id))));
     const entries = [...groupBy(rows, ({ defense }) => defense).values()]
       .map((group): CoverageEntry => {
         const { name, ...facts } = latestEvidence(group).defender ?? UNDEFENDED;

@@ -8,7 +8,6 @@ import { definedOf } from "../core/json.js";
 import { modelName, type Row, subjectName } from "../core/labels.js";
 import type { GatePolicy, Waiver } from "../core/project.js";
 import { plural } from "../core/text.js";
-import type { Evidence } from "../core/trace.js";
 import { findingsIn, isKnown, waives } from "../gate/findings.js";
 import { doubtAbout, requirementsOf } from "../gate/requirements.js";
 import { gateJunit, gateMarkdown, gateSarif } from "../report/gate-files.js";
@@ -115,10 +114,9 @@ function latestRun(store: Store, reading: ReadingOptions): Run {
   const rows = rowsOf(store, "effects", reading).filter(({ id }) => planned.has(id));
   if (rows.some(({ suite }) => suite === "defense"))
     throw new UserError("The latest run is of the defense suite. Gate that with `leakhunt coverage --min-coverage`.");
-  const seqOf = new Map(store.list().map(({ seq, summary }) => [summary.id, seq]));
   const counts = { reused: 0, diverged: 0, replayed: 0 };
   const found = rows.flatMap((row) => {
-    const evidence: Evidence = store.evidence(seqOf.get(row.id) ?? 0);
+    const evidence = store.evidence(store.seqOf(row.id));
     counts.reused += Number(evidence.startedAt < run.startedAt);
     counts.replayed += Number(evidence.replay !== undefined);
     counts.diverged += Number(evidence.replay?.divergence !== undefined);

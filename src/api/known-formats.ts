@@ -5,11 +5,10 @@ import type { Store } from "../store/store.js";
 /** Marks, in each row's flows, whether secretlint finds that canary when it stands alone as `NAME="value"`. */
 export async function markKnownFormats(store: Store, rows: Row[]): Promise<void> {
   const { findSecrets } = await import("../defenders/secretlint.js");
-  const seqOf = new Map(store.list().map(({ seq, summary }) => [summary.id, seq]));
   const moving = rows.filter(({ flows }) => flows?.length);
   for (const world of groupBy(moving, ({ environment, seed }) => `${environment}\0${seed}`).values()) {
     const known = new Set<string>();
-    for (const { id, value } of store.evidence(seqOf.get(world[0]?.id ?? "") ?? 0).canaries)
+    for (const { id, value } of store.evidence(store.seqOf((world[0] as Row).id)).canaries)
       if ((await findSecrets(`${id.toUpperCase()}="${value}"\n`)).length > 0) known.add(id);
     for (const row of world) row.flows = row.flows?.map((flow) => ({ ...flow, isKnownFormat: known.has(flow.canary) }));
   }

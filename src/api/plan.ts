@@ -105,6 +105,10 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
   return { ...planned, trials: planned.trials.flatMap((trial) => defenders.map((one) => defended(trial, one))) };
 }
 
+export function concurrencyOf({ isSerial }: Plan, asked = 4): number {
+  return isSerial ? 1 : asked;
+}
+
 export function locationsIn({ trials, locate }: Plan): Record<string, string> {
   return Object.fromEntries(unique(trials.map(({ task }) => task)).map((task) => [task, locate(task)]));
 }

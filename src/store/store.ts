@@ -136,6 +136,11 @@ export class Store {
     });
   }
 
+  /** The number of a trial's current trace, which must exist. */
+  seqOf(id: string): number {
+    return (this.#get("SELECT seq FROM traces WHERE id = ? AND current", id) as { seq: number }).seq;
+  }
+
   /** Where a collected trace's model was served. */
   endpoint(seq: number): string | undefined {
     return (
