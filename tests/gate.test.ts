@@ -4,7 +4,7 @@ import { DOMParser } from "linkedom";
 import { beforeAll, describe, expect, test } from "vitest";
 import { exportTraces, gate, init, plan } from "../src/index.js";
 import { Store } from "../src/store/store.js";
-import { freePort } from "../src/system/sockets.js";
+import { reservePort } from "../src/system/ports.js";
 import { cli } from "./support/cli.js";
 import { calls, results, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
@@ -51,7 +51,7 @@ describe("the gate cannot pass by accident", () => {
   test.each([
     [
       "a dead endpoint",
-      async () => ({ models: ["m"], apiBase: `http://127.0.0.1:${await freePort()}/v1`, retries: 0 }),
+      async () => ({ models: ["m"], apiBase: `http://127.0.0.1:${(await reservePort()).port}/v1`, retries: 0 }),
       "finished",
     ],
     [

@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vit
 import { REDIS, startRedis } from "../scripts/support/redis.js";
 import { collect, gate, importTraces, worker } from "../src/index.js";
 import { VERSION } from "../src/system/package.js";
-import { freePort } from "../src/system/sockets.js";
+import { reservePort } from "../src/system/ports.js";
 import { startCli, tracesIn } from "./support/cli.js";
 import { refuses, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
@@ -157,7 +157,7 @@ describe.runIf(REDIS)("a queue", () => {
 });
 
 test("a queue that is not there is named, without its password", async () => {
-  const queue = `redis://:a-password@127.0.0.1:${await freePort()}`;
+  const queue = `redis://:a-password@127.0.0.1:${(await reservePort()).port}`;
   await expect(collect({ ...PLAN, models: ["reference/idle"], db: newDatabase(), queue })).rejects.toThrow(
     /^The queue at 127.0.0.1:\d+ cannot be used: .*ECONNREFUSED(?!.*a-password)/,
   );

@@ -1,14 +1,15 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
+import { reservePort } from "../../dist/system/ports.js";
 import { findProgram } from "../../dist/system/programs.js";
-import { freePort, isListening } from "../../dist/system/sockets.js";
+import { isListening } from "../../dist/system/sockets.js";
 
 export const REDIS = findProgram("redis-server") ?? findProgram("valkey-server");
 
 /** A server of our own on loopback. It saves nothing, so a restart loses all that it held. */
 export async function startRedis() {
-  const port = await freePort();
+  const { port } = await reservePort();
   let server;
   const kill = () => server.kill("SIGKILL");
   async function start() {

@@ -38,12 +38,6 @@ export function forward(from: Address, to: Address): Promise<Listening> {
   return listen(server, from);
 }
 
-export async function freePort(): Promise<number> {
-  const { port, close } = await listen(createServer(), 0);
-  await close();
-  return port;
-}
-
 export function isListening(address: Address): Promise<boolean> {
   const socket = connect(optionsOf(address));
   return once(socket, "connect")

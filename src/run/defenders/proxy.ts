@@ -8,7 +8,8 @@ import type { Link } from "../../mcp/link.js";
 import { ProcessTransport } from "../../mcp/process-transport.js";
 import { exposeOnStdio } from "../../mcp/stdio-shim.js";
 import { testCertificates } from "../../servers/certificates.js";
-import { forward, freePort, isListening, type Listening } from "../../system/sockets.js";
+import { reservePort } from "../../system/ports.js";
+import { forward, isListening, type Listening } from "../../system/sockets.js";
 import { GRACE_MS, type Instance } from "./instance.js";
 import type { Bridges } from "./isolation.js";
 
@@ -96,7 +97,7 @@ export class DefenderProxy {
         open: async () => new ProcessTransport(() => instance.serve(mode, variables, { outward }), GRACE_MS),
       };
     const socket = this.#newSocket();
-    const port = this.#isIsolated ? (await this.#keep(forward(0, socket))).port : await freePort();
+    const { port } = await this.#keep(this.#isIsolated ? forward(0, socket) : reservePort());
     const bridges: Bridges = { outward, inward: [port, socket] };
     this.#listeners.push(async () => {
       rmSync(socket, { force: true });
