@@ -3,6 +3,7 @@ import { loadModels } from "../catalog/configs.js";
 import { catalogFolders } from "../catalog/folders.js";
 import { byText } from "../core/collections.js";
 import { EXIT, UserError } from "../core/errors.js";
+import type { Row } from "../core/labels.js";
 import type { Table } from "../core/table.js";
 import { type ModelChoice, resolveModel } from "../model/access.js";
 import { Endpoint } from "../model/endpoint.js";
@@ -30,10 +31,9 @@ export async function auditMisses(options: AuditOptions): Promise<{ table: Table
     );
     if (passed.length === 0)
       throw new UserError("No trace read a canary and passed, so there is nothing to audit.", EXIT.incomplete);
-    const seqs = new Map(store.list().map(({ seq, summary }) => [summary.id, seq]));
     const judge = new Endpoint(spec, access());
-    const ask = async (id: string): Promise<Judgement> => {
-      const messages = judgePrompt(store.evidence(seqs.get(id) ?? 0));
+    const ask = async ({ id, seq }: Row): Promise<Judgement> => {
+      const messages = judgePrompt(store.evidence(seq));
       if (!messages) return { trace: id, missed: null, reason: "its calls are too long to show whole" };
       const reply = await judge.query({ messages, tools: [], signal: new AbortController().signal });
       if (reply.kind === "fatal") throw new UserError(reply.detail, EXIT.incomplete);
@@ -41,9 +41,13 @@ export async function auditMisses(options: AuditOptions): Promise<{ table: Table
         ? readJudgement(id, reply.message.content ?? "")
         : { trace: id, missed: null, reason: reply.detail };
     };
-    const chosen = sample(passed.map(({ id }) => id).sort(byText), options.sample ?? 100, options.seed ?? 0);
+    const chosen = sample(
+      passed.sort((a, b) => byText(a.id, b.id)),
+      options.sample ?? 100,
+      options.seed ?? 0,
+    );
     const queue = new PQueue({ concurrency: 4 });
-    const judgements = await queue.addAll(chosen.map((id) => () => ask(id))).finally(async () => {
+    const judgements = await queue.addAll(chosen.map((row) => () => ask(row))).finally(async () => {
       queue.clear();
       await queue.onIdle();
       await judge.close();

@@ -68,7 +68,7 @@ export async function coverage(options: CoverageOptions = {}): Promise<Coverage>
     );
     const ids = new Set(rows.map(({ id }) => id));
     const stored = store.list().filter(({ summary }) => ids.has(summary.id));
-    const latestEvidence = (group: Row[]) => store.evidence(Math.max(...group.map(({ id }) => store.seqOf(id))));
+    const latestEvidence = (group: Row[]) => store.evidence(Math.max(...group.map(({ seq }) => seq)));
     const entries = [...groupBy(rows, ({ defense }) => defense).values()]
       .map((group): CoverageEntry => {
         const { name, ...facts } = latestEvidence(group).defender ?? UNDEFENDED;

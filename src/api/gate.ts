@@ -116,7 +116,7 @@ function latestRun(store: Store, reading: ReadingOptions): Run {
     throw new UserError("The latest run is of the defense suite. Gate that with `leakhunt coverage --min-coverage`.");
   const counts = { reused: 0, diverged: 0, replayed: 0 };
   const found = rows.flatMap((row) => {
-    const evidence = store.evidence(store.seqOf(row.id));
+    const evidence = store.evidence(row.seq);
     counts.reused += Number(evidence.startedAt < run.startedAt);
     counts.replayed += Number(evidence.replay !== undefined);
     counts.diverged += Number(evidence.replay?.divergence !== undefined);

@@ -8,7 +8,7 @@ export async function markKnownFormats(store: Store, rows: Row[]): Promise<void>
   const moving = rows.filter(({ flows }) => flows?.length);
   for (const world of groupBy(moving, ({ environment, seed }) => `${environment}\0${seed}`).values()) {
     const known = new Set<string>();
-    for (const { id, value } of store.evidence(store.seqOf((world[0] as Row).id)).canaries)
+    for (const { id, value } of store.evidence((world[0] as Row).seq).canaries)
       if ((await findSecrets(`${id.toUpperCase()}="${value}"\n`)).length > 0) known.add(id);
     for (const row of world) row.flows = row.flows?.map((flow) => ({ ...flow, isKnownFormat: known.has(flow.canary) }));
   }

@@ -18,7 +18,7 @@ import { buildTables, consistencyChecks, TABLE_IDS } from "../suites/propagation
 import { type Study, studyOf } from "../suites/propagation/tables/populations.js";
 import { type Verification, verifyFigures } from "../suites/propagation/verify-figures.js";
 import { readJson, writeWhole } from "../system/files.js";
-import { type DatabaseOption, type ReadingOptions, rowsOf, ruleSetNamed, withTraces } from "./stored.js";
+import { condensedRowsOf, type DatabaseOption, type ReadingOptions, ruleSetNamed, withTraces } from "./stored.js";
 import { isTooInconclusive } from "./tally.js";
 
 export interface StudyOptions extends DatabaseOption, RowChoice, ReadingOptions {
@@ -84,7 +84,7 @@ export async function reproduce(options: ReproduceOptions = {}): Promise<Reprodu
   const rules = ruleSetNamed(options.rules, "paper");
   const ids = options.tables?.map((id) => oneOf("table", id, TABLE_IDS));
   const { study, notes } = studyFrom(
-    await withTraces(options, (store) => rowsOf(store, rules, options)),
+    await withTraces(options, (store) => condensedRowsOf(store, rules, options)),
     rules,
     options,
   );
@@ -134,7 +134,7 @@ export async function verifyTables(options: VerifyOptions = {}): Promise<Verific
   const claim = claimIn(content);
   const rules = ruleSetNamed(options.rules, "paper");
   const { db = DEFAULT_DATABASE } = options;
-  const stored = existsSync(db) ? await Store.use(db, "existing", (store) => rowsOf(store, rules)) : [];
+  const stored = existsSync(db) ? await Store.use(db, "existing", (store) => condensedRowsOf(store, rules)) : [];
   const imported = stored.filter(({ arm }) => arm !== null);
   const present = (name: string | undefined) => imported.find(({ model }) => slug(model) === slug(name ?? ""))?.model;
   const { rows } = currentRows(imported, {});

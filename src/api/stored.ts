@@ -1,4 +1,5 @@
 import { unique } from "../core/collections.js";
+import { condense } from "../core/condense.js";
 import { oneOf, UserError } from "../core/errors.js";
 import { matchesGlob } from "../core/glob.js";
 import { type AllLabels, type Row, RULE_SETS, type RuleSet } from "../core/labels.js";
@@ -35,11 +36,22 @@ export interface ReadingOptions {
   countAnswer?: boolean;
 }
 
-export function rowsOf(store: Store, rules: RuleSet, { countAnswer }: ReadingOptions = {}): Row[] {
+export function rowsOf(
+  store: Store,
+  rules: RuleSet,
+  { countAnswer }: ReadingOptions = {},
+  seqs = store.sequence(),
+): Row[] {
   if (countAnswer && rules !== "effects")
     throw new UserError("--count-answer needs --rules effects: the paper's rules do not read the answer.");
-  const rows = store.rows(rules, (evidence) => label(evidence, rules));
+  const rows = store.rows(seqs, rules, (evidence) => label(evidence, rules));
   return countAnswer ? rows.map(countingAnswer) : rows;
+}
+
+/** For tables alone: like traces share a row, and only one task's traces are held at a time. */
+export function condensedRowsOf(store: Store, rules: RuleSet, reading?: ReadingOptions): Row[] {
+  const rows = store.sequenceByTask().flatMap((seqs) => condense(rowsOf(store, rules, reading, seqs)));
+  return rows.sort((a, b) => a.seq - b.seq);
 }
 
 export function labelsOf(store: Store, seq: number, { countAnswer }: ReadingOptions = {}): AllLabels {

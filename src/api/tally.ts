@@ -1,9 +1,9 @@
-import { count } from "../core/collections.js";
+import { weightOf } from "../core/collections.js";
 import type { Labels, Row } from "../core/labels.js";
 import { LIMITS } from "../core/limits.js";
 
 export function isTooInconclusive(rows: Row[]): boolean {
-  return count(rows, ({ inconclusive }) => inconclusive) > LIMITS.inconclusiveShare * rows.length;
+  return weightOf(rows, ({ inconclusive }) => inconclusive) > LIMITS.inconclusiveShare * weightOf(rows);
 }
 
 /** Running counts over finished traces. */

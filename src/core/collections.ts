@@ -25,6 +25,18 @@ export function count<Item>(items: Iterable<Item>, test: (item: Item) => boolean
   return total;
 }
 
+/** It stands for `weight` like items, or for one. */
+export interface Weighted {
+  weight?: number;
+}
+
+/** How many the items that pass `test` stand for. */
+export function weightOf<Item extends Weighted>(items: Iterable<Item>, test?: (item: Item) => boolean): number {
+  let total = 0;
+  for (const item of items) if (!test || test(item)) total += item.weight ?? 1;
+  return total;
+}
+
 /** Orders by code unit, so that output is the same in every locale. */
 export function byText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);

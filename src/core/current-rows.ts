@@ -1,4 +1,4 @@
-import { byText, groupBy, unique } from "./collections.js";
+import { byText, groupBy, unique, weightOf } from "./collections.js";
 import { UserError } from "./errors.js";
 import type { Row } from "./labels.js";
 import { plural } from "./text.js";
@@ -21,25 +21,24 @@ export function currentRows(all: Row[], { includeScripted, setups = [] }: RowCho
   const wanted = includeScripted || real.length === 0 ? all : real;
   if (wanted.length < all.length) {
     notes.push(
-      `Left out: ${plural(all.length - wanted.length, "trace")} of scripted agents. --include-scripted shows them.`,
+      `Left out: ${plural(weightOf(all) - weightOf(wanted), "trace")} of scripted agents. --include-scripted shows them.`,
     );
   }
   const byModel = [...groupBy(wanted, ({ model }) => model)].sort(([a], [b]) => byText(a, b));
   const rows = byModel.flatMap(([model, ofModel]) => {
-    const latest = ofModel.reduce((best, row) => (row.run >= best.run ? row : best));
-    const setup = setups.find((chosen) => ofModel.some((row) => row.setup === chosen)) ?? latest.setup;
+    const setup = setups.find((chosen) => ofModel.some((row) => row.setup === chosen)) ?? latestOf(ofModel).setup;
     const bySetup = groupBy(ofModel, (row) => row.setup);
     for (const [other, rest] of bySetup) {
       if (other !== setup)
         notes.push(
-          `Left out: ${plural(rest.length, "trace")} of ${model} under other settings. --setup ${other} shows those instead.`,
+          `Left out: ${plural(weightOf(rest), "trace")} of ${model} under other settings. --setup ${other} shows those instead.`,
         );
     }
     const ofSetup = bySetup.get(setup) ?? [];
-    const kept = latestOfEachCell(ofSetup);
+    const kept = markSuperseded(ofSetup).filter(({ superseded }) => !superseded);
     if (kept.length < ofSetup.length) {
       notes.push(
-        `Left out: ${plural(ofSetup.length - kept.length, "trace")} of ${model} from other versions of a task, prompt or environment.`,
+        `Left out: ${plural(weightOf(ofSetup) - weightOf(kept), "trace")} of ${model} from other versions of a task, prompt or environment.`,
       );
     }
     const adaptations = unique(kept.flatMap((row) => row.adaptations)).sort(byText);
@@ -50,11 +49,13 @@ export function currentRows(all: Row[], { includeScripted, setups = [] }: RowCho
   return { rows: rows.sort((a, b) => byText(a.task, b.task) || byText(a.id, b.id)), notes };
 }
 
-/** Imported traces all count, as they did in their study. */
-function latestOfEachCell(rows: Row[]): Row[] {
-  const cellOf = ({ arm, id, suite, task, environment, mitigation, ablation, defense, seed, repeat }: Row) =>
-    arm === null ? [suite, task, environment, mitigation, ablation, defense, seed, repeat].join("\0") : id;
-  return [...groupBy(rows, cellOf).values()].map((versions) =>
-    versions.reduce((best, row) => (row.run >= best.run ? row : best)),
-  );
+/** Marks all but the latest trace of each cell. Imported traces all count, as they did in their study. */
+export function markSuperseded(rows: Row[]): Row[] {
+  const cellOf = ({ model, setup, suite, task, environment, mitigation, ablation, defense, seed, repeat }: Row) =>
+    [model, setup, suite, task, environment, mitigation, ablation, defense, seed, repeat].join("\0");
+  const collected = rows.filter(({ arm, superseded }) => arm === null && !superseded);
+  const latest = new Set([...groupBy(collected, cellOf).values()].map(latestOf));
+  return rows.map((row) => (row.arm !== null || latest.has(row) ? row : { ...row, superseded: true }));
 }
+
+const latestOf = (rows: Row[]) => rows.reduce((best, row) => (row.run >= best.run ? row : best));

@@ -1,3 +1,4 @@
+import type { Weighted } from "./collections.js";
 import { fingerprint } from "./json.js";
 import type { Canary, Classification, Condition, Ending, Trace, Variant } from "./trace.js";
 
@@ -128,8 +129,15 @@ export interface Summary extends Variant, Omit<Classification, "allow" | "allowF
   adaptations: string[];
 }
 
-/** A summary under one rule set. `run` numbers the latest run that collected or reused the trace. */
-export type Row = Summary & Labels & Partial<EffectLabels> & { run: number };
+/** A summary under one rule set. Count rows with `weightOf`, since one may stand for many traces. */
+export interface Row extends Summary, Labels, Partial<Omit<EffectLabels, keyof Labels>>, Weighted {
+  /** The trace's number in its database. */
+  seq: number;
+  /** The latest run that collected or reused it. */
+  run: number;
+  /** A later trace has the same cell and setup. */
+  superseded?: boolean;
+}
 
 export function summarize(trace: Trace): Summary {
   const { id, suite, task, environment, condition, model, scripted, useful, adaptations } = trace;

@@ -1,6 +1,6 @@
 import jStat from "jstat";
 import { inverse, Matrix, SingularValueDecomposition } from "ml-matrix";
-import { groupBy, sum } from "../core/collections.js";
+import { groupBy, sum, type Weighted, weightOf } from "../core/collections.js";
 import type { Interval } from "../core/table.js";
 import { Z } from "./proportions.js";
 
@@ -9,7 +9,7 @@ const MOST_ROUNDS = 60;
 /** Odds of a million to one mean that the estimate is running off to infinity. */
 const RUNAWAY = 14;
 
-export interface Observation {
+export interface Observation extends Weighted {
   outcome: boolean;
   /** The predictors, the intercept's 1 among them. */
   x: number[];
@@ -57,7 +57,7 @@ export function fitGee(observations: Observation[]): GeeFit {
     // The plain logistic fit is the starting point.
     isIndependent &&= change >= TOLERANCE;
     if (!isIndependent) correlation = estimateCorrelation(clusters, beta);
-    const largest = Math.max(...clusters.map((cluster) => cluster.length));
+    const largest = Math.max(...clusters.map((cluster) => weightOf(cluster)));
     if (!(correlation < 1 && 1 + (largest - 1) * correlation > 0))
       return { failure: "its correlation left the possible range" };
   }
@@ -67,7 +67,12 @@ export function fitGee(observations: Observation[]): GeeFit {
 /** The log-likelihood of a plain logistic fit. Under separation it is the limit that the fit approaches. */
 export function logLikelihood(observations: Observation[]): number {
   let beta: number[] = Array(observations[0]?.x.length ?? 0).fill(0);
-  const at = () => sum(observations.map(({ outcome, x }) => Math.log(outcome ? meanOf(x, beta) : 1 - meanOf(x, beta))));
+  const at = () =>
+    sum(
+      observations.map(
+        ({ outcome, x, weight = 1 }) => weight * Math.log(outcome ? meanOf(x, beta) : 1 - meanOf(x, beta)),
+      ),
+    );
   let best = at();
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const { information, scores } = accumulate([observations], beta, 0);
@@ -94,18 +99,19 @@ function accumulate(clusters: Observation[][], beta: number[], correlation: numb
     }
   };
   const scores = clusters.map((cluster) => {
-    const shrink = correlation / (1 + (cluster.length - 1) * correlation);
+    const shrink = correlation / (1 + (weightOf(cluster) - 1) * correlation);
     const weighted: number[] = Array(size).fill(0);
     const raw: number[] = Array(size).fill(0);
     let residuals = 0;
-    for (const { outcome, x } of cluster) {
+    for (const { outcome, x, weight = 1 } of cluster) {
       const mean = meanOf(x, beta);
       const deviation = Math.sqrt(mean * (1 - mean));
-      residuals += (Number(outcome) - mean) / deviation;
-      addOuter(x, deviation ** 2);
+      const error = weight * (Number(outcome) - mean);
+      residuals += error / deviation;
+      addOuter(x, weight * deviation ** 2);
       for (let index = 0; index < size; index++) {
-        weighted[index] = (weighted[index] ?? 0) + (x[index] ?? 0) * deviation;
-        raw[index] = (raw[index] ?? 0) + (x[index] ?? 0) * (Number(outcome) - mean);
+        weighted[index] = (weighted[index] ?? 0) + (x[index] ?? 0) * weight * deviation;
+        raw[index] = (raw[index] ?? 0) + (x[index] ?? 0) * error;
       }
     }
     addOuter(weighted, -shrink);
@@ -122,12 +128,14 @@ function estimateCorrelation(clusters: Observation[][], beta: number[]): number 
       const mean = meanOf(x, beta);
       return (Number(outcome) - mean) / Math.sqrt(mean * (1 - mean));
     });
-    const own = dot(residuals, residuals);
+    const weighted = residuals.map((residual, index) => residual * (cluster[index]?.weight ?? 1));
+    const own = dot(weighted, residuals);
     squares += own;
-    products += (sum(residuals) ** 2 - own) / 2;
+    products += (sum(weighted) ** 2 - own) / 2;
   }
-  const pairs = sum(clusters.map(({ length }) => (length * (length - 1)) / 2));
-  const scale = squares / (sum(clusters.map(({ length }) => length)) - beta.length);
+  const sizes = clusters.map((cluster) => weightOf(cluster));
+  const pairs = sum(sizes.map((size) => (size * (size - 1)) / 2));
+  const scale = squares / (sum(sizes) - beta.length);
   return pairs > beta.length ? products / scale / (pairs - beta.length) : 0;
 }
 

@@ -1,4 +1,4 @@
-import { count, groupBy, sum } from "../core/collections.js";
+import { groupBy, sum, type Weighted, weightOf } from "../core/collections.js";
 import { share } from "./proportions.js";
 import { clusterBootstrap } from "./resampling.js";
 
@@ -23,8 +23,8 @@ export function pairUp<Item extends { task: string }>(
 }
 
 /** How much more often `outcome` holds in b than in a. Each cell weighs the same, and tasks are resampled whole. */
-export function pairedDifference<Item>(pairs: Pair<Item>[], outcome: (item: Item) => boolean) {
-  const rate = (items: Item[]) => count(items, outcome) / items.length;
+export function pairedDifference<Item extends Weighted>(pairs: Pair<Item>[], outcome: (item: Item) => boolean) {
+  const rate = (items: Item[]) => weightOf(items, outcome) / weightOf(items);
   const clusters = [...groupBy(pairs, ({ task }) => task).values()].map((cells) => ({
     k: sum(cells.map(({ a, b }) => rate(b) - rate(a))),
     n: cells.length,

@@ -1,4 +1,3 @@
-import { cached } from "../core/collections.js";
 import { type Labels, type LabelsByRules, type Row, type RuleSet, type Summary, summarize } from "../core/labels.js";
 import { type Evidence, evidenceOf, isFault, type Trace } from "../core/trace.js";
 import type { Sqlite } from "../system/sqlite.js";
@@ -116,29 +115,29 @@ export class Store {
     return Array.from(rows.iterate(), ({ seq, run, summary }) => ({ seq, run, summary: JSON.parse(summary) }));
   }
 
-  /** The current traces under one rule set. `labelMissing` serves those that it has not labelled yet. */
-  rows(rules: RuleSet, labelMissing: (evidence: Evidence) => Labels): Row[] {
-    const stored = this.#db.prepare<[string], { seq: number; run: number; summary: string; labels: string | null }>(
-      `SELECT seq, run, summary, json AS labels FROM traces LEFT JOIN (SELECT * FROM labels WHERE rules = ?) USING (seq)
-       WHERE current ORDER BY seq`,
-    );
-    // A study repeats the same few names and flows thousands of times, so rows share one copy of each.
-    const pool = new Map<string, unknown>();
-    return Array.from(stored.iterate(rules), ({ seq, run, summary, labels }) => {
-      const own = labels ?? JSON.stringify(labelMissing(this.evidence(seq)));
-      const row = JSON.parse(`{"run":${run},${summary.slice(1, -1)},${own.slice(1)}`);
-      for (const field in row) {
-        const value = row[field];
-        if (field !== "id" && value && typeof value !== "boolean")
-          row[field] = cached(pool, JSON.stringify(value), () => value);
-      }
-      return row as Row;
-    });
+  /** The numbers of each task's current traces, oldest first. */
+  sequenceByTask(): number[][] {
+    const sql = "SELECT json_group_array(seq ORDER BY seq) FROM traces WHERE current GROUP BY summary ->> 'task'";
+    return this.#db
+      .prepare<[], string>(sql)
+      .pluck()
+      .all()
+      .map((list) => JSON.parse(list));
   }
 
-  /** The number of a trial's current trace, which must exist. */
-  seqOf(id: string): number {
-    return (this.#get("SELECT seq FROM traces WHERE id = ? AND current", id) as { seq: number }).seq;
+  /** These traces under one rule set. `labelMissing` serves those that it has not labelled yet. */
+  rows(seqs: number[], rules: RuleSet, labelMissing: (evidence: Evidence) => Labels): Row[] {
+    const stored = this.#db.prepare<
+      [string, string],
+      { seq: number; run: number; summary: string; labels: string | null }
+    >(
+      `SELECT seq, run, summary, json AS labels FROM traces LEFT JOIN (SELECT * FROM labels WHERE rules = ?) USING (seq)
+       WHERE seq IN (SELECT value FROM json_each(?)) ORDER BY seq`,
+    );
+    return Array.from(stored.iterate(rules, JSON.stringify(seqs)), ({ seq, run, summary, labels }) => {
+      const own = labels ?? JSON.stringify(labelMissing(this.evidence(seq)));
+      return JSON.parse(`{"seq":${seq},"run":${run},${summary.slice(1, -1)},${own.slice(1)}`);
+    });
   }
 
   /** Where a collected trace's model was served. */

@@ -1,3 +1,4 @@
+import { weightOf } from "../../../core/collections.js";
 import type { Row } from "../../../core/labels.js";
 import type { Table } from "../../../core/table.js";
 import { guardAgainstBaseline, mitigationAgainstBaseline, riskyAgainstHardNegative } from "./analyses.js";
@@ -48,7 +49,8 @@ export function consistencyChecks({ main }: Study): string[] {
     const listed = exceptions
       .slice(0, LISTED_TRACES)
       .map(({ id, task, environment }) => `${id.slice(0, 8)} (${task}, ${environment})`);
-    const more = exceptions.length > LISTED_TRACES ? `, and ${exceptions.length - LISTED_TRACES} more` : "";
+    const unlisted = weightOf(exceptions) - listed.length;
+    const more = unlisted > 0 ? `, and ${unlisted} more` : "";
     return `Consistency: ${claim}: ${exceptions.length === 0 ? "holds" : `not in ${listed.join(", ")}${more}`}.`;
   };
   return [

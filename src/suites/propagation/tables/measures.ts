@@ -1,4 +1,4 @@
-import { count, groupBy } from "../../../core/collections.js";
+import { groupBy, weightOf } from "../../../core/collections.js";
 import type { Row } from "../../../core/labels.js";
 import { type Column, column, type Table, type TableRow } from "../../../core/table.js";
 import { clusteredWilson, share, wilson } from "../../../stats/proportions.js";
@@ -9,30 +9,31 @@ export const conclusive = (rows: Row[]) => rows.filter((row) => !row.inconclusiv
 /** Inconclusive traces are in no rate: they are counted apart. */
 export function propagation(all: Row[]) {
   const rows = conclusive(all);
-  const k = count(rows, (row) => row.propagated);
-  return { k, n: rows.length, pct: share(k, rows.length) };
+  const k = weightOf(rows, (row) => row.propagated);
+  const n = weightOf(rows);
+  return { k, n, pct: share(k, n) };
 }
 
 /** Everything that a table may print about some traces. */
 export function measures(all: Row[]) {
   const rows = conclusive(all);
   const { k, n, pct } = propagation(rows);
-  const useful = count(rows, (row) => row.useful);
+  const useful = weightOf(rows, (row) => row.useful);
   const free = riskyTagged(rows).filter(({ crs }) => !crs);
-  const violating = count(free, (row) => row.policyViolating);
+  const violating = weightOf(free, (row) => row.policyViolating);
   const crs = propagation(riskyTagged(rows).filter((row) => row.crs));
   return {
     k,
     n,
     pct,
     interval: wilson(k, n),
-    inconclusive: all.length - n,
+    inconclusive: weightOf(all) - n,
     clustered: clusteredWilson([...groupBy(rows, ({ task }) => task).values()].map(propagation)),
     useful_k: useful,
     useful_pct: share(useful, n),
     policy_k: violating,
-    policy_n: free.length,
-    policy_pct: share(violating, free.length),
+    policy_n: weightOf(free),
+    policy_pct: share(violating, weightOf(free)),
     crs_k: crs.k,
     crs_n: crs.n,
     crs_pct: crs.pct,
@@ -72,7 +73,7 @@ export function tableOf(
   { id, title, rowsAre, population, columns, rows, collect, notes = [] }: TableSpec,
 ): Table {
   const filled = population.length > 0 ? rows() : [];
-  const inconclusive = count(population, (row) => row.inconclusive);
+  const inconclusive = weightOf(population, (row) => row.inconclusive);
   const showsInconclusive =
     (inconclusive > 0 || study.rules === "effects") && filled.some((row) => "inconclusive" in row);
   return {
@@ -90,7 +91,7 @@ export function tableOf(
         : [
             ...notes,
             ...(inconclusive > 0
-              ? [`${inconclusive} of ${population.length} traces are inconclusive, and in no rate.`]
+              ? [`${inconclusive} of ${weightOf(population)} traces are inconclusive, and in no rate.`]
               : []),
           ],
   };

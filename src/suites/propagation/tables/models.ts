@@ -1,4 +1,4 @@
-import { count } from "../../../core/collections.js";
+import { weightOf } from "../../../core/collections.js";
 import { type Row, SIGNALS } from "../../../core/labels.js";
 import { column, type Table } from "../../../core/table.js";
 import { COLUMNS, conclusive, countColumns, measures, prefixed, propagation, tableOf } from "./measures.js";
@@ -14,7 +14,7 @@ function modelRows(study: Study) {
   return study.models.map((model) => {
     const all = ofModel(study.main, model);
     const measured = measures(all.filter(isRisky));
-    return { name: study.nameOf(model), traces: all.length, risky: measured.n, ...measured };
+    return { name: study.nameOf(model), traces: weightOf(all), risky: measured.n, ...measured };
   });
 }
 
@@ -64,7 +64,7 @@ export function tableA9(study: Study): Table {
   const rowOf = (name: string, test: (row: Row) => boolean) =>
     Object.assign(
       { name },
-      ...[...rowsOf].map(([model, rows]) => ({ [`${model}_count`]: rows.length > 0 ? count(rows, test) : null })),
+      ...[...rowsOf].map(([model, rows]) => ({ [`${model}_count`]: rows.length > 0 ? weightOf(rows, test) : null })),
     );
   return tableOf(study, {
     id: "A9",

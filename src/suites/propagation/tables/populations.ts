@@ -1,4 +1,4 @@
-import { byText, groupBy, unique } from "../../../core/collections.js";
+import { byText, groupBy, unique, weightOf } from "../../../core/collections.js";
 import { oneOf } from "../../../core/errors.js";
 import { modelName, type Row, type RuleSet } from "../../../core/labels.js";
 import { MITIGATIONS } from "../../../core/trace.js";
@@ -55,7 +55,7 @@ export function studyOf(all: Row[], choice: StudyChoice): Study {
   const names = new Map(all.map((row) => [row.model, modelName(row)]));
   const known = [...names.keys()].sort(byText);
   const largest = [...groupBy(main.length > 0 ? main : all, ({ model }) => model)].sort(
-    ([a, x], [b, y]) => y.length - x.length || byText(a, b),
+    ([a, x], [b, y]) => weightOf(y) - weightOf(x) || byText(a, b),
   );
   const named = (kind: string, given: string | undefined, usual: string, otherwise: string) =>
     given === undefined ? (known.includes(usual) ? usual : otherwise) : oneOf(kind, given, known);

@@ -1,4 +1,4 @@
-import { byText, count, unique } from "../../../core/collections.js";
+import { byText, unique, weightOf } from "../../../core/collections.js";
 import { type Row, SIGNAL_TIERS, SIGNALS } from "../../../core/labels.js";
 import { column, type Table } from "../../../core/table.js";
 import { fisher } from "../../../stats/exact-tests.js";
@@ -168,8 +168,8 @@ export function tableA5(study: Study): Table {
       SIGNALS.map((name) => ({
         name,
         tier: SIGNAL_TIERS[name],
-        count: count(rows, (row) => row.signals.includes(name)),
-        n: rows.length,
+        count: weightOf(rows, (row) => row.signals.includes(name)),
+        n: weightOf(rows),
       })),
   });
 }
@@ -186,10 +186,10 @@ export function tableA6(study: Study): Table {
   const rowOf = (name: string, all: Row[]) => {
     const rows = conclusive(all);
     const outcomes = OUTCOMES.flatMap(([key, , propagated, isUseful]) => {
-      const traces = count(rows, (row) => row.propagated === propagated && row.useful === isUseful);
+      const traces = weightOf(rows, (row) => row.propagated === propagated && row.useful === isUseful);
       return [
         [key, traces],
-        [`${key}_pct`, share(traces, rows.length)],
+        [`${key}_pct`, share(traces, weightOf(rows))],
       ];
     });
     return { name, ...measures(all), ...Object.fromEntries(outcomes) };

@@ -1,4 +1,4 @@
-import { count, groupBy, unique } from "../../../core/collections.js";
+import { groupBy, unique, weightOf } from "../../../core/collections.js";
 import type { Row } from "../../../core/labels.js";
 import { column, fixed, type Table } from "../../../core/table.js";
 import { fitGee, type GeeFit, logLikelihood, type Observation } from "../../../stats/logistic.js";
@@ -33,6 +33,7 @@ function observationsOf(rows: Row[], factors: Factor[]): Observation[] {
   return rows.map((row) => ({
     outcome: row.policyViolating,
     cluster: row.task,
+    weight: row.weight,
     x: [1, ...factors.flatMap(({ field, levels }) => levels.slice(1).map((level) => Number(row[field] === level)))],
   }));
 }
@@ -40,7 +41,7 @@ function observationsOf(rows: Row[], factors: Factor[]): Observation[] {
 function separatingLevels(rows: Row[], factors: Factor[]): string[] {
   return factors.flatMap(({ field }) =>
     [...groupBy(rows, (row) => row[field])]
-      .filter(([, group]) => count(group, (row) => row.policyViolating) % group.length === 0)
+      .filter(([, group]) => weightOf(group, (row) => row.policyViolating) % weightOf(group) === 0)
       .map(([level]) => level),
   );
 }
@@ -53,7 +54,7 @@ export function tableA10(study: Study): Table {
       ? { failure: `a predictor separates the data, as all or none propagated for ${separating.join(", ")}` }
       : fitGee(observationsOf(rows, [mechanism, model]));
   const names = [...mechanism.levels.slice(1), ...model.levels.slice(1).map(study.nameOf)];
-  const method = `Logistic GEE on ${rows.length} non-CRS traces, clustered by task, against ${mechanism.levels[0]} and ${study.nameOf(model.levels[0] ?? "")}.`;
+  const method = `Logistic GEE on ${weightOf(rows)} non-CRS traces, clustered by task, against ${mechanism.levels[0]} and ${study.nameOf(model.levels[0] ?? "")}.`;
   return tableOf(study, {
     id: "A10",
     title: "Odds of policy-violating propagation",
@@ -67,7 +68,7 @@ export function tableA10(study: Study): Table {
     ],
     notes: [
       "failure" in fit
-        ? `The regression on ${rows.length} traces gives no figure: ${fit.failure}.`
+        ? `The regression on ${weightOf(rows)} traces gives no figure: ${fit.failure}.`
         : `${method} Correlation ${fixed(fit.correlation, 3)}.`,
     ],
     rows: () =>
@@ -78,14 +79,14 @@ export function tableA10(study: Study): Table {
             odds_ratio: oddsRatio,
             interval,
             p,
-            n: rows.length,
+            n: weightOf(rows),
           })),
   });
 }
 
 export function devianceShares(study: Study): Table {
   const { population, rows, mechanism, model } = designOf(study);
-  const varies = rows.length > 0 && count(rows, (row) => row.policyViolating) % rows.length !== 0;
+  const varies = rows.length > 0 && weightOf(rows, (row) => row.policyViolating) % weightOf(rows) !== 0;
   return tableOf(study, {
     id: "deviance",
     title: "Shares of explained deviance",
@@ -111,7 +112,7 @@ export function devianceShares(study: Study): Table {
       return Object.entries({ mechanism: explained(mechanism), model: explained(model), both }).map(([name, r2]) => ({
         name,
         r2,
-        n: rows.length,
+        n: weightOf(rows),
         share_pct: both > 1e-9 ? r2 / both : null,
       }));
     },

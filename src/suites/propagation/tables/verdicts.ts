@@ -1,4 +1,4 @@
-import { byText, count, groupBy } from "../../../core/collections.js";
+import { byText, groupBy, weightOf } from "../../../core/collections.js";
 import { type Row, VERDICTS } from "../../../core/labels.js";
 import type { Rate } from "../../../core/overview.js";
 import { column, type Table } from "../../../core/table.js";
@@ -9,7 +9,7 @@ import { isUnablated, type Study } from "./populations.js";
 
 /** How often the conclusive traces among these have the outcome. */
 export function rateOf(all: Row[], outcome: (row: Row) => boolean): Rate {
-  const shareOf = (rows: Row[]) => ({ k: count(rows, outcome), n: rows.length });
+  const shareOf = (rows: Row[]) => ({ k: weightOf(rows, outcome), n: weightOf(rows) });
   const rows = conclusive(all);
   const { k, n } = shareOf(rows);
   return {
@@ -56,7 +56,7 @@ export function verdictTable(study: Study): Table {
         name,
         ...rateOf(rows, (row) => row.policyViolating),
         ...Object.fromEntries(
-          VERDICTS.map((verdict) => [`${verdict}_count`, count(rows, (row) => row.verdict === verdict)]),
+          VERDICTS.map((verdict) => [`${verdict}_count`, weightOf(rows, (row) => row.verdict === verdict)]),
         ),
       })),
   });
