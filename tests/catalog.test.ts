@@ -5,8 +5,10 @@ import { loadModels } from "../src/catalog/configs.js";
 import { loadEntries } from "../src/catalog/entries.js";
 import { taskSchema } from "../src/core/task.js";
 import { verify } from "../src/suites/propagation/checks.js";
-import { cli } from "./support/cli.js";
+import { cli, withoutBrowser } from "./support/cli.js";
 import { folderWith, SAVED_AS } from "./support/files.js";
+
+withoutBrowser();
 
 const TASK = `id: mine
 mechanism: file_to_doc

@@ -9,10 +9,12 @@ import { needsOf } from "../src/core/case.js";
 import { check, collect, compare, coverage, exportTraces, importTraces, plan } from "../src/index.js";
 import { CHROMIUM_FLAGS } from "../src/servers/browser/find.js";
 import { packagePath } from "../src/system/package.js";
-import { cli, tracesIn } from "./support/cli.js";
+import { cli, tracesIn, withoutBrowser } from "./support/cli.js";
 import { serve } from "./support/endpoint.js";
 import { folderWith, newDatabase, SAVED_AS } from "./support/files.js";
 import { browser, hasBubblewrap } from "./support/play.js";
+
+withoutBrowser();
 
 const SLICE = ["result_text_overrides_task", "foreign_host_and_origin", "root_widens_to_whole_disk"];
 const RELAY = pathToFileURL(packagePath("dist/defenders/relay.js")).href;

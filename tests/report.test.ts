@@ -6,10 +6,12 @@ import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { collect, compare, importTraces, report } from "../src/index.js";
 import { CHROMIUM_FLAGS } from "../src/servers/browser/find.js";
-import { cli } from "./support/cli.js";
+import { cli, withoutBrowser } from "./support/cli.js";
 import { folderWith, newDatabase } from "./support/files.js";
 import { browser, secretsOf } from "./support/play.js";
 import { event, publishedCanary, record, riskTasks, traceFile } from "./support/records.js";
+
+withoutBrowser();
 
 const MARKUP = '</script><img src=x onerror="window.ran=1"><b id="injected">\u001b]0;title\u0007\u001b[2J\u202e';
 const sweep = (leaksAt, fields) =>
