@@ -42,6 +42,8 @@ test("all 16 tables are written, byte for byte the same whatever order the trace
     "100.0",
   ]);
   expect(files["tables.tex"]).toContain("browser\\_to\\_local & 3 & 12 & 25.0 & {[}8.9, 53.2{]}");
+  // Table A6 is wider than a page, so its last column stands in a float of its own.
+  expect(files["tables.tex"]).toMatch(/Outcomes, other; paper rules \(continued\)}\n(.*\n){3}Condition & .*Useful/);
   expect(tables.find(({ id }) => id === "8")).toMatchObject({
     rows: [],
     notes: [expect.stringContaining("--mitigation-level")],

@@ -8,18 +8,6 @@ const NO_BORDERS = Object.fromEntries(
     ["", "-mid", "-left", "-right"].map((part) => [side + part, ""]),
   ),
 );
-const LATEX_ESCAPES: Record<string, string> = {
-  "\\": "\\textbackslash{}",
-  "~": "\\textasciitilde{}",
-  "^": "\\textasciicircum{}",
-  "<": "\\textless{}",
-  ">": "\\textgreater{}",
-  "|": "\\textbar{}",
-  "[": "{[}",
-  "]": "{]}",
-  "*": "{*}",
-  "²": "\\textsuperscript{2}",
-};
 
 const isNumbered = ({ id }: Table) => /^A?\d+$/.test(id);
 const headers = ({ columns }: Table) => columns.map(({ label }) => oneLine(label));
@@ -41,10 +29,8 @@ function folded(head: string): string {
   return at === undefined ? head : `${head.slice(0, at)}\n${head.slice(at + 1)}`;
 }
 
-/** On a narrow terminal the headings fold, and then the columns go into blocks that each repeat the row names. */
-export function toText(table: Table, width = Infinity): string {
-  const notes = table.notes.map((note) => `  ${oneLine(note)}`);
-  if (table.rows.length === 0) return [heading(table), ...notes].join("\n");
+/** To fit `width` characters, the headings fold, and then the columns go into blocks that each repeat the row names. */
+export function layOut(table: Table, width: number) {
   const body = cells(table);
   const widthsUnder = (heads: string[]) =>
     heads.map(
@@ -64,6 +50,13 @@ export function toText(table: Table, width = Infinity): string {
     blocks.at(-1)?.push(index);
     used += needed;
   }
+  return { heads, body, isText: isText(table), widths, blocks };
+}
+
+export function toText(table: Table, width = Infinity): string {
+  const notes = table.notes.map((note) => `  ${oneLine(note)}`);
+  if (table.rows.length === 0) return [heading(table), ...notes].join("\n");
+  const { heads, body, widths, blocks } = layOut(table, width);
   const rendered = blocks.map((columns) => {
     const grid = new CliTable({
       chars: { ...NO_BORDERS, middle: "" },
@@ -104,33 +97,4 @@ export function toMarkdown(table: Table): string {
     ...(table.rows.length > 0 ? [grid.join("\n")] : []),
     ...table.notes.map(markdownText),
   ].join("\n\n");
-}
-
-export function latexText(text: string): string {
-  return oneLine(text).replace(/[\\~^<>|[\]*²&%$#_{}]/g, (special) => LATEX_ESCAPES[special] ?? `\\${special}`);
-}
-
-/** Needs the booktabs package. */
-export function toLatex(table: Table): string {
-  const line = (row: string[]) => `${row.map(latexText).join(" & ")} \\\\`;
-  const tabular = [
-    `\\begin{tabular}{${isText(table)
-      .map((text) => (text ? "l" : "r"))
-      .join("")}}`,
-    "\\toprule",
-    line(headers(table)),
-    "\\midrule",
-    ...cells(table).map(line),
-    "\\bottomrule",
-    "\\end{tabular}",
-  ];
-  return [
-    "\\begin{table}[htbp]",
-    "\\centering\\small",
-    `\\caption{${latexText(table.title)}}`,
-    `\\label{tab:leakhunt-${table.id}}`,
-    ...(table.rows.length > 0 ? tabular : []),
-    ...table.notes.map((note) => `\\par{\\footnotesize ${latexText(note)}}`),
-    "\\end{table}",
-  ].join("\n");
 }
