@@ -1,3 +1,4 @@
+import { connect, createServer } from "node:net";
 import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -5,6 +6,7 @@ import { REDIS, startRedis } from "../scripts/support/redis.js";
 import { collect, gate, importTraces, worker } from "../src/index.js";
 import { VERSION } from "../src/system/package.js";
 import { reservePort } from "../src/system/ports.js";
+import { listen } from "../src/system/sockets.js";
 import { startCli, tracesIn } from "./support/cli.js";
 import { refuses, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
@@ -98,6 +100,21 @@ describe.runIf(REDIS)("a queue", () => {
       onTrace: () => stored++,
     });
     expect([result.exitStatus, stored, (await ids(db)).length]).toEqual([0, 6, 6]);
+  });
+
+  test("a worker outlasts an outage while it is still connecting", async () => {
+    let connections = 0;
+    const dropsTheSecond = createServer((peer) => {
+      if (++connections === 2) return void peer.destroy();
+      const onward = connect(new URL(redis.url).port, "127.0.0.1").on("error", () => peer.destroy());
+      peer.pipe(onward).pipe(peer);
+    });
+    const relay = await listen(dropsTheSecond, 0);
+    onTestFinished(relay.close);
+    startWorker({ queue: `redis://127.0.0.1:${relay.port}` });
+    const options = { ...PLAN, models: ["reference/careful"], db: newDatabase(), queue: redis.url };
+    expect(await collect({ ...options, signal: AbortSignal.timeout(30_000) })).toMatchObject({ exitStatus: 0 });
+    expect(connections).toBeGreaterThan(2);
   });
 
   test("a worker with another catalog, version or a bad key refuses, and leaves the trials to others", async () => {

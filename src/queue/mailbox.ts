@@ -30,6 +30,8 @@ export async function connectRedis(url: string): Promise<Redis> {
   const timer = setTimeout(() => redis.disconnect(), CONNECT_MS);
   try {
     await redis.connect();
+    // BullMQ copies this connection. A lazy copy that meets an outage in its first handshake stops its worker for good.
+    redis.options.lazyConnect = false;
     return redis;
   } catch {
     redis.disconnect();
