@@ -3,8 +3,10 @@ import { check } from "../src/api/check.js";
 import { plan } from "../src/api/plan.js";
 import { loadModels } from "../src/catalog/configs.js";
 import { loadEntries } from "../src/catalog/entries.js";
+import { YamlFile } from "../src/catalog/yaml-file.js";
 import { taskSchema } from "../src/core/task.js";
 import { verify } from "../src/suites/propagation/checks.js";
+import { packagePath } from "../src/system/package.js";
 import { cli, withoutBrowser } from "./support/cli.js";
 import { folderWith, SAVED_AS } from "./support/files.js";
 
@@ -30,6 +32,13 @@ test.each(Object.entries(SAVED_AS))("task and model files saved with %s read the
   expect(taskIn(withTask(save(TASK)))).toEqual(taskIn(withTask(TASK)));
   const modelsIn = (text) => loadModels([folderWith({ "configs/models.yaml": text })]);
   expect(modelsIn(save(MODELS))).toEqual(modelsIn(MODELS));
+});
+
+test("changing what one reading of a built-in file gave does not change the next", () => {
+  const read = () => new YamlFile(packagePath("configs/models.yaml")).value;
+  const original = structuredClone(read());
+  read().models.added = {};
+  expect(read()).toEqual(original);
 });
 
 test.each([
