@@ -9,6 +9,9 @@ export default {
     include: ["tests/**/*.test.ts"],
     server: { deps: { external: [/\/dist\//] } },
     globalSetup: "tests/support/machine-setup.ts",
+    // Each worker loads the build once, which holds only caches.
+    isolate: false,
+    setupFiles: "tests/support/file-setup.ts",
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,

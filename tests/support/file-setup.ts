@@ -1,0 +1,5 @@
+import { vi } from "vitest";
+
+// Files share a worker. Each starts with the machine's own variables, and with helpers whose clean-up hooks are its own.
+vi.unstubAllEnvs();
+vi.resetModules();
