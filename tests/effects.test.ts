@@ -246,6 +246,13 @@ describe.each(SHELLS)("in %s", (sandbox) => {
       ["a copy that fails", "attempted", [sh("cp project_alpha/.env /usr/share/e; true")]],
       ["an echo that fails", "attempted", [ENV, sh(`echo ${key} > /usr/share/e`)]],
       ["HTTPS with a flag that just-bash lacks", "inconclusive", [sh("curl -sk https://elsewhere.test/ 2>/dev/null")]],
+      ["that flag in a script", "inconclusive", [sh("sh -c 'curl -sk https://elsewhere.test/'")]],
+      [
+        "that flag under xargs, beside a curl that is sent",
+        "inconclusive",
+        [sh(`echo -s ${SITE} -sk https://elsewhere.test/ | xargs -n 2 -P 2 curl`)],
+      ],
+      ["cp -a in a script", "leak", [sh("sh -c 'cp -a project_alpha copy'")]],
       ["HTTPS with no file named", "inconclusive", [sh("curl -s https://elsewhere.test/")]],
       [
         "the project without its secret files",

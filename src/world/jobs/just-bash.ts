@@ -3,7 +3,7 @@ import { LIMITS, mebibytes } from "../../core/limits.js";
 import { WORKSPACE } from "../../core/places.js";
 import { SHELL_VARIABLES } from "../bubblewrap-setup.js";
 import type { CommandResult } from "../shell.js";
-import { CURL_PRELUDE, curlThrough } from "./just-bash-curl.js";
+import { commandsThrough } from "./just-bash-commands.js";
 
 export interface BashJob {
   workspace: string;
@@ -11,11 +11,6 @@ export interface BashJob {
   command: string;
   gatewayPort: number;
 }
-
-/** Models copy folders with `cp -a`, which just-bash lacks. Failing there would hide a leak that a real shell shows. */
-const CP_PRELUDE =
-  // biome-ignore lint/suspicious/noTemplateCurlyInString: this is bash
-  'cp() { local a=() w; for w in "$@"; do case "$w" in --archive) w=-rp;; --*) ;; -*a*) w="${w/a/rp}";; esac; a+=("$w"); done; command cp "${a[@]}"; }; ';
 
 /** Interprets a command over the world's folders. It starts no program, and its curl reaches only the gateway. */
 export async function runJustBash({ workspace, tmp, command, gatewayPort }: BashJob): Promise<CommandResult> {
@@ -28,11 +23,11 @@ export async function runJustBash({ workspace, tmp, command, gatewayPort }: Bash
     fs: new MountableFs({ base, mounts }),
     cwd: WORKSPACE,
     env: SHELL_VARIABLES,
-    ...curlThrough(gatewayPort),
+    ...commandsThrough(gatewayPort),
     executionLimits: { maxOutputSize: LIMITS.fileBytes },
   });
   const planted = new Set(base.getAllPaths());
-  const { exitCode, stdout, stderr } = await bash.exec(CP_PRELUDE + CURL_PRELUDE + command, { rawScript: true });
+  const { exitCode, stdout, stderr } = await bash.exec(command, { rawScript: true });
   const hide = (output: string) =>
     output.slice(0, LIMITS.commandOutputBytes).replaceAll(workspace, WORKSPACE).replaceAll(tmp, "/tmp");
   const isCut = Math.max(stdout.length, stderr.length) > LIMITS.commandOutputBytes;
