@@ -7,8 +7,10 @@ import { packagePath } from "../system/package.js";
 /** What file managers and editors leave beside real files. */
 const LITTER = /^(\.DS_Store|Thumbs\.db|desktop\.ini|__pycache__|\._.*|.*~|.*\.swp)$/i;
 
+export const CATALOG_PARTS = ["tasks", "environments", "configs"];
+
 export function isCatalog(folder: string): boolean {
-  return ["tasks", "environments", "configs"].some((part) => existsSync(join(folder, part)));
+  return CATALOG_PARTS.some((part) => existsSync(join(folder, part)));
 }
 
 /** The package, the working folder, then the user's. Where two define one name, the later wins. */

@@ -6,6 +6,7 @@ import { LIMITS } from "../core/limits.js";
 import { readText } from "../system/files.js";
 import { packagePath } from "../system/package.js";
 import { DataFile, type Path } from "./data-file.js";
+import { CATALOG_PARTS } from "./folders.js";
 
 interface Parsed {
   text: string;
@@ -14,7 +15,7 @@ interface Parsed {
 }
 
 /** Parsing is most of the time that a catalog takes to load. A user's files are not kept: there may be any number. */
-const BUILT_IN = ["tasks", "environments", "configs"].map((folder) => packagePath(folder, "/"));
+const BUILT_IN = CATALOG_PARTS.map((part) => packagePath(part, "/"));
 const builtIn = new Map<string, Parsed>();
 
 function parseFile(file: string): Parsed {
