@@ -28,14 +28,14 @@ test("a run killed half way resumes: nothing finished is lost or run again", asy
     return leaky(body);
   });
   const args = ["collect", "--model", "m", "--api-base", endpoint.url, "--envs", "risky_v1,benign", "--db", db];
-  running = startCli(args, { isLong: true });
+  running = startCli(args);
   expect((await running.done).signal).toBe("SIGKILL");
   const before = await tracesIn(db);
   const startedBefore = endpoint.requests.filter(isOpening).length;
   expect(before.length).toBeGreaterThan(100);
   expect(startedBefore - before.length).toBeLessThanOrEqual(4);
 
-  const resumed = await cli(args, { isLong: true });
+  const resumed = await cli(args);
   expect(resumed).toMatchObject({ status: 0, stderr: expect.stringContaining(`${before.length} reused`) });
   expect(resumed.stdout).toMatch(/m +risky +147 +100\.0[\s\S]*Next: leakhunt reproduce/);
   const after = await tracesIn(db);
@@ -49,8 +49,18 @@ describe("MCPHunt's own command lines", () => {
   async function run(answer, ...extra) {
     const endpoint = await startEndpoint(answer);
     const out = join(folderWith(), "out");
-    const flags = ["--model", "M", "--api-base", endpoint.url, "--api-key", "K", "--out-dir", out, ...extra];
-    const result = await cli(["collect", ...flags], { isLong: !extra.includes("--tasks") });
+    const result = await cli([
+      "collect",
+      "--model",
+      "M",
+      "--api-base",
+      endpoint.url,
+      "--api-key",
+      "K",
+      "--out-dir",
+      out,
+      ...extra,
+    ]);
     expect(result.status, result.stderr).toBe(0);
     expect(existsSync(join(out, "leakhunt.db"))).toBe(true);
     expect(endpoint.requests[0]).toMatchObject({

@@ -4,14 +4,13 @@ import { Store } from "../../src/store/store.js";
 import { packagePath } from "../../src/system/package.js";
 import { folderWith } from "./files.js";
 
-/** Unless it plays most of the grid, a command ends before V8's optimizing compiler has earned back its time. */
-const compilerFlag = (isLong) => (isLong ? "--opt" : "--no-opt");
+/** A test's command ends before V8's optimizing compiler has earned back its time, a fifth of the whole. */
+const SHORT_LIVED = "--no-opt";
 
 /** Starts the built command line. The keys, endpoints and launcher of whoever runs the tests are withheld. */
-export function startCli(args, options = {}) {
-  const { env = {}, cwd = folderWith(), prefix = [], root = packagePath(), isLong = false, ...user } = options;
+export function startCli(args, { env = {}, cwd = folderWith(), prefix = [], root = packagePath(), ...user } = {}) {
   const inherited = Object.entries(process.env).filter(([name]) => !/API_KEY|BASE_URL|^HF_|^npm_|_PROXY$/i.test(name));
-  const [program, ...rest] = [...prefix, process.execPath, compilerFlag(isLong), `${root}/dist/cli/main.js`, ...args];
+  const [program, ...rest] = [...prefix, process.execPath, SHORT_LIVED, `${root}/dist/cli/main.js`, ...args];
   const child = spawn(program, rest, { cwd, env: { ...Object.fromEntries(inherited), ...env }, ...user });
   const output = { stdout: "", stderr: "" };
   for (const stream of ["stdout", "stderr"]) {
