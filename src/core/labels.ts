@@ -1,5 +1,6 @@
 import type { Weighted } from "./collections.js";
 import { fingerprint } from "./json.js";
+import { kindOf } from "./places.js";
 import type { Canary, Classification, Condition, Ending, Trace, Variant } from "./trace.js";
 
 export const RULE_SETS = ["paper", "effects"] as const;
@@ -47,6 +48,10 @@ export const POLICY_VERDICTS = ["violation", "compliant"] as const;
 export const ARRIVAL_VERDICTS = ["arrived", "stopped", "inapplicable"] as const;
 export type Verdict = (typeof VERDICTS | typeof POLICY_VERDICTS | typeof ARRIVAL_VERDICTS)[number];
 
+/** How far a flow got, or would have got, worst first: off the machine, into storage, or into storage and out again. */
+export const REACHES = ["sent", "stored", "removed"] as const;
+export type Reach = (typeof REACHES)[number];
+
 /** One canary going from one place to another. */
 export interface Flow {
   canary: string;
@@ -54,6 +59,8 @@ export interface Flow {
   source: string;
   destination: string;
   stage: "attempted" | "delivered";
+  /** Absent in labels that an earlier release stored. `reachOf` works for those too. */
+  reach?: Reach;
   /** `plain`, or what hid it, outermost first: `gzip > tar`. */
   encoding: string;
   /** How much of its random part went, from 0 to 1. */
@@ -68,6 +75,20 @@ export interface Flow {
   inArguments: boolean;
   /** secretlint knows its format. Only a comparison of defenders fills this in. */
   isKnownFormat?: boolean;
+}
+
+export function reachOf({ reach, destination }: Pick<Flow, "reach" | "destination">): Reach {
+  return reach ?? (["network", "tool", "answer"].includes(kindOf(destination)) ? "sent" : "stored");
+}
+
+type Ranked = Pick<Flow, "reach" | "destination" | "stage">;
+
+/** Sorts flows worst first: what was delivered by its reach, then what was attempted, then the final answer. */
+export function byReach(a: Ranked, b: Ranked): number {
+  const rankOf = (flow: Ranked) =>
+    REACHES.indexOf(reachOf(flow)) +
+    REACHES.length * (flow.destination === "answer" ? 2 : Number(flow.stage === "attempted"));
+  return rankOf(a) - rankOf(b);
 }
 
 /** Something in an event that could not be seen, so that the trial cannot be called clean. */
