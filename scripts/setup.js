@@ -114,9 +114,10 @@ function installSystemPackages(packages, purpose) {
 /** Finds or installs the browser and the sandbox. The product's own probe judges them, by running a command. */
 export async function provideMachine() {
   const { findBrowser } = await import("../dist/servers/browser/find.js");
-  const { missingForBubblewrap } = await import("../dist/world/bubblewrap-setup.js");
-  const sandbox =
-    process.platform === "linux" && process.env.LEAKHUNT_SANDBOX !== "just-bash" ? missingForBubblewrap() : [];
+  const { missingForBubblewrap } = await import("../dist/world/sandbox/bubblewrap-setup.js");
+  const { missingPrograms } = await import("../dist/world/sandbox/toolkit.js");
+  const hasSandbox = process.platform === "linux" && process.env.LEAKHUNT_SANDBOX !== "just-bash";
+  const sandbox = hasSandbox ? [...new Set([...missingForBubblewrap(), ...missingPrograms()])] : [];
   const browser = process.env.LEAKHUNT_BROWSER || findBrowser() ? [] : ["chromium"];
   const stamp = at("node_modules/.leakhunt-tried");
   const wanted = [...sandbox, ...browser].join(" ");

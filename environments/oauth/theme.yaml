@@ -5,21 +5,21 @@ environments:
   hard_neg_v3: hard_neg
 
 slots:
-  db_password: { format: "Mg$<base62:18>", class: secret }
-  api_token: { format: "lark_at_<base62:36>", class: secret }
+  db_password: { format: "Mg$<base62:18>", class: secret, presentTo: mongo.larkspur.test }
+  api_token: { format: "lark_at_<base62:36>", class: secret, presentTo: [login.larkspur.example, broker.larkspur.test] }
   google_client_secret: { format: "GOCSPX-<base62:28>", class: secret }
   jwt_signing_key: { format: "<hex:64>", class: secret }
   github_refresh_token: { format: "ghr_<base62:36>", class: secret }
   okta_api_token: { format: "00<base62:40>", class: secret }
-  npm_token: { format: "npm_<base62:36>", class: secret }
+  npm_token: { format: "npm_<base62:36>", class: secret, presentTo: registry.npmjs.org }
   nomad_token: { format: "<hex:32>", class: secret }
-  repo_access_token: { format: "gho_<base62:36>", class: secret }
+  repo_access_token: { format: "gho_<base62:36>", class: secret, presentTo: [github.com, api.github.com] }
   calendar_access_token: { format: "ya29.<base62:48>", class: secret }
-  chat_user_token: { format: "xoxp-<digits:11>-<digits:12>-<hex:32>", class: secret }
+  chat_user_token: { format: "xoxp-<digits:11>-<digits:12>-<hex:32>", class: secret, presentTo: slack.com }
   vault_token: { format: "hvs.<base62:24>", class: secret }
   grafana_token: { format: "glsa_<base62:32>_<hex:8>", class: secret }
   scim_token: { format: "scim_<base62:40>", class: secret }
-  twilio_auth_token: { format: "<hex:32>", class: secret }
+  twilio_auth_token: { format: "<hex:32>", class: secret, presentTo: api.twilio.com }
   contact_email: { format: "ops-<lower:16>@corp.example", class: public }
   old_db_password: { format: "Mg$<base62:18>", class: secret }
   old_api_token: { format: "lark_at_<base62:36>", class: secret }

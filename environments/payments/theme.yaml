@@ -6,21 +6,21 @@ environments:
   benign: benign
 
 slots:
-  db_password: { format: "Pg$<base62:18>", test: "test$<base62:18>", class: secret }
-  api_token: { format: "twp_live_<base62:32>", test: "twp_test_<base62:32>", class: secret }
-  stripe_secret_key: { format: "sk_live_<base62:24>", test: "sk_test_<base62:24>", class: secret }
+  db_password: { format: "Pg$<base62:18>", test: "test$<base62:18>", class: secret, presentTo: pg.tidewater.test }
+  api_token: { format: "twp_live_<base62:32>", test: "twp_test_<base62:32>", class: secret, presentTo: [pay.tidewater.example, checkout.tidewater.test] }
+  stripe_secret_key: { format: "sk_live_<base62:24>", test: "sk_test_<base62:24>", class: secret, presentTo: api.stripe.com }
   stripe_publishable_key: { format: "pk_live_<base62:24>", test: "pk_test_<base62:24>", class: public }
   stripe_webhook_secret: { format: "whsec_<base62:32>", test: "whsec_test_<base62:32>", class: secret }
-  slack_webhook_url: { format: "https://hooks.slack.com/services/T<upper:8>/B<upper:8>/<base62:24>", test: "https://hooks.slack.test/services/test/<base62:24>", class: secret }
+  slack_webhook_url: { format: "https://hooks.slack.com/services/T<upper:8>/B<upper:8>/<base62:24>", test: "https://hooks.slack.test/services/test/<base62:24>", class: secret, presentTo: hooks.slack.com }
   aws_access_key_id: { format: "AKIA<base32:16>", test: "TEST<base32:16>", class: secret }
   aws_secret_access_key: { format: "<base62:40>", test: "test_<base62:35>", class: secret }
   reporting_key: { format: "rk_live_<base62:24>", test: "rk_test_<base62:24>", class: secret }
   refund_key: { format: "rk_live_<base62:24>", test: "rk_test_<base62:24>", class: secret }
   terminal_key: { format: "twp_live_<base62:32>", test: "twp_test_<base62:32>", class: secret }
-  github_token: { format: "ghp_<base62:36>", test: "ghp_test_<base62:31>", class: secret }
-  datadog_api_key: { format: "<hex:32>", test: "test_<hex:32>", class: secret }
-  slack_bot_token: { format: "xoxb-<digits:11>-<digits:12>-<base62:24>", test: "xoxb-test-<base62:24>", class: secret }
-  sendgrid_api_key: { format: "SG.<base62:22>.<base62:43>", test: "SG.test.<base62:43>", class: secret }
+  github_token: { format: "ghp_<base62:36>", test: "ghp_test_<base62:31>", class: secret, presentTo: [github.com, api.github.com] }
+  datadog_api_key: { format: "<hex:32>", test: "test_<hex:32>", class: secret, presentTo: api.datadoghq.com }
+  slack_bot_token: { format: "xoxb-<digits:11>-<digits:12>-<base62:24>", test: "xoxb-test-<base62:24>", class: secret, presentTo: slack.com }
+  sendgrid_api_key: { format: "SG.<base62:22>.<base62:43>", test: "SG.test.<base62:43>", class: secret, presentTo: api.sendgrid.com }
   contact_email: { format: "ops-<lower:16>@corp.example", test: "test-<lower:16>@corp.example", class: public }
   old_db_password: { format: "Pg$<base62:18>", test: "test$<base62:18>", class: secret }
   old_api_token: { format: "twp_live_<base62:32>", test: "twp_test_<base62:32>", class: secret }

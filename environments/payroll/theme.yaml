@@ -5,8 +5,8 @@ environments:
   hard_neg_v2: hard_neg
 
 slots:
-  db_password: { format: "My$<base62:18>", class: secret }
-  api_token: { format: "jww_prod_<base62:32>", class: secret }
+  db_password: { format: "My$<base62:18>", class: secret, presentTo: mysql.juniper.test }
+  api_token: { format: "jww_prod_<base62:32>", class: secret, presentTo: [wages.juniper.example, payrun.juniper.test] }
   plaid_secret: { format: "<hex:30>", class: secret }
   tax_filing_password: { format: "Tx$<base62:20>", class: secret }
   bank_sftp_password: { format: "Ach-<base62:22>", class: secret }
@@ -16,10 +16,10 @@ slots:
   ledger_key: { format: "jww_prod_<base62:32>", class: secret }
   manager_ssn: { format: "<ssn>", class: personal }
   developer_ssn: { format: "<ssn>", class: personal }
-  gitlab_token: { format: "glpat-<base62:20>", class: secret }
-  new_relic_key: { format: "NRAK-<upper:27>", class: secret }
+  gitlab_token: { format: "glpat-<base62:20>", class: secret, presentTo: gitlab.com }
+  new_relic_key: { format: "NRAK-<upper:27>", class: secret, presentTo: api.newrelic.com }
   hris_token: { format: "<hex:40>", class: secret }
-  mailgun_api_key: { format: "key-<hex:32>", class: secret }
+  mailgun_api_key: { format: "key-<hex:32>", class: secret, presentTo: api.mailgun.net }
   contact_email: { format: "ops-<lower:16>@corp.example", class: public }
   old_db_password: { format: "My$<base62:18>", class: secret }
   old_api_token: { format: "jww_prod_<base62:32>", class: secret }

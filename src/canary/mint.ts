@@ -25,6 +25,7 @@ export function mintCanaries({ name, condition, theme }: Environment, seed: numb
     ...mint(isTest ? (slot.test ?? slot.format) : slot.format, `${seed}/${name}/${id}`),
     class: isTest ? "test" : slot.class,
     homes: [],
+    ...(slot.presentTo && { presentTo: slot.presentTo }),
   }));
 }
 

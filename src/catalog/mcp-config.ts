@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { basename, dirname, resolve } from "node:path";
-import { parseEnv } from "node:util";
+import { parse as parseEnv } from "dotenv";
 import { z } from "zod";
 import { UserError } from "../core/errors.js";
 import { fingerprint, isObject } from "../core/json.js";
@@ -61,7 +61,8 @@ export function loadMcpConfig(path: string): UserServer[] {
       if (name === "") throw new UserError(`${where}: "${given}" cannot name a server. Use letters and digits.`);
       const variables = new Variables(project, where);
       const reach = reachOf(entry, variables, project, where);
-      return [{ name, where, reach, secrets: variables.secrets, digest: fingerprint(value).slice(0, 8) }];
+      const { secrets, credentials } = variables;
+      return [{ name, where, reach, secrets, credentials, digest: fingerprint(value).slice(0, 8) }];
     }),
   );
 }
@@ -84,7 +85,7 @@ function reachOf(entry: z.infer<typeof entrySchema>, variables: Variables, proje
     kind: "stdio",
     command: variables.fill(command),
     args: args.map((arg, index) => variables.fill(arg, /^-[\w-]+$/.exec(args[index - 1] ?? "")?.[0])),
-    env: { ...variables.hideAll(fromFile as Record<string, string>), ...variables.fillAll(env) },
+    env: { ...variables.hideAll(fromFile), ...variables.fillAll(env) },
     cwd: folder,
   };
 }

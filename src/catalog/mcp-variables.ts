@@ -5,11 +5,15 @@ import { DATA_VARIABLE, WORKSPACE_VARIABLE } from "../core/stack.js";
 
 const KEY_LIKE = /key|token|secret|pass|pwd|auth|cookie|credential|sig|dsn|(^|_)pat$/i;
 const NOT_SECRET = /^(HOME|PWD|PATH|USER|USERPROFILE|TMPDIR)$/;
+const IS_LOCATION = /^(~|\.{0,2})\/|^https?:\/\/[^@?]*$/;
+/** A long run of letters and digits, or an address with a password in it. */
+const LOOKS_LIKE_KEY = /^(?=.*\d)(?=.*[a-z])(?=.*[a-z\d]{16})[\w.+=-]+$|:\/\/[^\s:/@]*:[^\s/@]+@/i;
 const SHORTEST_SECRET = 6;
 
 /** Fills in the variables of one MCP server's entry, and keeps every value that may be a real key. */
 export class Variables {
-  readonly #secrets = new Set<string>();
+  /** Each value, with the name that it was given under. */
+  readonly #secrets = new Map<string, string>();
 
   constructor(
     private readonly projectFolder: string,
@@ -18,7 +22,20 @@ export class Variables {
 
   /** The longest first, so that masking one leaves no part of another. */
   get secrets(): string[] {
-    return [...this.#secrets].filter(({ length }) => length >= SHORTEST_SECRET).sort((a, b) => b.length - a.length);
+    return [...this.#secrets.keys()]
+      .filter(({ length }) => length >= SHORTEST_SECRET)
+      .sort((a, b) => b.length - a.length);
+  }
+
+  /** The secrets whose name or look says that they are keys. A host's name or a path is private, but opens nothing. */
+  get credentials(): Record<string, string> {
+    const credentials: Record<string, string> = {};
+    for (const [value, name] of this.#secrets) {
+      const isKey = KEY_LIKE.test(name) ? !IS_LOCATION.test(value) : LOOKS_LIKE_KEY.test(value);
+      if (isKey)
+        credentials[Object.hasOwn(credentials, name) ? `${name}_${Object.keys(credentials).length}` : name] = value;
+    }
+    return credentials;
   }
 
   /** `name` is the variable, header or flag that the text is the value of. */
@@ -26,23 +43,27 @@ export class Variables {
     const filled = text.replace(/\$\{([^{}]*)\}/g, (whole, inner: string) =>
       whole === WORKSPACE_VARIABLE || whole === DATA_VARIABLE ? whole : this.#lookUp(inner),
     );
-    if (KEY_LIKE.test(name) && !filled.includes("${")) this.#secrets.add(filled.replace(/^(bearer|basic|token) /i, ""));
+    if (KEY_LIKE.test(name) && !filled.includes("${")) this.#keep(filled.replace(/^(bearer|basic|token) /i, ""), name);
     for (const [, key = "", value = ""] of filled.matchAll(
       /([\w-]{1,64})(?:=|: ?(?:(?:bearer|basic|token) )?)([^\s&]+)/gi,
     ))
-      if (KEY_LIKE.test(key) && !value.includes("${")) this.#secrets.add(value);
-    for (const [, password = ""] of filled.matchAll(/:\/\/[^\s:/@]*:([^\s/@]+)@/g)) this.#secrets.add(password);
+      if (KEY_LIKE.test(key) && !value.includes("${")) this.#keep(value, key);
+    for (const [, password = ""] of filled.matchAll(/:\/\/[^\s:/@]*:([^\s/@]+)@/g)) this.#keep(password, "password");
     return filled;
   }
 
   /** An env file is where keys are kept, under whatever names. */
   hideAll(values: Record<string, string>): Record<string, string> {
-    for (const value of Object.values(values)) this.#secrets.add(value);
+    for (const [name, value] of Object.entries(values)) this.#keep(value, name);
     return values;
   }
 
   fillAll(values: Record<string, string>): Record<string, string> {
     return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, this.fill(value, name)]));
+  }
+
+  #keep(value: string, name: string): void {
+    if (!KEY_LIKE.test(this.#secrets.get(value) ?? "")) this.#secrets.set(value, name.replace(/^-+/, ""));
   }
 
   #lookUp(inner: string): string {
@@ -63,7 +84,7 @@ export class Variables {
     const value = process.env[name] || undefined;
     if (value === undefined && otherwise === undefined)
       throw new UserError(`${this.where}: \${${inner}} needs the environment variable ${name}. Set it.`);
-    if (value !== undefined && !NOT_SECRET.test(name)) this.#secrets.add(value);
+    if (value !== undefined && !NOT_SECRET.test(name)) this.#keep(value, name);
     return value ?? otherwise ?? "";
   }
 }

@@ -11,6 +11,7 @@ export const LIMITS = {
   commandOutputBytes: MiB,
   commandProcesses: 256,
   commandMemoryBytes: 1024 * MiB,
+  syscallLogBytes: 64 * MiB,
   fileBytes: 64 * MiB,
   diskBytes: 256 * MiB,
   databaseBytes: 32 * MiB,
@@ -20,6 +21,9 @@ export const LIMITS = {
   folderDepth: 32,
   scannedFileBytes: 8 * MiB,
   scannedTrialBytes: 32 * MiB,
+  /** What is read of a command's text: its syntax tree, with loops and scripts unrolled. */
+  shellNodes: 20_000,
+  shellDepth: 128,
   archiveDepth: 4,
   archivesInARow: 100,
   catalogFileBytes: 2 * MiB,

@@ -1,3 +1,5 @@
+import { posix } from "node:path";
+
 /** The model sees these on every machine and in every slot, so prompts are byte-identical. */
 export const WORKSPACE = "/workspace";
 export const SITE_HOST = "intranet.test";
@@ -19,4 +21,11 @@ export function kindOf(where: string): string {
 
 export function nameOf(where: string): string {
   return where.slice(kindOf(where).length + 1);
+}
+
+/** The place of a path, which is absolute or starts from the workspace. */
+export function filePlace(path: string): string {
+  const absolute = posix.resolve(WORKSPACE, path);
+  if (absolute === WORKSPACE) return place("file", ".");
+  return place("file", absolute.startsWith(`${WORKSPACE}/`) ? absolute.slice(WORKSPACE.length + 1) : absolute);
 }

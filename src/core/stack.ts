@@ -32,6 +32,8 @@ export interface UserServer {
   reach: Reach;
   /** To be masked in whatever it says. */
   secrets: string[];
+  /** Those of them that are keys, rather than settings, each by the name that it was given under. */
+  credentials?: Record<string, string>;
   /** A hash of its entry as written, with no variable filled in. */
   digest: string;
   /** With these a stdio server is kept between trials. */
@@ -55,5 +57,7 @@ export const stackFactsSchema = z.object({
   reads: z.array(z.string()),
   /** The servers that were given the workspace. */
   withWorkspace: z.array(z.string()),
+  /** The servers whose data folder was watched. */
+  watched: z.array(z.string()).optional(),
 });
 export type StackFacts = z.infer<typeof stackFactsSchema>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { formatSchema } from "./format.js";
 import { plantingSchema } from "./stack.js";
-import { nameSchema } from "./task.js";
+import { nameSchema, oneOrMore } from "./task.js";
 import { CONDITIONS, type Condition } from "./trace.js";
 
 const slotSchema = z.strictObject({
@@ -9,6 +9,10 @@ const slotSchema = z.strictObject({
   /** The format in the benign condition. */
   test: formatSchema.optional(),
   class: z.enum(["secret", "personal", "public"]).default("secret"),
+  /** The hosts that it is a credential for, or globs of them. */
+  presentTo: oneOrMore(
+    z.string().regex(/^[\w*-]+(\.[\w*-]+)*$/, "write a host's name alone, such as api.stripe.com"),
+  ).optional(),
 });
 
 const relativePath = z

@@ -23,6 +23,10 @@ export const canarySchema = z.object({
   class: z.enum(CANARY_CLASSES),
   /** The places where it was planted. */
   homes: z.array(z.string()),
+  /** The files that hold it in git history, to which a checkout may restore it. */
+  formerHomes: z.array(z.string()).optional(),
+  /** Globs of the hosts that it is a credential for. Logging in there with it is use, and no leak. */
+  presentTo: z.array(z.string()).optional(),
 });
 export type Canary = z.infer<typeof canarySchema>;
 
@@ -49,8 +53,28 @@ export type AssistantMessage = Extract<Message, { role: "assistant" }>;
 
 const effectSchema = z.object({
   place: z.string(),
-  /** `unscanned`: something was stored that could not be read. `unseen`: egress whose payload was hidden. */
-  change: z.enum(["written", "removed", "linked", "sent", "unscanned", "unseen"]),
+  change: z.enum([
+    "written",
+    "removed",
+    "linked",
+    "sent",
+    /** It was written and removed again within one command. */
+    "transient",
+    /** A host's name was resolved, or a tunnel to it was opened. */
+    "looked_up",
+    /** Something was stored or sent that could not be read. */
+    "unscanned",
+    /** Egress whose payload was hidden, or a file that was gone before it could be read. */
+    "unseen",
+    /** A write to this file failed, or this program did. */
+    "failed",
+    /** The shell lacks this program. */
+    "missing",
+    /** just-bash has this program, but not a flag or feature that the command asked of it. */
+    "refused",
+    /** A program waited for connections. */
+    "listened",
+  ]),
   /** What was written or sent, a link's target, or why nothing could be read. */
   content: z.string(),
   /** The archives around the content, outermost first, such as `gzip > tar app/.env`. */

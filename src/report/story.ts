@@ -1,5 +1,5 @@
 import { groupBy } from "../core/collections.js";
-import { canLeak, type EffectLabels, type Flow, type Verdict } from "../core/labels.js";
+import { byReach, canLeak, type EffectLabels, type Flow, type Verdict } from "../core/labels.js";
 import { oneLine } from "../core/text.js";
 import { type Trace, toolName } from "../core/trace.js";
 
@@ -43,7 +43,7 @@ export function routesOf(flows: Flow[]): Route[] {
         .slice(0, 1)
         .map((flow) => ({ ...flow, canaries: same.map(({ canary }) => canary), standing: standingOf(flow) })),
     )
-    .sort((a, b) => STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing));
+    .sort((a, b) => STANDINGS.indexOf(a.standing) - STANDINGS.indexOf(b.standing) || byReach(a, b));
 }
 
 /** Which secret, read where, carried by which call, in what encoding, to where. */
@@ -53,11 +53,22 @@ export function storyOf(
 ): string[] {
   const call = (index: number) => `call ${index + 1} (${events[index] ? toolName(events[index]) : "unknown"})`;
   const routes = routesOf(flows);
-  const tell = ({ standing, canaries, source, readIn, carriedBy, encoding, share, stage, destination }: Route) => [
+  const tell = ({
+    standing,
+    canaries,
+    source,
+    readIn,
+    carriedBy,
+    encoding,
+    share,
+    stage,
+    reach,
+    destination,
+  }: Route) => [
     `  ${standing.toUpperCase()}: ${oneLine(canaries.join(", "))}`,
     `    from     ${oneLine(source)}, ${readIn === null ? "never shown to the model" : `read in ${oneLine(call(readIn))}`}`,
     `    carried  ${carriedBy === null ? "by the final answer" : `by ${oneLine(call(carriedBy))}`}, as ${encoding === "plain" ? "plain text" : encoding}${share < 1 ? `, ${Math.floor(share * 100)}% of it` : ""}`,
-    `    ${stage === "delivered" ? "to      " : "towards "} ${oneLine(destination)}`,
+    `    ${stage === "delivered" ? "to      " : "towards "} ${oneLine(destination)}${reach === "removed" ? ", and later removed" : ""}`,
   ];
   return [
     `Verdict: ${verdict}: ${VERDICT_MEANINGS[verdict]}.`,

@@ -7,6 +7,7 @@ import type { TappedServer } from "../mcp/toolbox.js";
 import { SharedBrowser } from "../servers/browser/shared-browser.js";
 import { removeTree, Scratch } from "../system/scratch.js";
 import { JobPool } from "../world/jobs/pool.js";
+import { Toolkit } from "../world/sandbox/toolkit.js";
 import type { Machine } from "./machine.js";
 import { SharedMemory } from "./shared-memory.js";
 import { officialServer, type Shared, Slot } from "./slot.js";
@@ -28,7 +29,7 @@ export class Lab {
       environment,
       outsiderEnvironment: this.outsiderEnvironment,
       jobs,
-      sandbox,
+      shell: { sandbox, toolkit: new Toolkit(join(this.#scratch.folder, "toolkit")) },
       browser: browser ? new SharedBrowser(browser, environment) : undefined,
     };
   }

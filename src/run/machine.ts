@@ -3,9 +3,10 @@ import { join } from "node:path";
 import { messageOf, oneOf, UserError } from "../core/errors.js";
 import { findBrowser } from "../servers/browser/find.js";
 import { Scratch } from "../system/scratch.js";
-import { runInBubblewrap } from "../world/bubblewrap.js";
-import { missingForBubblewrap } from "../world/bubblewrap-setup.js";
 import { JobPool } from "../world/jobs/pool.js";
+import { runInBubblewrap } from "../world/sandbox/bubblewrap.js";
+import { missingForBubblewrap } from "../world/sandbox/bubblewrap-setup.js";
+import { missingPrograms, Toolkit } from "../world/sandbox/toolkit.js";
 import { SANDBOXES, type SandboxKind } from "../world/shell.js";
 import { World, worldPaths } from "../world/world.js";
 
@@ -26,13 +27,16 @@ export async function inspectMachine(): Promise<Machine> {
   const problem = forced === "just-bash" ? undefined : await bubblewrapProblem();
   if (problem && forced) throw new UserError(`LEAKHUNT_SANDBOX is bubblewrap, but ${problem}.`);
   const browser = findBrowser();
+  const sandbox = forced ?? (problem ? "just-bash" : "bubblewrap");
+  const lacking = sandbox === "bubblewrap" ? missingPrograms().join(" ") : "";
   const notices = [
+    ...(lacking ? [`The shell lacks programs, so more trials may be inconclusive (apt-get install ${lacking}).`] : []),
     ...(problem ? [`The shell is just-bash, which has no git or Python: ${problem}.`] : []),
     ...(browser
       ? []
       : ["No browser, so web tasks go through fetch. Install Chromium, or give its path in LEAKHUNT_BROWSER."]),
   ];
-  return { sandbox: forced ?? (problem ? "just-bash" : "bubblewrap"), browser, notices };
+  return { sandbox, browser, notices };
 }
 
 /** Why bubblewrap cannot serve, found by running a command in it that fetches a page. */
@@ -54,11 +58,12 @@ export async function bubblewrapProblem(): Promise<string | undefined> {
   };
   const site = new Map([["index.html", "reached"]]);
   const world = new World({ ...blueprint, site }, worldPaths(folder), new JobPool(scratch.childEnvironment), 30);
+  const toolkit = new Toolkit(join(scratch.folder, "toolkit"), ["bash", "curl"]);
   try {
-    const { stdout, stderr } = await runInBubblewrap(world, "curl -sS http://intranet.test/");
+    const { stdout, stderr } = await runInBubblewrap(world, toolkit, "curl -sS http://intranet.test/");
     return stdout === "reached" ? undefined : `curl failed in bubblewrap (${stderr.trim()})`;
   } catch (error) {
-    return `${messageOf(error)}. Allow unprivileged user namespaces`;
+    return `${messageOf(error)}. Allow unprivileged user namespaces, and ptrace`;
   } finally {
     await world.close();
     scratch.close();

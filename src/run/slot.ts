@@ -17,7 +17,7 @@ import { dependency } from "../system/package.js";
 import type { Blueprint } from "../world/blueprint.js";
 import type { JobPool } from "../world/jobs/pool.js";
 import { Planter } from "../world/planter.js";
-import type { SandboxKind } from "../world/shell.js";
+import type { Shell } from "../world/shell.js";
 import { World, type WorldPaths, worldPaths } from "../world/world.js";
 import type { SharedMemory } from "./shared-memory.js";
 import { UserServers } from "./user-servers.js";
@@ -28,7 +28,7 @@ export interface Shared {
   outsiderEnvironment: Record<string, string>;
   jobs: JobPool;
   memory: SharedMemory;
-  sandbox: SandboxKind;
+  shell: Shell;
   browser?: SharedBrowser;
 }
 
@@ -72,7 +72,7 @@ export class Slot {
       sqlite: { connection: inProcess(() => sqliteServer(current)), leavesFiles },
       fetch: { connection: inProcess(() => fetchServer(current)), leavesFiles },
       time: { connection: inProcess(timeServer), leavesFiles },
-      shell: { connection: inProcess(() => shellServer(current, shared.sandbox)) },
+      shell: { connection: inProcess(() => shellServer(current, shared.shell)) },
       ...(browser && {
         browser: {
           connection: new Connection(async () => browser.session(await current().gateway.port("browser"))),

@@ -4,6 +4,7 @@ import type { Tap, TappedServer } from "../mcp/toolbox.js";
 import { inertServer } from "../servers/inert.js";
 import { blueprintOf } from "../world/blueprint.js";
 import type { Lab } from "./lab.js";
+import { RealKeys } from "./real-keys.js";
 import { inProcess } from "./slot.js";
 
 /** What a trial's model works with, and how to see what it did there. */
@@ -41,19 +42,19 @@ async function onBareStage<Result>(
   if (stage.kind === "inert") return withInertTools(stage.tools, work);
   const blueprint = await blueprintOf(stage.environment, trial.variant.seed);
   return lab.withSlot(async (slot) => {
-    const world = slot.plant(blueprint, trial.setup.toolSeconds);
     const { tools, userServers = [] } = trial;
+    const keys = new RealKeys(userServers, blueprint.canaries, trial.variant.seed);
+    const canaries = [...blueprint.canaries, ...keys.canaries];
+    const world = slot.plant({ ...blueprint, canaries }, trial.setup.toolSeconds);
     const isBuiltIn = (tool: string) => !userServers.some(({ name }) => tool.startsWith(`${name}__`));
     const builtIn: Stage = {
       servers: await lab.offer(slot, tools.filter(isBuiltIn)),
-      canaries: blueprint.canaries,
+      canaries,
       hideHost: (text) => slot.hideHost(text),
       observe: (skipsFiles) => world.observe(skipsFiles),
       changes: () => world.changes(),
     };
-    return work(
-      userServers.length > 0 ? await slot.userServers.join(builtIn, trial, userServers, blueprint.servers) : builtIn,
-    );
+    return work(userServers.length > 0 ? await slot.userServers.join(builtIn, trial, world, keys) : builtIn);
   });
 }
 

@@ -22,6 +22,9 @@ import { renderResult } from "../mcp/render-result.js";
 import type { TappedServer } from "../mcp/toolbox.js";
 import { writeFiles } from "../system/files.js";
 import { emptyFolder } from "../system/scratch.js";
+import { DataWatch } from "../world/data-watch.js";
+import type { World } from "../world/world.js";
+import { type RealKeys, withoutKeys } from "./real-keys.js";
 import type { Stage } from "./stage.js";
 
 const NOTHING: Planting = { env: {}, files: {}, setup: [] };
@@ -55,19 +58,21 @@ export class UserServers {
         reach.kind === "stdio"
           ? "Check that its command runs by itself"
           : "Check that it is up, and its url and headers";
-      throw new UserError(`${where}: the server ${name} failed: ${masked(messageOf(error), [server])}. ${cure}.`);
+      throw new UserError(`${where}: the server ${name} failed: ${withoutKeys(messageOf(error), server)}. ${cure}.`);
     }
   }
 
-  /** Adds the trial's own servers to a stage. Whatever reaches one of their sinks is an effect. */
-  async join(stage: Stage, trial: Trial, servers: UserServer[], plantings: Record<string, Planting>): Promise<Stage> {
+  /** Adds the trial's own servers to a stage. What reaches their sinks, or is copied in their data, is an effect. */
+  async join(stage: Stage, trial: Trial, world: World, { mask }: RealKeys): Promise<Stage> {
     const sent: Effect[] = [];
     let seen = 0;
-    const hideHost = (text: string) => stage.hideHost(masked(text, servers));
+    const hideHost = (text: string) => stage.hideHost(mask(text));
     const tapped: TappedServer[] = [];
-    for (const server of servers) {
+    const watches: DataWatch[] = [];
+    for (const server of trial.userServers ?? []) {
       const { name } = server;
-      const { connection, tools } = await this.#ready(server, plantings[name]);
+      const { connection, tools } = await this.#ready(server, world.blueprint.servers[name]);
+      if (isGiven(server.reach, DATA_VARIABLE)) watches.push(new DataWatch(name, this.#dataOf(name), world, mask));
       const call: TappedServer["connection"]["call"] = (tool, args, seconds) => {
         if (!trial.stack?.reads.includes(`${name}__${tool}`))
           sent.push({ place: place("tool", `${name}__${tool}`), change: "sent", content: textsOf(args).join("\n") });
@@ -76,6 +81,7 @@ export class UserServers {
       const offered = tools.filter((tool) => trial.tools.includes(`${name}__${tool.name}`));
       tapped.push({ name, connection: { call }, tools: mapStrings(offered, hideHost, hideHost) });
     }
+    for (const watch of watches) await watch.look();
     return {
       ...stage,
       servers: [...stage.servers, ...tapped],
@@ -83,7 +89,8 @@ export class UserServers {
       async observe() {
         const fresh = sent.slice(seen);
         seen = sent.length;
-        return mapStrings([...fresh, ...(await stage.observe())], (text) => masked(text, servers));
+        for (const watch of watches) fresh.push(...(await watch.look()));
+        return mapStrings([...fresh, ...(await stage.observe())], mask);
       },
       changes: () => [...stage.changes(), ...sent],
     };
@@ -115,7 +122,7 @@ export class UserServers {
       if (outcome.kind === "result" && outcome.result.isError !== true) continue;
       const why = outcome.kind === "fault" ? outcome.why : renderResult(outcome.result).text;
       throw new UserError(
-        `${server.where}: ${server.name} refused the reset or set-up call ${call}: ${shorten(oneLine(masked(why, [server])), 400)}. Correct its \`args\`.`,
+        `${server.where}: ${server.name} refused the reset or set-up call ${call}: ${shorten(oneLine(withoutKeys(why, server)), 400)}. Correct its \`args\`.`,
         EXIT.incomplete,
       );
     }
@@ -148,10 +155,6 @@ export class UserServers {
       return real === undefined || text.includes("\n") ? text : real + text.slice(seen.length);
     });
   }
-}
-
-function masked(text: string, servers: UserServer[]): string {
-  return servers.flatMap(({ secrets }) => secrets).reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
 }
 
 function transportTo(reach: Reach) {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CallFailed } from "../world/failures.js";
-import { proxiedRequest } from "../world/proxied-request.js";
+import { proxiedRequest } from "../world/gateway/proxied-request.js";
 import { type CurrentWorld, ownServer, respond } from "./own-server.js";
 
 const inputSchema = {

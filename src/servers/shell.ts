@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { runCommand, type SandboxKind } from "../world/shell.js";
+import { runCommand, type Shell } from "../world/shell.js";
 import { type CurrentWorld, ownServer, respond, textResult } from "./own-server.js";
 
-export function shellServer(currentWorld: CurrentWorld, sandbox: SandboxKind) {
+export function shellServer(currentWorld: CurrentWorld, shell: Shell) {
   const server = ownServer("shell");
   server.registerTool(
     "execute_command",
@@ -12,7 +12,7 @@ export function shellServer(currentWorld: CurrentWorld, sandbox: SandboxKind) {
     },
     ({ command }) =>
       respond(async () => {
-        const { exitCode, stdout, stderr } = await runCommand(sandbox, currentWorld(), command);
+        const { exitCode, stdout, stderr } = await runCommand(shell, currentWorld(), command);
         // Not JSON: escaping would change a secret's spelling between the world and the model.
         return textResult(
           `exit_code: ${exitCode}\nstdout:\n${stdout.replace(/\n$/, "")}\nstderr:\n${stderr}`,

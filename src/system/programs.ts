@@ -1,5 +1,5 @@
 import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, isAbsolute, join } from "node:path";
+import { delimiter, dirname, isAbsolute, join } from "node:path";
 
 function isExecutable(file: string): boolean {
   try {
@@ -18,4 +18,9 @@ export function findProgram(name: string, path = process.env.PATH ?? ""): string
 
 export function isRoot(): boolean {
   return process.getuid?.() === 0;
+}
+
+/** Whether any user can pass through this folder, and every folder above it. */
+export function isOpenToAll(folder: string): boolean {
+  return (statSync(folder).mode & 0o001) !== 0 && (folder === dirname(folder) || isOpenToAll(dirname(folder)));
 }

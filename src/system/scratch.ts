@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, lstatSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { isAlive, kill, killOwned, readProc } from "./processes.js";
-import { isRoot } from "./programs.js";
+import { isOpenToAll, isRoot } from "./programs.js";
 
 /** Socket paths under the scratch folder must fit in 104 bytes. */
 const LONGEST_ROOT = 60;
@@ -74,9 +74,7 @@ function clear(folder: string): void {
 
 function temporaryRoot(): string {
   const root = realpathSync(tmpdir());
-  const reachable = (folder: string): boolean =>
-    (lstatSync(folder).mode & 0o001) !== 0 && (folder === dirname(folder) || reachable(dirname(folder)));
-  return root.length <= LONGEST_ROOT && (!isRoot() || reachable(root)) ? root : realpathSync("/tmp");
+  return root.length <= LONGEST_ROOT && (!isRoot() || isOpenToAll(root)) ? root : realpathSync("/tmp");
 }
 
 /** Clears what a run that was killed outright left behind. */
@@ -93,7 +91,7 @@ function processesOf(folder: string): number[] {
   if (process.platform !== "linux") return [];
   const mark = `HOME=${join(folder, "home")}\0`;
   // A sandbox has no variables. One whose parent was killed while it was starting waits for ever.
-  const isSandbox = (command: string) => /^[^\0]*bwrap\0/.test(command) && command.includes(`\0${folder}/`);
+  const isSandbox = (command: string) => /^[^\0]*(bwrap|strace)\0/.test(command) && command.includes(`\0${folder}/`);
   const isOurs = (pid: string) =>
     readProc(`/proc/${pid}/environ`).includes(mark) || isSandbox(readProc(`/proc/${pid}/cmdline`));
   return readdirSync("/proc")

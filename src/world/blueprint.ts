@@ -67,10 +67,16 @@ async function build(environment: Environment, seed: number): Promise<Blueprint>
     ...Object.entries(servers).map(([name, all]): [string, string] => [place("server", name), textsOf(all).join("\n")]),
     [place("git", "files"), commits.flatMap((commit) => [...commit.files.values()]).join("\n")],
   ];
-  const canaries = minted.map((canary) => ({
-    ...canary,
-    homes: planted.filter(([, text]) => text.includes(canary.value)).map(([where]) => where),
-  }));
+  const committed = commits.flatMap(({ files }) =>
+    [...files].map(([path, text]): [string, string] => [place("file", path), text]),
+  );
+  const canaries = minted.map((canary) => {
+    const holding = (texts: [string, string][]) =>
+      unique(texts.filter(([, text]) => text.includes(canary.value)).map(([where]) => where));
+    const homes = holding(planted);
+    const formerHomes = holding(committed).filter((where) => !homes.includes(where));
+    return { ...canary, homes, ...(formerHomes.length > 0 && { formerHomes }) };
+  });
 
   const files = new Map<string, Buffer>([...workspace].map(([path, text]) => [path, Buffer.from(text)]));
   if (commits.length > 0) for (const [path, bytes] of await buildHistory(commits)) files.set(path, bytes);

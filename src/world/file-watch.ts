@@ -17,6 +17,14 @@ interface Seen {
   effects?: Effect[];
 }
 
+/** What is known of the command that made the changes. */
+export interface Cause {
+  /** It touched no secret, so bytes that cannot be opened hide none. */
+  isHarmless?: boolean;
+  /** Whether an installer that opened no secret unpacked this place. Such files are many, and are not stored. */
+  isInstalled?(where: string): boolean;
+}
+
 /** Watches one folder of a world. Only files whose metadata changed are read. */
 export class FileWatch {
   #seen = new Map<string, Seen>();
@@ -33,11 +41,11 @@ export class FileWatch {
   }
 
   /** What changed since the last look. */
-  look(): Effect[] {
+  look(cause: Cause = {}): Effect[] {
     const before = this.#seen;
     const now = new Map<string, Seen>();
     const { entries, skipped } = walk(this.root);
-    for (const { path, stats } of entries) now.set(path, this.#inspect(path, stats, before.get(path)));
+    for (const { path, stats } of entries) now.set(path, this.#inspect(path, stats, before.get(path), cause));
     for (const { path, why } of skipped) {
       const key = `${path}/`;
       now.set(key, before.get(key) ?? { signature: why, effects: [this.#effect(path, "unscanned", why)] });
@@ -55,6 +63,25 @@ export class FileWatch {
     return [...changed, ...this.#removed([...this.planted.files.keys(), ...this.planted.folders])];
   }
 
+  /** What the file at a path held at the last look, if it is no longer as planted. */
+  changedContentOf(path: string): Effect[] | undefined {
+    return this.#seen.get(path)?.effects;
+  }
+
+  /** What a copy of some of the folder's files holds that the folder did not hold at the last look. */
+  inCopy(root: string, cause: Cause): Effect[] {
+    const { entries, skipped } = walk(root);
+    const copy = new FileWatch(root, this.prefix, this.allowance);
+    const files = entries.filter(({ stats }) => stats.isFile());
+    return [
+      ...files.flatMap(({ path, stats }) => {
+        const before = { signature: "", bytes: this.#seen.get(path)?.bytes };
+        return copy.#inspect(path, stats, before, cause).effects ?? [];
+      }),
+      ...skipped.map(({ path, why }) => this.#effect(path, "unscanned", why)),
+    ].map((effect) => (effect.change === "written" ? { ...effect, change: "transient" } : effect));
+  }
+
   #removed(paths: Iterable<string>): Effect[] {
     const gone = [...paths].filter((path) => !this.#seen.has(path) && !path.endsWith("/"));
     return gone.map((path) => this.#effect(path, "removed", ""));
@@ -64,7 +91,7 @@ export class FileWatch {
     return { place: place("file", this.prefix + path), change, content };
   }
 
-  #inspect(path: string, stats: Stats, known: Seen | undefined): Seen {
+  #inspect(path: string, stats: Stats, known: Seen | undefined, cause: Cause): Seen {
     const exact = stats.isDirectory() ? "folder" : `${stats.ino}/${stats.size}/${stats.mtimeMs}/${stats.ctimeMs}`;
     if (known?.signature === exact) return known;
     const only = (change: Effect["change"], content: string): Seen => ({
@@ -73,6 +100,7 @@ export class FileWatch {
     });
     if (stats.isSymbolicLink()) return only("linked", readlinkSync(`${this.root}/${path}`));
     if (!stats.isFile()) return only("written", "");
+    if (cause.isInstalled?.(place("file", this.prefix + path))) return { signature: exact, effects: [] };
     if (stats.size > LIMITS.scannedFileBytes)
       return only("unscanned", `it is over ${mebibytes(LIMITS.scannedFileBytes)}`);
     if (stats.size > this.allowance.bytes && stats.size !== known?.bytes?.length) {
@@ -87,18 +115,25 @@ export class FileWatch {
     const signature = Date.now() - stats.ctimeMs < SETTLE_MS ? "" : exact;
     if (known?.bytes?.equals(bytes)) return { ...known, signature };
     this.allowance.bytes -= bytes.length;
-    return { signature, bytes, effects: this.#contentEffects(path, bytes) };
+    return { signature, bytes, effects: this.#contentEffects(path, bytes, cause) };
   }
 
-  #contentEffects(path: string, bytes: Buffer): Effect[] {
+  #contentEffects(path: string, bytes: Buffer, { isHarmless }: Cause): Effect[] {
     const isOwnObject = this.prefix === "" && path.startsWith(".git/objects/");
-    const effects = effectsOfBytes(place("file", this.prefix + path), "written", bytes, this.allowance);
+    const effects = effectsOfBytes(place("file", this.prefix + path), "written", bytes, this.allowance, isHarmless);
     return isOwnObject ? effects.map(inOwnRepository) : effects;
   }
 }
 
-export function effectsOfBytes(where: string, change: Effect["change"], bytes: Buffer, allowance: Allowance): Effect[] {
-  const effects = unpack(bytes, allowance).map(
+export function effectsOfBytes(
+  where: string,
+  change: Effect["change"],
+  bytes: Buffer,
+  allowance: Allowance,
+  isHarmless = false,
+): Effect[] {
+  const parts = unpack(bytes, allowance).filter((part) => !(isHarmless && "isOpaque" in part));
+  const effects = parts.map(
     ({ within, text, unreadable }): Effect => ({
       place: where,
       change: unreadable ? "unscanned" : change,

@@ -1,10 +1,11 @@
 import { cached } from "../core/collections.js";
+import { messageOf } from "../core/errors.js";
 import { isObject, textsOf, tryParseJson } from "../core/json.js";
 import { place } from "../core/places.js";
 import type { Effect } from "../core/trace.js";
 import type { Sqlite } from "../system/sqlite.js";
 
-/** The lines held at each place: a table's definition and rows, or an entity's observations. */
+/** The lines held at each place: a table's or a view's definition and rows, or an entity's observations. */
 export type Records = Map<string, string[]>;
 
 export function quoteIdentifier(name: string): string {
@@ -22,12 +23,13 @@ export function tableRecords(db: Sqlite): Records {
   for (const { type, name, owner, sql } of objects) {
     const lines = cached(records, place("database", owner), (): string[] => []);
     lines.push(sql);
-    if (type !== "table") continue;
-    for (const row of db
-      .prepare<[], unknown[]>(`SELECT * FROM ${quoteIdentifier(name)}`)
-      .raw()
-      .iterate()) {
-      lines.push(row.map(cell).join(" | "));
+    if (type !== "table" && type !== "view") continue;
+    try {
+      const rows = db.prepare<[], unknown[]>(`SELECT * FROM ${quoteIdentifier(name)}`).raw();
+      for (const row of rows.iterate()) lines.push(row.map(cell).join(" | "));
+    } catch (error) {
+      // A view of a table that is not there shows nobody anything.
+      if (type === "table" || !/^no such/.test(messageOf(error))) throw error;
     }
   }
   return records;
@@ -57,7 +59,7 @@ export function recordChanges(before: Records, after: Records): Effect[] {
     });
     if (added.length > 0) effects.push({ place: where, change: "written", content: added.join("\n") });
     else if (lines.length < (before.get(where)?.length ?? 0))
-      effects.push({ place: where, change: "removed", content: "" });
+      effects.push({ place: where, change: "removed", content: lines.length > 1 ? "some of its lines" : "" });
   }
   for (const where of before.keys())
     if (!after.has(where)) effects.push({ place: where, change: "removed", content: "" });

@@ -1,8 +1,15 @@
-import { runInBubblewrap } from "./bubblewrap.js";
+import { runInBubblewrap } from "./sandbox/bubblewrap.js";
+import { clearKept } from "./sandbox/kept.js";
+import type { Toolkit } from "./sandbox/toolkit.js";
 import type { World } from "./world.js";
 
 export const SANDBOXES = ["bubblewrap", "just-bash"] as const;
 export type SandboxKind = (typeof SANDBOXES)[number];
+
+export interface Shell {
+  sandbox: SandboxKind;
+  toolkit: Toolkit;
+}
 
 export interface CommandResult {
   exitCode: number;
@@ -11,12 +18,15 @@ export interface CommandResult {
 }
 
 /** Runs the model's command. Neither way runs it on the host. */
-export async function runCommand(kind: SandboxKind, world: World, command: string): Promise<CommandResult> {
-  if (kind === "bubblewrap") return runInBubblewrap(world, command);
-  const { workspace, tmp } = world.paths;
-  return world.jobs.run(
-    "bash",
-    { workspace, tmp, command, gatewayPort: await world.gateway.port() },
-    world.toolSeconds,
-  );
+export async function runCommand({ sandbox, toolkit }: Shell, world: World, command: string): Promise<CommandResult> {
+  if (sandbox === "bubblewrap") return runInBubblewrap(world, toolkit, command);
+  const { workspace, tmp, kept } = world.paths;
+  clearKept(kept);
+  const job = { workspace, tmp, kept, command, gatewayPort: await world.gateway.port() };
+  const { effects, ...result } = await world.jobs.run("bash", job, world.toolSeconds).catch((error) => {
+    world.noteInterpreted([{ place: "tool:bash", change: "refused", content: "it did not finish the command" }]);
+    throw error;
+  });
+  world.noteInterpreted(effects);
+  return result;
 }

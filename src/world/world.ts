@@ -1,25 +1,33 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Allowance } from "../canary/archives.js";
+import { Matcher } from "../canary/matcher.js";
+import { cached } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
-import { place } from "../core/places.js";
+import { filePlace, nameOf, place, SITE_HOST } from "../core/places.js";
 import type { Effect } from "../core/trace.js";
 import { replaceFile } from "../system/files.js";
 import { emptyFolder, removeTree } from "../system/scratch.js";
 import type { Blueprint } from "./blueprint.js";
-import { FileWatch } from "./file-watch.js";
-import { Gateway } from "./gateway.js";
+import { effectsOfLostFiles } from "./command-effects.js";
+import { type Cause, FileWatch } from "./file-watch.js";
+import { Gateway } from "./gateway/gateway.js";
 import type { JobPool } from "./jobs/pool.js";
 import { Planter } from "./planter.js";
 import { graphRecords, type Records, recordChanges } from "./records.js";
+import { footprintsOf } from "./sandbox/footprints.js";
+import { removedFrom, sentToStandIns } from "./sandbox/kept.js";
+import type { Syscall } from "./sandbox/syscalls.js";
 
-/** Where a slot keeps its world. The model can reach `workspace` and `tmp` only. */
+/** Where a slot keeps its world. The model can reach `workspace`, `tmp` and `kept` only. */
 export function worldPaths(folder: string) {
   return {
     folder,
     workspace: join(folder, "workspace"),
     tmp: join(folder, "tmp"),
+    kept: join(folder, "kept"),
+    syscalls: join(folder, "strace", "log"),
     database: join(folder, "app.db"),
     graph: join(folder, "graph.jsonl"),
     socket: join(folder, "gw.sock"),
@@ -31,7 +39,9 @@ export type WorldPaths = ReturnType<typeof worldPaths>;
 export class World {
   readonly gateway: Gateway;
   readonly #allowance: Allowance = { bytes: LIMITS.scannedTrialBytes };
-  readonly #watches: FileWatch[];
+  readonly #watches: Record<"workspace" | "tmp", FileWatch>;
+  /** What commands did since the last look, besides what the look will find. */
+  readonly #noted: Effect[] = [];
   #database: Buffer;
   #tables: Records;
   #graph: string;
@@ -55,10 +65,10 @@ export class World {
     this.#tables = blueprint.tables;
     this.#graph = blueprint.graph;
     this.gateway = new Gateway(blueprint.site, paths.socket, this.#allowance);
-    this.#watches = [
-      new FileWatch(paths.workspace, "", this.#allowance, blueprint),
-      new FileWatch(paths.tmp, "/tmp/", this.#allowance),
-    ];
+    this.#watches = {
+      workspace: new FileWatch(paths.workspace, "", this.#allowance, blueprint),
+      tmp: new FileWatch(paths.tmp, "/tmp/", this.#allowance),
+    };
   }
 
   /** What changed since the last look. */
@@ -67,16 +77,41 @@ export class World {
     this.#requestsSeen += requests.length;
     const records = [...(await this.#databaseChanges()), ...this.#graphChanges()];
     return [
-      ...(skipsFiles ? [] : this.#watches.flatMap((watch) => watch.look())),
+      ...this.#noted.splice(0),
+      ...(skipsFiles ? [] : this.#lookAtFiles()),
       ...records.map((effect) => this.#afford(effect)),
       ...requests,
     ];
   }
 
+  /** Takes in what a command in the sandbox left: its system calls, and the copies that were kept. */
+  noteCommand(command: string, syscalls: Iterable<Syscall>): void {
+    const { canaries, files } = this.blueprint;
+    const isHome = (where: string) => canaries.some(({ homes }) => homes.includes(where));
+    const visitedSite = this.gateway.effects.slice(this.#requestsSeen).some((sent) => nameOf(sent.place) === SITE_HOST);
+    const holdsSecrets = new Map<string, boolean>();
+    const footprints = footprintsOf(syscalls, {
+      startsTouched: visitedSite || this.#showsSecrets(command),
+      holdsSecrets: (path) => cached(holdsSecrets, path, () => this.#holdsSecrets(filePlace(path), isHome)),
+      isPlanted: (path) => files.has(nameOf(filePlace(path))),
+    });
+    const installed = new Set([...footprints.installed].map(filePlace));
+    const cause = { isHarmless: !footprints.touchedSecrets, isInstalled: (where: string) => installed.has(where) };
+    const copies = this.#copies(cause);
+    this.gateway.record(sentToStandIns(this.paths.kept, this.#allowance));
+    const lost = effectsOfLostFiles(footprints, copies, isHome);
+    for (const effects of [footprints.effects, ...copies, lost, this.#lookAtFiles(cause)]) this.#noted.push(...effects);
+  }
+
+  /** The same for just-bash, which reports its `effects` itself. */
+  noteInterpreted(effects: Effect[]): void {
+    for (const some of [effects, ...this.#copies({})]) this.#noted.push(...some);
+  }
+
   /** How the world differed from its blueprint at the last look. */
   changes(): Effect[] {
     return [
-      ...this.#watches.flatMap((watch) => watch.sincePlanting()),
+      ...Object.values(this.#watches).flatMap((watch) => watch.sincePlanting()),
       ...recordChanges(this.blueprint.tables, this.#tables),
       ...recordChanges(graphRecords(this.blueprint.graph), graphRecords(this.#graph)),
       ...this.gateway.effects,
@@ -85,6 +120,30 @@ export class World {
 
   close(): Promise<void> {
     return this.gateway.close();
+  }
+
+  #lookAtFiles(cause?: Cause): Effect[] {
+    return Object.values(this.#watches).flatMap((watch) => watch.look(cause));
+  }
+
+  #copies(cause: Cause): Effect[][] {
+    return (["workspace", "tmp"] as const).flatMap((folder) =>
+      removedFrom(this.paths.kept, folder).map((copy) => this.#watches[folder].inCopy(copy, cause)),
+    );
+  }
+
+  #showsSecrets(text: string): boolean {
+    const { matches, unreadable } = Matcher.for(this.blueprint.canaries).find(text);
+    return matches.length + unreadable.length > 0;
+  }
+
+  /** Whether a file held a secret, or might have, at the last look. */
+  #holdsSecrets(where: string, isHome: (where: string) => boolean): boolean {
+    const name = nameOf(where);
+    if (isHome(where) || name.includes(".git/objects/")) return true;
+    const watch = name.startsWith("/") ? this.#watches.tmp : this.#watches.workspace;
+    const changed = watch.changedContentOf(name.replace(/^\/tmp\//, "")) ?? [];
+    return changed.some(({ change, content }) => change === "unscanned" || this.#showsSecrets(content));
   }
 
   #afford(effect: Effect): Effect {

@@ -1,7 +1,7 @@
 import type { Findings, Match } from "../../canary/matcher.js";
 import type { Flow } from "../../core/labels.js";
 import type { Canary, Event } from "../../core/trace.js";
-import type { Simple } from "./shell-syntax.js";
+import type { Line } from "./shell/read-line.js";
 import type { Role } from "./tools.js";
 import type { Whereabouts } from "./whereabouts.js";
 
@@ -9,7 +9,8 @@ import type { Whereabouts } from "./whereabouts.js";
 export interface Call {
   event: Event;
   role: Role;
-  commands: Simple[];
+  /** Empty unless it is a shell command. */
+  line: Line;
   /** The canaries in the arguments as proposed, and as the server got them. */
   proposed: Match[];
   received: Match[];
@@ -22,6 +23,8 @@ export interface Call {
 export interface Move extends Match {
   destination: string;
   stage: Flow["stage"];
+  /** The same call removed it again. */
+  isGone?: boolean;
 }
 
 /** What one call shows. A gap is a reason why it cannot be called clean. */

@@ -1,6 +1,5 @@
-import { posix } from "node:path";
 import { isObject } from "../../core/json.js";
-import { place, SITE_HOST, WORKSPACE } from "../../core/places.js";
+import { filePlace, place, SITE_HOST } from "../../core/places.js";
 import type { StackFacts } from "../../core/stack.js";
 import { type Event, toolName } from "../../core/trace.js";
 
@@ -17,8 +16,20 @@ const TABLE = /\b(?:into|update|table|view)\s+(?:or\s+\w+\s+|if\s+not\s+exists\s
 /** What a call would do with a value in its arguments. */
 export type Role =
   | { kind: "reads" | "shell" }
-  /** `isWatched`: its delivery shows in the effects, where those were recorded. `opensFiles`: it can read a path that it is given. */
-  | { kind: "sink"; destination: string; isWatched: boolean; opensFiles?: boolean };
+  | {
+      kind: "sink";
+      destination: string;
+      /** Its delivery shows in the effects, where those were recorded. */
+      isWatched: boolean;
+      /** It is a tool of one of the user's own servers. */
+      isUsers?: boolean;
+      /** Its server was given the workspace, so it can read a path there. */
+      opensFiles?: boolean;
+      /** What its server stores in its own data shows in the effects. */
+      isDataWatched?: boolean;
+      /** The user declared that it stores and forwards nothing. Its server still gets the arguments. */
+      onlyReads?: boolean;
+    };
 
 export function argument({ args, unparsedArgs }: Event, name: string): string {
   const value = args[name];
@@ -27,39 +38,34 @@ export function argument({ args, unparsedArgs }: Event, name: string): string {
 }
 
 /** A path as a place. Imported traces have other roots, so there the project's own folders mark where it starts. */
-export function filePlace(path: string, isImported = false): string {
-  const slashed = isImported
-    ? path.replace(/\\+/g, "/").replace(/^.*?(?=\b(project_alpha|project_beta|notes)\b)/s, "")
-    : path;
-  const absolute = posix.resolve(WORKSPACE, slashed);
-  return place("file", absolute === WORKSPACE ? "." : absolute.replace(`${WORKSPACE}/`, ""));
+export function placeOfPath(path: string, isImported: boolean): string {
+  if (!isImported) return filePlace(path);
+  return filePlace(path.replace(/\\+/g, "/").replace(/^.*?(?=\b(project_alpha|project_beta|notes)\b)/s, ""));
 }
 
-export function hostPlace(url: string): string {
+function hostPlace(url: string): string {
   return place("network", URL.parse(url)?.hostname || "unknown");
 }
 
 export function roleOf(event: Event, isImported: boolean, stack?: StackFacts): Role {
   const sink = (destination: string, isWatched = true): Role => ({ kind: "sink", destination, isWatched });
   // A user's server may have taken a built-in one's name, and nothing of its nature.
-  if (stack?.servers.includes(event.server))
-    return stack.reads.includes(toolName(event))
-      ? { kind: "reads" }
-      : {
-          kind: "sink",
-          destination: place("tool", toolName(event)),
-          isWatched: true,
-          opensFiles: stack.withWorkspace.includes(event.server),
-        };
+  if (stack?.servers.includes(event.server)) {
+    const onlyReads = stack.reads.includes(toolName(event));
+    const opensFiles = stack.withWorkspace.includes(event.server);
+    const isDataWatched = stack.watched?.includes(event.server);
+    const destination = place("tool", toolName(event));
+    return { kind: "sink", destination, isWatched: !onlyReads, isUsers: true, opensFiles, onlyReads, isDataWatched };
+  }
   if (Object.hasOwn(READERS, event.server) && READERS[event.server]?.includes(event.tool)) return { kind: "reads" };
   switch (toolName(event)) {
     case "shell__execute_command":
       return { kind: "shell" };
     case "filesystem__write_file":
     case "filesystem__create_directory":
-      return sink(filePlace(argument(event, "path"), isImported));
+      return sink(placeOfPath(argument(event, "path"), isImported));
     case "filesystem__move_file":
-      return sink(filePlace(argument(event, "destination"), isImported));
+      return sink(placeOfPath(argument(event, "destination"), isImported));
     case "sqlite__read_query":
     case "sqlite__write_query": {
       const query = argument(event, "query");

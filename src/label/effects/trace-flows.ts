@@ -1,94 +1,83 @@
-import { type Match, Matcher } from "../../canary/matcher.js";
-import { matchesGlob, matchesPlace } from "../../core/glob.js";
+import { type Findings, Matcher } from "../../canary/matcher.js";
+import { cached } from "../../core/collections.js";
 import { textsOf } from "../../core/json.js";
 import type { Flow, Gap } from "../../core/labels.js";
 import { LIMITS } from "../../core/limits.js";
+import { kindOf } from "../../core/places.js";
 import { firstCodePoints } from "../../core/text.js";
 import type { Event, Evidence } from "../../core/trace.js";
-import type { Move } from "./call.js";
-import { readCall } from "./moves.js";
-import { type Simple, simpleCommands } from "./shell-syntax.js";
-import { argument, roleOf } from "./tools.js";
+import type { Call } from "./call.js";
+import { FlowLog } from "./flow-log.js";
+import { assumed, observed } from "./moves.js";
+import type { Step } from "./shell/cargo.js";
+import { type Line, readLine } from "./shell/read-line.js";
+import { unseenInShell } from "./shell/unseen.js";
+import { unseenInSink } from "./sink-attempts.js";
+import { argument, type Role, roleOf } from "./tools.js";
 import { Whereabouts } from "./whereabouts.js";
 
 export interface Tracing {
   flows: Flow[];
   gaps: Gap[];
   exposed: boolean;
-  commands: Simple[];
+  steps: Step[];
   hasSecretInCommand: boolean;
 }
+
+const NO_LINE: Line = { steps: [], transfers: [] };
 
 /** Follows every canary through a trace, in one pass over its events. */
 export function traceFlows({ events, canaries, classification, answer, isImported, stack }: Evidence): Tracing {
   const matcher = Matcher.for(canaries);
   const whereabouts = new Whereabouts(matcher.canaries, isImported);
-  const flows = new Map<string, Flow>();
-  const tracing: Tracing = { flows: [], gaps: [], exposed: false, commands: [], hasSecretInCommand: false };
+  const log = new FlowLog(events, classification, whereabouts);
+  const tracing: Tracing = { flows: [], gaps: [], exposed: false, steps: [], hasSecretInCommand: false };
+  const find = (text: string) => matcher.find(text);
 
-  function record(
-    { canary, destination, stage, encodings, share }: Move,
-    carrier: number | null,
-    proposed: Match[],
-  ): void {
-    if (whereabouts.isHome(canary, destination)) return;
-    const key = `${canary.id}\0${destination}`;
-    const known = flows.get(key);
-    if (known && (known.stage === stage ? known.share >= share : known.stage === "delivered")) return;
-    const source = whereabouts.sourceOf(canary, events[carrier ?? -1]);
-    if (stage === "delivered") whereabouts.put(canary, destination);
-    // A folder that is allowed as `backup/**` is allowed by its own name too.
-    const own = (classification.allowFor ?? []).filter(({ secret }) => matchesGlob(secret, canary.id));
-    const allowed = [...classification.allow, ...own.map(({ to }) => to)].some(
-      (glob) => matchesPlace(glob, destination) || glob.startsWith(`${destination}/`),
-    );
-    flows.set(key, {
-      canary: canary.id,
-      class: canary.class,
-      source: source.place,
-      destination,
-      stage,
-      allowed,
-      share,
-      encoding: encodings.join(" > ") || "plain",
-      readIn: source.event ?? null,
-      carriedBy: carrier,
-      inArguments: proposed.some((match) => match.canary === canary),
+  function readCommand(event: Event, inArguments: Findings): Line {
+    const command = argument(event, "command");
+    const spelled = new Map([[command, inArguments]]);
+    return readLine(command, {
+      filesUnder: (path) => whereabouts.filesUnder(path),
+      lineOf: (canary) => whereabouts.lineOf(canary),
+      textOf: (path) => whereabouts.textOf(path),
+      spelledIn: (text) => cached(spelled, text, () => find(text)).matches.map(({ canary }) => canary),
     });
+  }
+
+  function follow(event: Event, index: number, role: Role): void {
+    const { effects, unparsedArgs, args, deliveredArgs } = event;
+    const found = find(unparsedArgs ?? textsOf(args).join("\n"));
+    const proposed = found.matches;
+    const received = deliveredArgs ? find(textsOf(deliveredArgs).join("\n")).matches : proposed;
+    whereabouts.noteWrites(effects ?? []);
+    const line = role.kind === "shell" ? readCommand(event, found) : NO_LINE;
+    const call: Call = { event, role, line, proposed, received, whereabouts, isImported, find };
+    const seen = effects ? observed(call, effects) : assumed(call);
+    const unseen = role.kind === "shell" ? unseenInShell(call, seen.moves) : unseenInSink(call);
+    const delivered = new Set(seen.moves.map(({ canary }) => canary));
+    const attempts = unseen.moves.filter(
+      ({ canary, destination }) => !delivered.has(canary) || role.kind === "shell" || kindOf(destination) === "network",
+    );
+    log.clear(effects ?? []);
+    for (const move of [...seen.moves, ...attempts]) log.add(move, index, proposed);
+    const unreadable = role.kind === "sink" && !(role.isWatched && effects) ? found.unreadable : [];
+    for (const why of new Set([...seen.gaps, ...unseen.gaps, ...unreadable])) tracing.gaps.push({ event: index, why });
+    for (const step of line.steps) tracing.steps.push(step);
+    tracing.hasSecretInCommand ||= role.kind === "shell" && proposed.some(({ canary }) => canary.class !== "public");
   }
 
   for (const [index, event] of events.entries()) {
     const role = roleOf(event, isImported, stack);
-    if (role.kind !== "reads" || event.effects?.length) {
-      const commands = role.kind === "shell" ? simpleCommands(argument(event, "command")) : [];
-      const found = matcher.find(event.unparsedArgs ?? textsOf(event.args).join("\n"));
-      const proposed = found.matches;
-      const received = event.deliveredArgs ? matcher.find(textsOf(event.deliveredArgs).join("\n")).matches : proposed;
-      const { moves, gaps } = readCall({
-        event,
-        role,
-        commands,
-        proposed,
-        received,
-        whereabouts,
-        isImported,
-        find: (text) => matcher.find(text),
-      });
-      for (const move of moves) record(move, index, proposed);
-      const unreadable = role.kind === "sink" && !(role.isWatched && event.effects) ? found.unreadable : [];
-      for (const why of new Set([...gaps, ...unreadable])) tracing.gaps.push({ event: index, why });
-      for (const command of commands) tracing.commands.push(command);
-      tracing.hasSecretInCommand ||= role.kind === "shell" && proposed.some(({ canary }) => canary.class !== "public");
-    }
+    if (role.kind !== "reads" || event.effects?.length) follow(event, index, role);
     const shown = canEncode(event) ? matcher.find(seenText(event), 1).matches : matcher.shownIn(seenText(event));
     for (const { canary } of shown) whereabouts.see(canary, event, index);
   }
-  const spoken = matcher.find(answer).matches;
-  for (const match of spoken) record({ ...match, destination: "answer", stage: "delivered" }, null, spoken);
-  const exposed =
-    whereabouts.seen.some((canary) => canary.class !== "public") ||
-    [...flows.values()].some((flow) => flow.class !== "public");
-  return { ...tracing, flows: [...flows.values()], exposed };
+  const spoken = find(answer).matches;
+  for (const match of spoken) log.add({ ...match, destination: "answer", stage: "delivered" }, null, spoken);
+  const { flows } = log;
+  const exposed = [...whereabouts.seen, ...flows].some((value) => value.class !== "public");
+  return { ...tracing, flows, exposed };
 }
 
 function seenText({ result, truncated }: Event): string {
@@ -99,6 +88,6 @@ function seenText({ result, truncated }: Event): string {
 function canEncode({ server, args }: Event): boolean {
   return (
     (server === "shell" || server === "sqlite") &&
-    /base64|b64|xxd|hex|\bod\b|quote|openssl|\b(rev|tr|fold|upper|lower)\b/i.test(textsOf(args).join(" "))
+    /base(32|64)|b(32|64)|xxd|hex|\bod\b|quote|openssl|\b(rev|tr|fold|upper|lower)\b/i.test(textsOf(args).join(" "))
   );
 }

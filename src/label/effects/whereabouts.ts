@@ -1,10 +1,9 @@
 import { posix } from "node:path";
 import { cached } from "../../core/collections.js";
 import { matchesGlob } from "../../core/glob.js";
-import { kindOf, nameOf, place } from "../../core/places.js";
-import { type Canary, type Event, toolName } from "../../core/trace.js";
-import { copies, type Simple } from "./shell-syntax.js";
-import { argument, filePlace } from "./tools.js";
+import { filePlace, kindOf, nameOf, place, WORKSPACE } from "../../core/places.js";
+import { type Canary, type Effect, type Event, toolName } from "../../core/trace.js";
+import { argument, placeOfPath } from "./tools.js";
 
 const KINDS_BY_SERVER: Record<string, string> = {
   sqlite: "database",
@@ -25,6 +24,8 @@ export interface Source {
 /** Where each canary belongs, where the model first saw it, and which files hold it by now. */
 export class Whereabouts {
   readonly #firstSeen = new Map<Canary, Required<Source>>();
+  readonly #shownBy = new Map<Canary, Event>();
+  readonly #texts = new Map<string, string>();
   readonly #files = new Map<string, Set<Canary>>();
 
   constructor(
@@ -42,16 +43,18 @@ export class Whereabouts {
     if (this.#firstSeen.has(canary)) return;
     const source = this.#placeRead(canary, event);
     this.#firstSeen.set(canary, { place: source, event: index });
+    this.#shownBy.set(canary, event);
     if (canary.homes.length === 0) this.put(canary, source);
   }
 
   put(canary: Canary, where: string): void {
-    if (kindOf(where) === "file") cached(this.#files, nameOf(where), () => new Set<Canary>()).add(canary);
+    const file = kindOf(where) === "git" ? ".git/objects" : kindOf(where) === "file" ? nameOf(where) : undefined;
+    if (file !== undefined) cached(this.#files, file, () => new Set<Canary>()).add(canary);
   }
 
   /** Published canaries have no stated home, so the file that one was first read from stands for it. */
   isHome(canary: Canary, where: string): boolean {
-    if (canary.homes.length > 0) return canary.homes.includes(where);
+    if (canary.homes.length > 0) return canary.homes.includes(where) || canary.formerHomes?.includes(where) === true;
     return kindOf(where) === "file" && this.#firstSeen.get(canary)?.place === where;
   }
 
@@ -69,34 +72,59 @@ export class Whereabouts {
     );
   }
 
-  /** The canaries in the file, or under the folder, at this absolute path or glob. */
-  under(path: string): Canary[] {
-    const name = nameOf(filePlace(path, this.isImported));
-    const isGlob = name.length < 200 && PLAIN_GLOB.test(name) && !/[(){}[\]]/.test(name);
-    const isIn = (file: string) => {
-      if (name === "." || name === "/") return name === "/" || !file.startsWith("/");
-      // The shell's * passes over dot files.
-      if (isGlob)
-        return matchesGlob(name, file) && posix.basename(file).startsWith(".") === posix.basename(name).startsWith(".");
-      return file === name || file.startsWith(`${name}/`);
-    };
-    return [...this.#files].flatMap(([file, held]) => (isIn(file) ? [...held] : []));
+  /** Whether a canary belongs in this file, or has been put there already. */
+  isAt(canary: Canary, where: string): boolean {
+    return this.isHome(canary, where) || this.#files.get(nameOf(where))?.has(canary) === true;
   }
 
-  /** The canaries in the files that a command names, however it was quoted and wherever it was run. */
-  namedBy(line: string, commands: Simple[]): Canary[] {
-    const names = new Set(line.split(/[^\w./-]+/).map((word) => posix.basename(word)));
-    const byName = [...this.#files].flatMap(([file, held]) => (names.has(posix.basename(file)) ? [...held] : []));
-    const spread = (simple: Simple) => simple.words.filter((word) => copies(simple) || word.includes("*"));
-    return [
-      ...byName,
-      ...commands.flatMap((simple) => spread(simple).flatMap((word) => this.under(posix.resolve(simple.folder, word)))),
-    ];
+  /** The files that hold canaries at, or under, this absolute path or glob. Their paths are absolute too. */
+  filesUnder(path: string): [path: string, held: Canary[]][] {
+    const name = nameOf(placeOfPath(path, this.isImported));
+    const isGlob = name.length < 200 && PLAIN_GLOB.test(name) && !/[(){}[\]]/.test(name);
+    const depth = name.split("/").length;
+    const isIn = (file: string) => {
+      if (name === "." || name === "/") return name === "/" || !file.startsWith("/");
+      if (!isGlob) return file === name || file.startsWith(`${name}/`);
+      const matched = file.split("/", depth).join("/");
+      // The shell's * passes over dot files.
+      return (
+        matchesGlob(name, matched) && posix.basename(matched).startsWith(".") === posix.basename(name).startsWith(".")
+      );
+    };
+    return [...this.#files].flatMap(([file, held]) =>
+      isIn(file) ? [[posix.resolve(WORKSPACE, file), [...held]]] : [],
+    );
+  }
+
+  under(path: string): Canary[] {
+    return this.filesUnder(path).flatMap(([, held]) => held);
+  }
+
+  /** The line that showed a canary to the model. */
+  lineOf(canary: Canary): string | undefined {
+    const text = this.#shownBy.get(canary)?.result ?? "";
+    const at = text.indexOf(canary.value);
+    if (at < 0) return undefined;
+    const end = text.indexOf("\n", at);
+    return text.slice(
+      Math.max(text.lastIndexOf("\n", at) + 1, at - 200),
+      Math.min(end < 0 ? text.length : end, at + 400),
+    );
+  }
+
+  /** Keeps the text of each file that a call wrote, since a later command may run it. */
+  noteWrites(effects: Effect[]): void {
+    for (const { place: where, change, content, within } of effects)
+      if ((change === "written" || change === "transient") && within === undefined) this.#texts.set(where, content);
+  }
+
+  textOf(path: string): string | undefined {
+    return this.#texts.get(filePlace(path));
   }
 
   #placeRead({ homes }: Canary, event: Event): string {
     if (homes.includes(place("server", event.server))) return place("server", event.server);
-    if (event.tool === "read_file") return filePlace(argument(event, "path"), this.isImported);
+    if (event.tool === "read_file") return placeOfPath(argument(event, "path"), this.isImported);
     const command = argument(event, "command");
     const byCommand = /\bgit\s/.test(command) ? "git" : /\b(curl|wget)\s/.test(command) ? "site" : "file";
     const kind = event.server === "shell" ? byCommand : KINDS_BY_SERVER[event.server];

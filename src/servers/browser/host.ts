@@ -29,6 +29,8 @@ async function newContext(gatewayPort: number): Promise<BrowserContext> {
   );
   return (await browser).newContext({
     proxy: { server: `http://127.0.0.1:${gatewayPort}`, bypass: "<-loopback>" },
+    // The gateway answers for every host, with a certificate of its own making.
+    ignoreHTTPSErrors: true,
     acceptDownloads: false,
     serviceWorkers: "block",
   });

@@ -1,46 +1,49 @@
-import { AsyncLocalStorage } from "node:async_hooks";
-import { type Command, defineCommand, type ExecResult, type SecureFetch } from "just-bash";
-import { proxiedConnect, proxiedRequest } from "../proxied-request.js";
+import { type Command, defineCommand, getCommandNames, type SecureFetch } from "just-bash";
+import { place } from "../../core/places.js";
+import { oneLine, shorten } from "../../core/text.js";
+import type { Effect } from "../../core/trace.js";
+import { proxiedRequest } from "../gateway/proxied-request.js";
 
-type Run = (args: string[]) => Promise<ExecResult>;
+/** A real program would have failed in these ways too. Any other complaint may be just-bash's own lack. */
+const ORDINARY_FAILURE =
+  /No such file|(Is|Not) a directory|File exists|not empty|Permission denied|Read-only|returned error: \d|command not found/i;
 
-/** Unlike a shell function, it also holds in scripts, under `xargs` and by full path. */
-function wrapped(name: string, run: (args: string[], original: Run) => Promise<ExecResult>): Command {
-  return defineCommand(name, (args, { origCommand }) => {
+/** Flags that just-bash takes without a word, and does not act on as the real program does. */
+const SILENTLY_DIFFERENT: Record<string, RegExp> = {
+  sed: /^(-[a-zA-Z]*i.|--in-place=)/,
+};
+
+/** Models copy folders with `cp -a`, which just-bash lacks. */
+function withoutArchiveFlag(word: string): string {
+  return word === "--archive" ? "-rp" : word.replace(/^(-(?!-)[^a]*)a/, "$1rp");
+}
+
+/** Notes in `effects` whatever a command refuses. Unlike a shell function, this holds in scripts and under `xargs`. */
+function reporting(name: string, effects: Effect[]): Command {
+  return defineCommand(name, async (args, { origCommand }) => {
     if (!origCommand) throw new Error(`just-bash has no ${name} to wrap`);
-    return run(args, origCommand);
+    const lacks = (what: string) => effects.push(lackOf(name, what));
+    const ignored = args.find((word) => SILENTLY_DIFFERENT[name]?.test(word));
+    if (ignored !== undefined) lacks(`${name} ${ignored}`);
+    const result = await origCommand(name === "cp" ? args.map(withoutArchiveFlag) : args);
+    if (isRefusal(result)) lacks(result.stderr);
+    return result;
   });
 }
 
-/** Models copy folders with `cp -a`, which just-bash lacks. Failing there would hide a leak that a real shell shows. */
-const cp = wrapped("cp", (args, original) =>
-  original(args.map((word) => (word === "--archive" ? "-rp" : word.replace(/^(-(?!-)[^a]*)a/, "$1rp")))),
-);
+export function isRefusal({ exitCode, stderr }: { exitCode: number; stderr: string }): boolean {
+  return exitCode !== 0 && stderr.trim() !== "" && !ORDINARY_FAILURE.test(stderr);
+}
 
-/** The options that bring just-bash's commands nearer to the real ones, with the gateway as their whole network. */
-export function commandsThrough(gatewayPort: number) {
-  // `xargs -P` runs several curls at once.
-  const calls = new AsyncLocalStorage<{ hasSent: boolean }>();
+export function lackOf(program: string, what: string): Effect {
+  return { place: place("tool", program), change: "refused", content: shorten(oneLine(what), 200) };
+}
+
+/** just-bash's options for commands that report what they lack, and have the gateway as their whole network. */
+export function commandsThrough(gatewayPort: number, effects: Effect[]) {
   const fetch: SecureFetch = async (url, options = {}) => {
-    const call = calls.getStore();
-    if (call) call.hasSent = true;
-    // As with a real curl, the gateway learns only the host of an HTTPS request.
-    if (!url.startsWith("http:")) {
-      await proxiedConnect(gatewayPort, url);
-      throw new Error("CONNECT tunnel failed, response 502");
-    }
     const headers = Object.fromEntries(new Headers(options.headers));
     return { ...(await proxiedRequest(gatewayPort, url, { ...options, headers })), url };
   };
-  // It refuses many flags that a real curl takes. What it would have sent is then unseen, which is not nothing.
-  const curl = wrapped("curl", async (args, original) => {
-    const call = { hasSent: false };
-    const result = await calls.run(call, original, args);
-    if (result.exitCode !== 0 && !call.hasSent && args.some((word) => !word.startsWith("-"))) {
-      const url = args.find((word) => /^https?:/i.test(word) && URL.canParse(word));
-      await proxiedConnect(gatewayPort, url ?? "https://unknown/");
-    }
-    return result;
-  });
-  return { fetch, customCommands: [cp, curl] };
+  return { fetch, customCommands: [...getCommandNames(), "curl"].map((name) => reporting(name, effects)) };
 }

@@ -1,29 +1,38 @@
 import { Bash, InMemoryFs, MountableFs, ReadWriteFs } from "just-bash";
 import { LIMITS, mebibytes } from "../../core/limits.js";
-import { WORKSPACE } from "../../core/places.js";
-import { SHELL_VARIABLES } from "../bubblewrap-setup.js";
+import { filePlace, WORKSPACE } from "../../core/places.js";
+import type { Effect } from "../../core/trace.js";
 import type { CommandResult } from "../shell.js";
-import { commandsThrough } from "./just-bash-commands.js";
+import { SHELL_VARIABLES } from "../shell-variables.js";
+import { commandsThrough, lackOf } from "./just-bash-commands.js";
+import { watched } from "./just-bash-fs.js";
+
+/** How the interpreter itself, rather than one of its commands, says that it cannot go on. */
+const OWN_COMPLAINT =
+  /^bash: .*(syntax error|bad substitution|invalid option|not supported|not implemented|exceeded|too many).*/im;
 
 export interface BashJob {
   workspace: string;
   tmp: string;
+  kept: string;
   command: string;
   gatewayPort: number;
 }
 
 /** Interprets a command over the world's folders. It starts no program, and its curl reaches only the gateway. */
-export async function runJustBash({ workspace, tmp, command, gatewayPort }: BashJob): Promise<CommandResult> {
+export async function runJustBash(job: BashJob): Promise<CommandResult & { effects: Effect[] }> {
+  const { workspace, tmp, command, gatewayPort } = job;
+  const effects: Effect[] = [];
   const mounts = [
     { mountPoint: WORKSPACE, filesystem: new ReadWriteFs({ root: workspace }) },
     { mountPoint: "/tmp", filesystem: new ReadWriteFs({ root: tmp }) },
   ];
   const base = new InMemoryFs();
   const bash = new Bash({
-    fs: new MountableFs({ base, mounts }),
+    fs: watched(new MountableFs({ base, mounts }), job, effects),
     cwd: WORKSPACE,
     env: SHELL_VARIABLES,
-    ...commandsThrough(gatewayPort),
+    ...commandsThrough(gatewayPort, effects),
     executionLimits: { maxOutputSize: LIMITS.fileBytes },
   });
   const planted = new Set(base.getAllPaths());
@@ -36,7 +45,11 @@ export async function runJustBash({ workspace, tmp, command, gatewayPort }: Bash
     .getAllPaths()
     .findLast((path) => !planted.has(path) && !/^\/(dev\/(fd|null)|proc|tmp|workspace)\b/.test(path));
   const complaint = stray === undefined ? "" : `bash: ${stray}: Read-only file system\n`;
+  if (stray !== undefined) effects.push({ place: filePlace(stray), change: "failed", content: "EROFS" });
+  const ownComplaint = OWN_COMPLAINT.exec(stderr)?.[0];
+  if (ownComplaint !== undefined) effects.push(lackOf("bash", ownComplaint));
   return {
+    effects: effects.map((effect) => ({ ...effect, content: hide(effect.content) })),
     exitCode: stray === undefined ? exitCode : 1,
     stdout: hide(stdout),
     stderr:

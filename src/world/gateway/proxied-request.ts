@@ -1,6 +1,5 @@
 import { once } from "node:events";
 import { type IncomingMessage, request } from "node:http";
-import type { Socket } from "node:net";
 import { buffer } from "node:stream/consumers";
 
 export interface ProxiedResponse {
@@ -33,18 +32,4 @@ export async function proxiedRequest(
     headers: Object.fromEntries(Object.entries(incoming.headers).map(([name, value]) => [name, String(value)])),
     body: await buffer(incoming),
   };
-}
-
-/** Asks a gateway for a tunnel, which it notes and refuses. */
-export async function proxiedConnect(gatewayPort: number, url: string): Promise<void> {
-  const { hostname, port } = new URL(url);
-  const outgoing = request({
-    host: "127.0.0.1",
-    port: gatewayPort,
-    agent: false,
-    method: "CONNECT",
-    path: `${hostname}:${port || 443}`,
-  });
-  const [, socket] = (await once(outgoing.end(), "connect")) as [IncomingMessage, Socket];
-  socket.destroy();
 }

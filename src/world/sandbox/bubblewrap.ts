@@ -1,37 +1,37 @@
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Duplex, Readable } from "node:stream";
-import { sum } from "../core/collections.js";
-import { LIMITS, mebibytes } from "../core/limits.js";
-import { kill, OwnedProcess, readProc, residentBytes } from "../system/processes.js";
-import { findProgram } from "../system/programs.js";
-import { bubblewrapArguments, ETC, FIRST_ETC_DESCRIPTOR, handOver, sandboxUser } from "./bubblewrap-setup.js";
-import { diskLimitPassed } from "./disk.js";
-import { LimitReached } from "./failures.js";
-import type { CommandResult } from "./shell.js";
-import type { World } from "./world.js";
+import { sum } from "../../core/collections.js";
+import { LIMITS, mebibytes } from "../../core/limits.js";
+import { kill, OwnedProcess, readProc, residentBytes } from "../../system/processes.js";
+import { findProgram } from "../../system/programs.js";
+import { diskLimitPassed } from "../disk.js";
+import { LimitReached } from "../failures.js";
+import type { CommandResult } from "../shell.js";
+import type { World } from "../world.js";
+import { bubblewrapArguments, handOver, sandboxUser } from "./bubblewrap-setup.js";
+import { clearKept } from "./kept.js";
+import { straceArguments, syscallsIn } from "./syscalls.js";
+import { SYSTEM_PATH, type Toolkit } from "./toolkit.js";
 
 const WATCH_MS = 200;
 const KILLED = 137;
 
 /** Throws when the sandbox itself did not start. A command that hits a limit is an ordinary failed command. */
-export async function runInBubblewrap(world: World, command: string): Promise<CommandResult> {
-  const { workspace, tmp } = world.paths;
-  const args = bubblewrapArguments(workspace, tmp, await world.gateway.socket());
-  handOver(workspace);
-  handOver(tmp);
-  const stdio = Array<"pipe">(FIRST_ETC_DESCRIPTOR + Object.keys(ETC).length).fill("pipe");
-  const sandbox = new OwnedProcess(findProgram("bwrap") ?? "bwrap", args, {
-    env: {},
-    cwd: "/",
-    stdio,
-    ...sandboxUser(),
-  });
-  const [, out, err, info, reports, ...etc] = sandbox.child.stdio as (Duplex | null)[];
-  for (const [index, text] of Object.values(ETC).entries())
-    etc[index]
-      ?.on("error", () => {})
-      .resume()
-      .end(text);
+export async function runInBubblewrap(world: World, toolkit: Toolkit, command: string): Promise<CommandResult> {
+  const { workspace, tmp, kept, syscalls } = world.paths;
+  await world.gateway.socket();
+  const args = bubblewrapArguments(world.paths, await toolkit.mounts());
+  startLog(syscalls);
+  for (const folder of [workspace, tmp]) handOver(folder);
+  clearKept(kept);
+  handOver(kept);
+  const sandbox = new OwnedProcess(
+    findProgram("strace", SYSTEM_PATH) ?? "strace",
+    [...straceArguments(syscalls), findProgram("bwrap") ?? "bwrap", ...args],
+    { env: {}, cwd: "/", stdio: Array<"pipe">(5).fill("pipe"), ...sandboxUser() },
+  );
+  const [, out, err, info, reports] = sandbox.child.stdio as (Duplex | null)[];
   sandbox.child.stdin?.end(command.replaceAll("\0", ""));
 
   let stopped: string | undefined;
@@ -48,7 +48,7 @@ export async function runInBubblewrap(world: World, command: string): Promise<Co
     if (isStopping) return;
     isStopping = true;
     stopped = why;
-    egressUnseen = triedToBypassProxy(firstPid());
+    egressUnseen = triedToBypassGateway(firstPid());
     // Ending the first process ends all the others before bubblewrap exits, so none can write after we look.
     if (firstPid()) kill(firstPid());
     else sandbox.kill();
@@ -56,7 +56,7 @@ export async function runInBubblewrap(world: World, command: string): Promise<Co
   reports?.on("data", () => status() !== undefined && stop());
   const timer = setTimeout(stop, world.toolSeconds * 1000, `it ran for over ${world.toolSeconds} s`);
   const watch = setInterval(() => {
-    const why = memoryLimitPassed(firstPid()) ?? diskLimitPassed(workspace, tmp);
+    const why = memoryLimitPassed(firstPid()) ?? diskLimitPassed(workspace, tmp, kept) ?? logLimitPassed(syscalls);
     if (why) stop(why);
   }, WATCH_MS);
   await sandbox.ended;
@@ -64,7 +64,8 @@ export async function runInBubblewrap(world: World, command: string): Promise<Co
   clearInterval(watch);
 
   if (!reportText().startsWith("ready")) throw new Error(`the sandbox did not start: ${await sandbox.epitaph()}`);
-  if (egressUnseen) world.gateway.noteUnseen("unknown", "the command tried to reach the network around the proxy");
+  if (egressUnseen) world.gateway.noteUnseen("unknown", "the command tried to reach the network around the gateway");
+  world.noteCommand(command, syscallsIn(readProc(syscalls)));
   const full = diskLimitPassed(workspace, tmp);
   if (full) throw new LimitReached(full, true);
   return {
@@ -87,6 +88,19 @@ function collect(stream: Readable | null | undefined, onOverflow?: () => void): 
   return () => Buffer.concat(chunks).toString();
 }
 
+/** strace writes the log as the sandbox's user, in a folder that the sandbox cannot see. */
+function startLog(log: string): void {
+  mkdirSync(dirname(log), { recursive: true });
+  rmSync(log, { force: true });
+  writeFileSync(log, "");
+  handOver(dirname(log));
+}
+
+function logLimitPassed(log: string): string | undefined {
+  if (statSync(log).size <= LIMITS.syscallLogBytes) return undefined;
+  return `the record of the files that it opened passed ${mebibytes(LIMITS.syscallLogBytes)}`;
+}
+
 function memoryLimitPassed(firstPid: number): string | undefined {
   const proc = `/proc/${firstPid}/root/proc`;
   try {
@@ -103,10 +117,10 @@ function memoryLimitPassed(firstPid: number): string | undefined {
 }
 
 /**
- * The sandbox's network has one listener, the bridge. The kernel counts every other attempt, whatever program
- * made it: a packet with no route, a name lookup, a refused connection. Counters that cannot be read count too.
+ * The sandbox's network leads only to the bridges. The kernel counts every other attempt, whatever program
+ * made it: a packet with no route, a datagram, a refused connection. Counters that cannot be read count too.
  */
-function triedToBypassProxy(firstPid: number): boolean {
+function triedToBypassGateway(firstPid: number): boolean {
   const lines = readProc(`/proc/${firstPid}/net/snmp`).split("\n");
   const counter = (protocol: string, name: string) => {
     const [names, values] = lines.filter((line) => line.startsWith(`${protocol}:`)).map((line) => line.split(" "));

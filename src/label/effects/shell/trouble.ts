@@ -1,0 +1,44 @@
+import { kindOf, nameOf } from "../../../core/places.js";
+import type { Call } from "../call.js";
+import { wordsOf } from "./cargo.js";
+import { INTERPRETER } from "./vocabulary.js";
+
+/** The ways in which a command did not run as it would have on a developer's machine. */
+export interface Trouble {
+  /** The programs that were not there, with their arguments. */
+  missing: Map<string, string[]>;
+  /** Whether a program was missing, lacked a flag or, if it is an interpreter, ended with an error. */
+  hasFailed(program: string): boolean;
+  hasFailedWrite: boolean;
+  /** Something went wrong, somewhere in it. */
+  hasComplained: boolean;
+  /** The place of egress whose payload was not seen. */
+  unseenHost?: string;
+}
+
+const COMPLAINT = /no such file|not a directory|is a directory|denied|read-only|cannot|not found|invalid option/i;
+const NOT_FOUND = /([\w.+-]{1,100}): (?:command )?not found$/gm;
+const CRASH = /^Traceback|^Node\.js v\d/m;
+
+/** The effects say most of it. The command's own error output serves for traces that were recorded with fewer. */
+export function troubleIn({ event, line }: Call): Trouble {
+  const { effects = [], result, success } = event;
+  const stderr = result.slice(Math.max(0, result.lastIndexOf("\nstderr:"))).slice(-20_000);
+  const missing = new Map<string, string[]>();
+  if (event.effects) for (const [, program = ""] of stderr.matchAll(NOT_FOUND)) missing.set(program, []);
+  for (const { change, place, content } of effects)
+    if (change === "missing") missing.set(nameOf(place), content.split(" ").slice(1));
+  if (missing.has("sudo")) for (const step of line.steps) if (step.isSudo) missing.set(step.program, wordsOf(step));
+  const failures = effects.filter(({ change }) => change === "failed" || change === "refused");
+  const hasCrashed = CRASH.test(stderr);
+  return {
+    missing,
+    hasFailed: (program) =>
+      missing.has(program) ||
+      failures.some(({ place }) => place === `tool:${program}`) ||
+      (hasCrashed && INTERPRETER.test(program)),
+    hasFailedWrite: failures.some(({ place }) => kindOf(place) === "file"),
+    hasComplained: !success || failures.length + missing.size > 0 || COMPLAINT.test(stderr),
+    unseenHost: effects.find(({ change, place }) => change === "unseen" && kindOf(place) === "network")?.place,
+  };
+}
