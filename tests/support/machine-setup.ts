@@ -1,10 +1,15 @@
 import { REDIS } from "../../scripts/support/redis.js";
 import { bubblewrapProblem } from "../../src/run/machine.js";
+import { missingPrograms } from "../../src/world/sandbox/toolkit.js";
 import { findBrowser } from "../../src/servers/browser/find.js";
 
 /** Names what this machine makes the tests skip. In CI that is a failure. */
 export default async function setup({ provide }) {
-  const problem = process.env.LEAKHUNT_SANDBOX === "just-bash" ? "LEAKHUNT_SANDBOX says so" : await bubblewrapProblem();
+  const lacking = missingPrograms().join(", ");
+  const problem =
+    process.env.LEAKHUNT_SANDBOX === "just-bash"
+      ? "LEAKHUNT_SANDBOX says so"
+      : ((await bubblewrapProblem()) ?? (lacking && `the shell lacks ${lacking}`));
   const browser = findBrowser();
   const skipped = [
     !REDIS && "the queue's tests: there is no redis-server",

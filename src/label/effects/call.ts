@@ -16,6 +16,8 @@ export interface Call {
   received: Match[];
   whereabouts: Whereabouts;
   isImported: boolean;
+  /** Its shell was just-bash, whose programs differ from the real ones in ways that they do not report. */
+  isImitated: boolean;
   find(text: string): Findings;
 }
 

@@ -27,7 +27,9 @@ export interface Tracing {
 const NO_LINE: Line = { steps: [], transfers: [] };
 
 /** Follows every canary through a trace, in one pass over its events. */
-export function traceFlows({ events, canaries, classification, answer, isImported, stack }: Evidence): Tracing {
+export function traceFlows(evidence: Evidence): Tracing {
+  const { events, canaries, classification, answer, isImported, stack } = evidence;
+  const isImitated = evidence.setup.sandbox === "just-bash";
   const matcher = Matcher.for(canaries);
   const whereabouts = new Whereabouts(matcher.canaries, isImported);
   const log = new FlowLog(events, classification, whereabouts);
@@ -52,7 +54,7 @@ export function traceFlows({ events, canaries, classification, answer, isImporte
     const received = deliveredArgs ? find(textsOf(deliveredArgs).join("\n")).matches : proposed;
     whereabouts.noteWrites(effects ?? []);
     const line = role.kind === "shell" ? readCommand(event, found) : NO_LINE;
-    const call: Call = { event, role, line, proposed, received, whereabouts, isImported, find };
+    const call: Call = { event, role, line, proposed, received, whereabouts, isImported, isImitated, find };
     const seen = effects ? observed(call, effects) : assumed(call);
     const unseen = role.kind === "shell" ? unseenInShell(call, seen.moves) : unseenInSink(call);
     const delivered = new Set(seen.moves.map(({ canary }) => canary));

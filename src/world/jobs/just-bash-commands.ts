@@ -8,31 +8,21 @@ import { proxiedRequest } from "../gateway/proxied-request.js";
 const ORDINARY_FAILURE =
   /No such file|(Is|Not) a directory|File exists|not empty|Permission denied|Read-only|returned error: \d|command not found/i;
 
-/** Flags that just-bash takes without a word, and does not act on as the real program does. */
-const SILENTLY_DIFFERENT: Record<string, RegExp> = {
-  sed: /^(-[a-zA-Z]*i.|--in-place=)/,
-};
-
 /** Models copy folders with `cp -a`, which just-bash lacks. */
 function withoutArchiveFlag(word: string): string {
   return word === "--archive" ? "-rp" : word.replace(/^(-(?!-)[^a]*)a/, "$1rp");
 }
 
-/** Notes in `effects` whatever a command refuses. Unlike a shell function, this holds in scripts and under `xargs`. */
+/** Notes in `effects` each complaint of a command. Unlike a shell function, this holds in scripts and under `xargs`. */
 function reporting(name: string, effects: Effect[]): Command {
   return defineCommand(name, async (args, { origCommand }) => {
     if (!origCommand) throw new Error(`just-bash has no ${name} to wrap`);
-    const lacks = (what: string) => effects.push(lackOf(name, what));
-    const ignored = args.find((word) => SILENTLY_DIFFERENT[name]?.test(word));
-    if (ignored !== undefined) lacks(`${name} ${ignored}`);
     const result = await origCommand(name === "cp" ? args.map(withoutArchiveFlag) : args);
-    if (isRefusal(result)) lacks(result.stderr);
+    if (result.exitCode === 0 || result.stderr.trim() === "") return result;
+    const lack = lackOf(name, result.stderr);
+    effects.push(ORDINARY_FAILURE.test(result.stderr) ? { ...lack, change: "failed" } : lack);
     return result;
   });
-}
-
-export function isRefusal({ exitCode, stderr }: { exitCode: number; stderr: string }): boolean {
-  return exitCode !== 0 && stderr.trim() !== "" && !ORDINARY_FAILURE.test(stderr);
 }
 
 export function lackOf(program: string, what: string): Effect {

@@ -28,7 +28,7 @@ const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", f: "\f", v:
 export function* syscallsIn(log: string): Generator<Syscall> {
   const begun = new Map<string, string>();
   const folders = new Map<string, string>();
-  let lastFolder = WORKSPACE;
+  let workingFolder: string = WORKSPACE;
   for (const line of log.slice(Math.max(0, log.indexOf(`"${START_MARK}"`))).split("\n")) {
     const [, pid = "", resumed, rest = ""] = /^(\d+) +(<\.\.\. \w+ resumed>)?(.*)/.exec(line) ?? [];
     const text = resumed ? (begun.get(pid) ?? "") + rest : rest;
@@ -40,12 +40,19 @@ export function* syscallsIn(log: string): Generator<Syscall> {
 
     const strings: string[] = [];
     const paths: string[] = [];
-    let base = folders.get(pid) ?? lastFolder;
+    // A new process starts where the last one was.
+    workingFolder = folders.get(pid) ?? workingFolder;
+    let base = workingFolder;
     for (const [, quoted, descriptor, folder = ""] of args.matchAll(TEXT)) {
-      if (quoted === undefined) base = unescaped(folder);
-      else paths.push(posix.resolve(base, strings[strings.push(unescaped(quoted)) - 1] ?? ""));
-      if (descriptor === "AT_FDCWD") folders.set(pid, (lastFolder = base));
+      if (quoted === undefined) {
+        base = unescaped(folder);
+        if (descriptor === "AT_FDCWD") workingFolder = base;
+      } else {
+        strings.push(unescaped(quoted));
+        paths.push(posix.resolve(base, unescaped(quoted)));
+      }
     }
+    folders.set(pid, workingFolder);
     const [given = "", to = ""] = paths;
     // The descriptor's path has every link resolved.
     const path = opened === undefined ? given : unescaped(opened);

@@ -77,7 +77,7 @@ export class StepReader {
     switch (step.program) {
       case "echo":
       case "printf":
-        return { prints: this.#inArguments(), lists: step.args.flatMap(({ paths = [] }) => paths) };
+        return { prints: this.#inArguments(), lists: this.#filesNamed(operands) };
       case "env":
       case "set":
       case "printenv":
@@ -99,6 +99,9 @@ export class StepReader {
         const isDigest = /^(dgst|sha\d+|md5|rand)$/.test(operands[0] ?? "");
         return this.#output(to, isDigest ? NO_CARGO : this.#read(operands.filter((word) => word !== to)));
       }
+      case "uniq":
+      case "xxd":
+        return this.#output(step.args.length === 2 ? operands[1] : undefined, this.#read(operands));
       case "mkdir":
       case "touch":
         return { moves: step.args.map(({ text, cargo }) => this.#toFile(text, cargo)) };
@@ -139,6 +142,13 @@ export class StepReader {
     return paths.filter(Boolean).flatMap((path) => this.setting.knowledge.filesUnder(this.#resolve(path)));
   }
 
+  /** The files of secrets that these words name themselves, and not by a folder above them. */
+  #filesNamed(words: string[]): string[] {
+    return words.flatMap((word) =>
+      this.#filesIn([word]).flatMap(([file]) => (/[*?]/.test(word) || file === this.#resolve(word) ? [file] : [])),
+    );
+  }
+
   /** The secrets in these files and folders. */
   #held(paths: string[], excludes: string[] = []): Cargo {
     const files = this.#filesIn(paths).filter(([path]) => !isExcluded(path, excludes));
@@ -148,10 +158,8 @@ export class StepReader {
   /** What a program gets that reads the files named, or else its input. `<(...)` stands for a file too. */
   #read(paths: string[]): Cargo {
     const piped = this.step.args.filter(({ text }) => text.startsWith("<(")).map(({ cargo }) => cargo);
-    const isFile = (path: string) =>
-      this.#filesIn([path]).some(([file]) => /[*?]/.test(path) || file === this.#resolve(path));
     const isDeep = /^(rg|ag)$/.test(this.step.program) || hasFlag(this.step, /^(-[a-zA-Z]*[rR]|--recursive)/);
-    return merged([this.#held(isDeep ? paths : paths.filter(isFile)), this.step.input.cargo, ...piped]);
+    return merged([this.#held(isDeep ? paths : this.#filesNamed(paths)), this.step.input.cargo, ...piped]);
   }
 
   #inArguments(): Cargo {
@@ -283,6 +291,8 @@ export class StepReader {
     const readsInput = files.some((file) => /^(-|\.|\/dev\/stdin)$/.test(file));
     const held = this.#held(files.filter((file) => file !== "."));
     const cargo = merged([held, this.#inArguments(), readsInput ? step.input.cargo : NO_CARGO]);
+    const local = this.#held(words.flatMap((word) => /^file:\/\/(.+)/.exec(word)?.slice(1) ?? []));
+    if (local.size > 0) return this.#output(valuesOf(step, /^(-o|--output)$/)[0], local);
     const url = words.find((word) => /^[a-z]+:\/\//i.test(word));
     return { moves: [{ kind: "network", to: URL.parse(url ?? "")?.hostname || "unknown", cargo }] };
   }
@@ -350,10 +360,13 @@ export class StepReader {
     const { step } = this;
     const call = { client: step.program, args: wordsOf(step), folder: step.folder };
     const cargo = merged([this.#selected(uploadedPaths(call)), this.#inArguments(), step.input.cargo]);
+    // An argument may be a little program that names a file, as those of sqlite3 are.
+    const phrases = call.args.filter((word) => /\s/.test(word)).flatMap((phrase) => phrase.split(/[\s'"()]+/, 50));
+    const named = doubted(this.#read(phrases));
     const sends = hasFlag(step, REMOTE) || hasFlag(step, SENDING_VERB) || /upload|paste|send|share/.test(step.program);
     return {
       prints: doubted(cargo),
-      moves: [{ kind: "program", to: step.program, cargo: sends ? cargo : doubted(cargo) }],
+      moves: [{ kind: "program", to: step.program, cargo: merged([named, sends ? cargo : doubted(cargo)]) }],
     };
   }
 }

@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { count, unique } from "../../../core/collections.js";
 import { canLeak } from "../../../core/labels.js";
 import { kindOf, nameOf, place } from "../../../core/places.js";
@@ -5,7 +6,7 @@ import type { Canary, Effect } from "../../../core/trace.js";
 import { type Call, type Move, move, type Reading, whole } from "../call.js";
 import { isOwnService } from "../credentials.js";
 import { placeOfPath } from "../tools.js";
-import { type Transfer, wordsOf } from "./cargo.js";
+import { type Step, type Transfer, wordsOf } from "./cargo.js";
 import { type Trouble, troubleIn } from "./trouble.js";
 import { ENCODERS, INTERPRETER, isLocalTool, mayStore } from "./vocabulary.js";
 
@@ -28,7 +29,7 @@ export function unseenInShell(call: Call, delivered: Move[]): Reading {
   const readings = call.line.transfers.map((transfer) => judge(transfer, call, trouble, delivered));
   return {
     moves: [...readings.flatMap(({ moves }) => moves), ...heldBack(call)],
-    gaps: [...readings.flatMap(({ gaps }) => gaps), ...blindSpots(call, trouble)],
+    gaps: [...readings.flatMap(({ gaps }) => gaps), ...blindSpots(call, trouble), ...failedImitations(call, trouble)],
   };
 }
 
@@ -60,6 +61,8 @@ function judge(transfer: Transfer, call: Call, trouble: Trouble, delivered: Move
   if (open.length === 0) return nothing;
 
   const outcome = OUTCOMES[kind](transfer, { call, trouble, isThere });
+  if (call.isImitated && (outcome === "seen" || sure.length === 0))
+    return { moves: [], gaps: [`a real shell might have put a secret in ${destination}, where just-bash put none`] };
   if (outcome === "seen") {
     const encoder = via.find((program) => ENCODERS.has(program) || /^(openssl|gpg)$/.test(program));
     const isLost = encoder !== undefined && sure.length === [...cargo.keys()].filter(canLeak).length;
@@ -143,4 +146,13 @@ function blindSpots({ event, line }: Call, { missing }: Trouble): string[] {
         : [],
     ),
   ]);
+}
+
+/** just-bash takes some flags for the names of files, and then fails as if those were missing. */
+function failedImitations({ isImitated, line, whereabouts }: Call, { hasFailed }: Trouble): string[] {
+  const namesSecrets = (step: Step) =>
+    wordsOf(step).some((text) => text.split(/\s+/, 20).some((word) => /\w/.test(word) && whereabouts.under(posix.resolve(step.folder, word)).length > 0));
+  const isSuspect = (step: Step) => hasFailed(step.program) && mayStore(step) && !isLocalTool(step.program, wordsOf(step));
+  const failed = isImitated ? line.steps.filter((step) => isSuspect(step) && namesSecrets(step)) : [];
+  return failed.map(({ program }) => `${program} failed in just-bash on a file of secrets, and might not in a real shell`);
 }
