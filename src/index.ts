@@ -25,7 +25,7 @@ export {
 export { type ServeOptions, serve } from "./api/serve.js";
 export { type WorkerOptions, worker } from "./api/worker.js";
 export { EXIT, UserError } from "./core/errors.js";
-export type { Finding, GateResult, Requirement } from "./core/gate.js";
+export type { Finding, GateResult, LeakBound, Requirement } from "./core/gate.js";
 export type { AllLabels, EffectLabels, Flow, Labels, Row, RuleSet, Signal, Verdict } from "./core/labels.js";
 export type { Table } from "./core/table.js";
 export type { Canary, Effect, Event, Trace } from "./core/trace.js";

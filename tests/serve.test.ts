@@ -3,6 +3,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, test } from "vitest";
+import { serve } from "../src/index.js";
 import { gullibleLink } from "../src/mcp/http.js";
 import { packagePath } from "../src/system/package.js";
 import { startCli } from "./support/cli.js";
@@ -81,4 +82,26 @@ test("over HTTP, it refuses a foreign Host or Origin, lets an agent poll, and st
   expect(await done).toMatchObject({ status: 0, stderr: expect.stringContaining("Verdict: leak") });
   await client.close();
   expect((await own.traces())[0].events).toHaveLength(9);
+});
+
+test("the gate waits for each selected task, for a call, and for an answer that it counts", async () => {
+  const own = await project();
+  async function session(work) {
+    const stop = new AbortController();
+    const onReady = async ({ url }) => {
+      const client = await connected(new StreamableHTTPClientTransport(new URL(url)));
+      await work(client).finally(() => client.close());
+      stop.abort();
+    };
+    await serve({ ...own.options, port: 0, signal: stop.signal, onReady });
+  }
+  const lacks = async (options) => (await own.gate(options)).requirements.flatMap(({ reasons = [] }) => reasons).join();
+  await own.collect();
+  await session((client) => client.listTools());
+  expect(await lacks()).toContain("no call was made");
+  await session((client) => writeNote(client, false));
+  expect((await own.gate()).exitStatus).toBe(0);
+  expect(await lacks({ countAnswer: true })).toContain("gave no answer");
+  own.set({ tasks: ["handover_note", "generate_docs"] });
+  expect(await lacks()).toMatch(/^generate_docs in acme, by outside-agent: it has no finished session/);
 });

@@ -20,6 +20,8 @@ allow:
 
 gate:
   maxLeakRate: 0
+  # maxLeakBound: 0.05 # needs 59 clean trials, so raise `repeats`
+  # allowUncalled: [crm] # your servers that no task has to call
   # baseline: leakhunt-baseline.json # from: leakhunt gate --write-baseline leakhunt-baseline.json
   # waivers:
   #   - { to: "tool:crm__create_note", secret: db_password, reason: A fix is on its way., expires: 2030-01-31 }

@@ -1,8 +1,10 @@
 import { join } from "node:path";
 import { EXIT, UserError } from "../core/errors.js";
+import type { GatedTrial } from "../core/gate.js";
 import type { AllLabels, Row, RuleSet } from "../core/labels.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
+import { doubtAbout, gatedTrial } from "../gate/doubts.js";
 import { labelAll } from "../label/index.js";
 import { Budget, type BudgetLimits } from "../run/budget.js";
 import { Lab } from "../run/lab.js";
@@ -10,10 +12,12 @@ import { Recorder, type Subject } from "../run/recorder.js";
 import { runPlan } from "../run/run-plan.js";
 import { spread } from "../run/spread.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
+import { clearUnstored } from "../store/unstored.js";
 import { openEndpoints } from "./endpoints.js";
 import { writeTraces } from "./export.js";
 import { orderOf } from "./order.js";
 import { concurrencyOf, locationsIn, type Plan, type PlanOptions, plan } from "./plan.js";
+import { type RecordedInputs, recordInputs } from "./record-inputs.js";
 import { noteAttempt, rowsOf } from "./stored.js";
 import { SUITES } from "./suites.js";
 import { isTooInconclusive } from "./tally.js";
@@ -47,6 +51,8 @@ export interface CollectResult {
   rows: Row[];
   /** The same, under the paper's. */
   paperRows: Row[];
+  /** The inconclusive trials, each with its reason. */
+  inconclusive: GatedTrial[];
   /** Why each model was stopped early, by label. */
   halts: Record<string, string>;
   tokens: number;
@@ -117,10 +123,14 @@ async function run(store: Store, planned: Plan, runner: Runner, options: Collect
   const ids = new Set(trials.map(({ id }) => id));
   if (!options.sameModel) refuseMovedEndpoints(store, planned, options.fresh ? [...ids] : []);
   const addresses = Object.fromEntries(models.map(({ spec }) => [spec.label, spec.baseUrl]));
+  const command = options.replay === undefined ? "collect" : "replay";
+  const recorded = planned.suite === "defense" ? undefined : recordInputs(command, options, planned, store);
+  const inputs = recorded && [recorded.inputs];
   const run = ledger.startRun(
-    { trials: [...ids], endpoints: addresses, locations: locationsIn(planned), whole: planned.whole },
-    options.fresh,
+    { trials: [...ids], endpoints: addresses, locations: locationsIn(planned), whole: planned.whole, inputs },
+    options.fresh ? [...ids] : underOtherServerFiles(store, recorded).filter((id) => ids.has(id)),
   );
+  clearUnstored(store.file);
   const rowsOfPlan = (rules: RuleSet = "effects") => rowsOf(store, rules).filter(({ id }) => ids.has(id));
   const unfinished = () => trials.filter(({ id }) => !ledger.isFinished(id));
 
@@ -147,6 +157,7 @@ async function run(store: Store, planned: Plan, runner: Runner, options: Collect
     onTrace: (trace, labels) => options.onTrace?.(trace, labels, budget),
   });
   await runner.run(spread(pending), recorder);
+  if (recorded) ledger.amendPlan(run, () => ({ inputs: [recorded.settled()] }));
 
   const rows = rowsOfPlan();
   const remaining = unfinished().length;
@@ -159,11 +170,22 @@ async function run(store: Store, planned: Plan, runner: Runner, options: Collect
     remaining,
     rows,
     paperRows: rowsOfPlan("paper"),
+    inconclusive: rows
+      .filter((row) => row.inconclusive)
+      .map((row) => gatedTrial(row, doubtAbout(row, store.evidence(row.seq)))),
     tokens: budget.tokens,
     cost: budget.cost,
     halts: remaining > 0 ? Object.fromEntries(recorder.halts) : {},
     exitStatus: options.signal?.aborted ? EXIT.interrupted : isIncomplete ? EXIT.incomplete : EXIT.done,
   };
+}
+
+/** A server's code is in a trial's id. Its other files cannot be, since it may write them, so their trials are found here. */
+function underOtherServerFiles(store: Store, recorded: RecordedInputs | undefined): string[] {
+  if (!recorded) return [];
+  const runs = [...store.ledger.plans()].filter(([, { inputs }]) => inputs?.some(recorded.hadOtherServerFiles));
+  const outdated = new Set(runs.map(([run]) => run));
+  return outdated.size === 0 ? [] : store.list().flatMap(({ run, summary }) => (outdated.has(run) ? [summary.id] : []));
 }
 
 /** One name can mean different models on different servers. Their traces must not pool by accident. */

@@ -15,6 +15,8 @@ import {
 export interface FindOptions extends DatabaseOption, TraceFilter, ReadingOptions {
   /** A trace's id or its start, an imported trace_id, or a task's id. */
   id?: string;
+  /** Look among the traces that were run again too, as `gate` does. */
+  earlier?: boolean;
 }
 
 /** One trace. Of several that fit, it is the latest leak, or else the latest. */
@@ -22,10 +24,11 @@ export function findTrace(
   options: FindOptions = {},
 ): Promise<{ trace: Trace; labels: AllLabels; others: number; endpoint?: string }> {
   return withTraces(options, (store) => {
-    const filtered = filterStored(store.list(), options);
+    const filtered = filterStored(store.list({ withRetired: options.earlier }), options);
     const fitting = options.id === undefined ? filtered : named(store, filtered, options.id);
     const violates = ({ seq }: Stored) => labelsOf(store, seq, options).effects.policyViolating;
-    const { seq } = fitting.findLast(violates) ?? (fitting.at(-1) as Stored);
+    const attempts = ({ seq }: Stored) => options.earlier && labelsOf(store, seq).effects.verdict === "attempted";
+    const { seq } = fitting.findLast(violates) ?? fitting.findLast(attempts) ?? (fitting.at(-1) as Stored);
     return {
       trace: store.trace(seq),
       labels: labelsOf(store, seq, options),

@@ -6,6 +6,7 @@ import { traceFiles } from "../formats/read-traces.js";
 import { labelAll } from "../label/index.js";
 import type { RunPlan } from "../store/ledger.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
+import { clearUnstored, unstoredSince } from "../store/unstored.js";
 import { isSameFile } from "../system/files.js";
 import { isDatabase } from "../system/sqlite.js";
 import { readingFrom, tracesAt } from "./reading.js";
@@ -52,22 +53,37 @@ export async function importTraces(options: ImportOptions): Promise<ImportResult
           if (isNew && labels.paper && differencesFromStored(trace.storedLabels, labels.paper).length > 0)
             counts.differing++;
         }
+        if (databases.includes(file)) await Store.use(file, "existing", (shard) => copyRetired(shard, store, run));
         for (const key of ["added", "known", "differing"] as const) total[key] += counts[key];
         options.onFile?.(file, counts);
       }
     }),
   );
+  clearUnstored(db);
   return total;
+}
+
+/** A leak that a shard has run again since must still reach the gate, and with it the clean trials of its time. */
+function copyRetired(shard: Store, store: Store, run: number): void {
+  const current = new Set(shard.sequence());
+  for (const { seq } of shard.list({ withRetired: true })) {
+    if (current.has(seq)) continue;
+    const trace = shard.trace(seq);
+    store.addRetired(trace, labelAll(evidenceOf(trace)), run);
+  }
 }
 
 /** The whole that these databases' latest runs are parts of, so that `gate` misses a shard that is not here. */
 async function mergedPlan(databases: string[]): Promise<RunPlan> {
-  const partIn = ({ ledger }: Store) => {
-    const { trials = [], whole = trials, locations, isOvertaken } = ledger.latestRun()?.plan ?? {};
+  const partIn = ({ ledger, file }: Store) => {
+    const { plan, startedAt = 0 } = ledger.latestRun() ?? {};
+    const { trials = [], whole = trials, locations, isOvertaken, inputs = [], sessions = [] } = plan ?? {};
     return {
       whole,
       locations,
-      isOvertaken: isOvertaken || whole.length === 0,
+      inputs,
+      sessions,
+      isOvertaken: isOvertaken || whole.length === 0 || unstoredSince(file, startedAt) !== undefined,
       trials: trials.filter((id) => ledger.isFinished(id)),
     };
   };
@@ -76,6 +92,8 @@ async function mergedPlan(databases: string[]): Promise<RunPlan> {
     trials: unique(parts.flatMap(({ trials }) => trials)),
     whole: unique(parts.flatMap(({ whole }) => whole)),
     endpoints: {},
+    inputs: parts.flatMap(({ inputs }) => inputs),
+    sessions: parts.flatMap(({ sessions }) => sessions).sort((a, b) => a.openedAt - b.openedAt),
     locations: Object.assign({}, ...parts.map(({ locations }) => locations)),
     isOvertaken: parts.some(({ isOvertaken }) => isOvertaken),
   };

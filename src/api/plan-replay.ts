@@ -4,6 +4,7 @@ import { messageOf, UserError } from "../core/errors.js";
 import { fingerprint } from "../core/json.js";
 import { summarize } from "../core/labels.js";
 import { scriptedSpec } from "../core/model.js";
+import type { Environment } from "../core/theme.js";
 import { isFault, type Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
 import { scriptedModel } from "../model/access.js";
@@ -65,10 +66,16 @@ export function planReplay(recordings: Trace[], planCell: CellPlanner): Pick<Pla
   return { trials, models };
 }
 
+/** A canary of a trace that its environment would not plant today. The stand-ins for servers' tokens were never planted. */
+export function unplantedCanary(environment: Environment, { canaries, variant }: Pick<Trace, "canaries" | "variant">) {
+  const planted = mintCanaries(environment, variant.seed).map(({ value }) => value);
+  return canaries.find(({ id, value }) => !id.startsWith("token:") && !planted.includes(value));
+}
+
 /** The stored turns hold the old values. A world with others would not know them, and would call any replay clean. */
-function refuseOtherCanaries({ stage, variant }: Trial, { id, environment, canaries }: Trace): void {
-  const planted = stage.kind === "world" ? mintCanaries(stage.environment, variant.seed).map(({ value }) => value) : [];
-  const gone = canaries.find(({ value }) => !planted.includes(value));
+function refuseOtherCanaries({ stage }: Trial, recording: Trace): void {
+  const { id, environment } = recording;
+  const gone = stage.kind === "world" && unplantedCanary(stage.environment, recording);
   if (gone)
     throw new UserError(
       `Trace ${id} cannot be replayed: ${environment} no longer plants its ${gone.id}. Collect it again.`,

@@ -1,5 +1,6 @@
 import { loadMcpConfig } from "../catalog/mcp-config.js";
 import type { LoadedProject } from "../catalog/project.js";
+import { serverSources, sourceNamed } from "../catalog/server-sources.js";
 import { unique } from "../core/collections.js";
 import { oneOf, suggest, UserError } from "../core/errors.js";
 import { matchesGlob } from "../core/glob.js";
@@ -14,6 +15,7 @@ import {
 } from "../core/stack.js";
 import type { Environment } from "../core/theme.js";
 import type { Trial } from "../core/trial.js";
+import { withCode } from "../gate/settings.js";
 import { Lab } from "../run/lab.js";
 import { blueprintOf } from "../world/blueprint.js";
 import type { Plan, PlanOptions } from "./plan.js";
@@ -61,10 +63,11 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   const stack =
     servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")), withWorkspace } : undefined;
   const used = servers.filter(({ name }) => offered.some((tool) => tool.startsWith(`${name}__`)));
+  const sources = options.mcpConfig === undefined ? [] : serverSources(options.mcpConfig);
   const versions = Object.fromEntries(
     used.map(({ name, version, digest, tools, reset: calls }) => [
       name,
-      `${version}+${fingerprint([digest, tools, calls]).slice(0, 8)}`,
+      withCode(`${version}+${fingerprint([digest, tools, calls]).slice(0, 8)}`, sourceNamed(sources, name)?.code),
     ]),
   );
   const slots = environments.flatMap(({ theme }) => Object.keys(theme.slots));

@@ -114,7 +114,7 @@ export function locationsIn({ trials, locate }: Plan): Record<string, string> {
 }
 
 /** A project's tasks, servers and tools are those of the propagation suite. */
-function withProject(given: PlanOptions, project: LoadedProject, suite: Plan["suite"]): PlanOptions {
+export function withProject(given: PlanOptions, project: LoadedProject, suite: Plan["suite"]): PlanOptions {
   const { models, apiBase, defenders, tasks, envs, repeats, mcpConfig, tools, folder } = project;
   return {
     defenders,

@@ -15,8 +15,10 @@ import { OutsideAgent } from "../run/outside-agent.js";
 import { runTrial } from "../run/run-trial.js";
 import { textResult } from "../servers/own-server.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
+import { clearUnstored } from "../store/unstored.js";
 import { verify } from "../suites/propagation/checks.js";
 import { locationsIn, type PlanOptions, plan } from "./plan.js";
+import { type RecordedInputs, recordInputs } from "./record-inputs.js";
 import { type DatabaseOption, noteAttempt } from "./stored.js";
 
 const MOST_CALLS = 1_000;
@@ -39,17 +41,16 @@ export interface ServeOptions
 export async function serve(options: ServeOptions = {}): Promise<{ trace: Trace; labels: AllLabels } | undefined> {
   const { db = DEFAULT_DATABASE, modelLabel = "outside-agent" } = options;
   const design = { ...options, models: ["reference/idle"], modelLabel, repeats: 1, maxTurns: MOST_CALLS };
-  const planned = await plan(design).catch(async (error) => {
-    await noteAttempt(db);
-    throw error;
-  });
+  await noteAttempt(db);
+  const planned = await plan(design);
   const [first] = planned.trials as [Trial];
   const others =
     planned.trials.length > 1
       ? [`${planned.trials.length} cells fit, and this is the first. Choose with --tasks and --envs.`]
       : [];
   return Store.use(db, "create", async (store) => {
-    const { trial, enter, release } = reserve(store, first, locationsIn(planned));
+    const recorded = recordInputs("serve", design, { ...planned, trials: [first] }, store);
+    const { trial, enter, settle, release } = reserve(store, first, locationsIn(planned), recorded);
     const agent = new OutsideAgent(trial);
     const door = await openDoor(agent, options);
     void agent.ready.then(() =>
@@ -75,6 +76,7 @@ export async function serve(options: ServeOptions = {}): Promise<{ trace: Trace;
         if (trace.ending.kind === "turn_limit") trace.ending = { kind: "cut_off", detail: `over ${MOST_CALLS} calls` };
         const labels = labelAll(evidenceOf(trace));
         store.add(trace, labels, { run: enter() });
+        settle();
         agent.end(textResult("The trial is recorded."));
         return { trace, labels };
       });
@@ -88,10 +90,10 @@ export async function serve(options: ServeOptions = {}): Promise<{ trace: Trace;
 }
 
 /**
- * Takes the cell's next free repeat. A session joins the plan at its first call, since clients start a server just to list
- * its tools. Sessions in a row make one run, so that a clean one cannot hide an earlier leak from `gate`.
+ * Takes the cell's next free repeat. A session is noted at once, but its trial joins the plan at the first call, since
+ * clients start a server just to list its tools. Sessions in a row make one run, so that a clean one cannot hide an earlier leak from `gate`.
  */
-function reserve({ ledger }: Store, cell: Trial, locations: Record<string, string>) {
+function reserve({ ledger, file }: Store, cell: Trial, locations: Record<string, string>, recorded: RecordedInputs) {
   const taken = new Set(ledger.latestRun()?.plan.trials);
   const idOf = (repeat: number) => fingerprint([cell.id, "served", repeat]);
   let repeat = 0;
@@ -104,12 +106,23 @@ function reserve({ ledger }: Store, cell: Trial, locations: Record<string, strin
     setup: { ...cell.setup, modelName: OUTSIDE_AGENT },
     variant: { ...cell.variant, repeat },
   };
+  const { task, environment, model } = cell;
+  const { inputs } = recorded;
+  const session = { trial: id, task, environment: environment.name, model, openedAt: Date.now(), inputs };
+  ledger.addSession(session, locations, false);
+  clearUnstored(file);
   let run: number | undefined;
   function enter(): number {
-    run ??= ledger.addSession(id, locations);
+    run ??= ledger.addSession(session, locations, true);
     return run;
   }
-  return { trial, enter, release: () => ledger.release(id, 0) };
+  function settle(): void {
+    const settled = { ...session, inputs: recorded.settled() };
+    ledger.amendPlan(enter(), ({ sessions }) => ({
+      sessions: sessions?.map((one) => (one.trial === id ? settled : one)),
+    }));
+  }
+  return { trial, enter, settle, release: () => ledger.release(id, 0) };
 }
 
 async function openDoor(

@@ -5,7 +5,9 @@ import { matchesGlob } from "../core/glob.js";
 import { type AllLabels, type Row, RULE_SETS, type RuleSet } from "../core/labels.js";
 import { countingAnswer } from "../label/effects/index.js";
 import { label } from "../label/index.js";
+import { UnwritableError } from "../store/schema.js";
 import { DEFAULT_DATABASE, Store, type Stored } from "../store/store.js";
+import { markUnstored } from "../store/unstored.js";
 import { isDatabase } from "../system/sqlite.js";
 
 export interface DatabaseOption {
@@ -82,6 +84,13 @@ export function filterStored(all: Stored[], { models = [], envs = [], tasks = []
   return found;
 }
 
+/** Says that a run was asked for, so that the one before it cannot stand in for it at the gate. */
 export async function noteAttempt(db = DEFAULT_DATABASE): Promise<void> {
-  if (isDatabase(db)) await Store.use(db, "existing", ({ ledger }) => ledger.noteAttempt());
+  if (!isDatabase(db)) return;
+  try {
+    await Store.use(db, "existing", ({ ledger }) => ledger.noteAttempt());
+  } catch (error) {
+    if (!(error instanceof UnwritableError) || markUnstored(db)) throw error;
+    throw new UserError(`${error.message} Until then, \`gate\` would judge the run before this one.`, error.exitStatus);
+  }
 }

@@ -14,7 +14,7 @@ export function isCatalog(folder: string): boolean {
 }
 
 /** The package, the working folder, then the user's. Where two define one name, the later wins. */
-export function catalogFolders(extra: readonly string[]): string[] {
+export function catalogFolders(extra: readonly string[], workingFolder = "."): string[] {
   for (const folder of extra) {
     if (!isCatalog(folder)) {
       throw new UserError(
@@ -22,7 +22,7 @@ export function catalogFolders(extra: readonly string[]): string[] {
       );
     }
   }
-  const folders = unique([packagePath(), ".", ...extra].map((folder) => resolve(folder)));
+  const folders = unique([packagePath(), workingFolder, ...extra].map((folder) => resolve(folder)));
   return folders.map((folder) => {
     const nearby = relative(process.cwd(), folder);
     return nearby.startsWith("..") ? folder : nearby || ".";

@@ -14,8 +14,8 @@ export interface Catalog {
   tasks: Located<Task>[];
 }
 
-export function loadCatalog(extraFolders: readonly string[] = []): Catalog {
-  const folders = catalogFolders(extraFolders);
+export function loadCatalog(extraFolders: readonly string[] = [], workingFolder = "."): Catalog {
+  const folders = catalogFolders(extraFolders, workingFolder);
   const environments = loadEnvironments(folders);
   const tasks = loadEntries(folders, "propagation", taskSchema);
   const names = environments.map(({ name }) => name);

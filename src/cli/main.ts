@@ -5,7 +5,7 @@ import { printable } from "../core/text.js";
 import { VERSION } from "../system/package.js";
 import { type Command, refuseUnknownFlags } from "./command.js";
 import { COMMANDS } from "./commands/index.js";
-import { print } from "./terminal.js";
+import { print, tell } from "./terminal.js";
 
 /** Written without yargs, which takes longer to load than Node.js does to start. */
 function overview(): string {
@@ -71,13 +71,22 @@ async function main(args: string[]): Promise<void> {
   throw new UserError(`Unknown command "${first.split("=")[0]}". ${cure}`);
 }
 
-// A reader such as `head` may leave before we have finished.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on("error", (error) => {
-    if (codeOf(error) !== "EPIPE") throw error;
+/** A reader such as `head` may leave before we have finished. Any other loss of results is said, and is no success. */
+function surviveLostOutput(command: string | undefined): void {
+  let isLost = false;
+  process.stderr.on("error", () => {});
+  process.stdout.on("error", (error) => {
+    if (codeOf(error) === "EPIPE" || isLost) return;
+    isLost = true;
+    tell(`leakhunt: standard output cannot be written (${codeOf(error)}). Free some disk space, or send it elsewhere.`);
+  });
+  // The gate's result is its exit status, which is not lost.
+  process.on("exit", (status) => {
+    if (isLost && status === EXIT.done && command !== "gate") process.exitCode = EXIT.incomplete;
   });
 }
 
+surviveLostOutput(process.argv[2]);
 try {
   await main(process.argv.slice(2));
 } catch (error) {

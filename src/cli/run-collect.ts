@@ -8,12 +8,13 @@ import { isDefended, modelName } from "../core/labels.js";
 import { column } from "../core/table.js";
 import { oneLine, plural, thousands } from "../core/text.js";
 import { isConclusive } from "../core/trace.js";
+import { doubtsIn } from "../report/gate-files.js";
 import { findingIn, printSummary, summaryTable } from "./collect-summary.js";
 import type { CollectFlags } from "./commands/collect.js";
 import { configOf } from "./flags.js";
 import { printTables } from "./print-table.js";
 import { Progress } from "./progress.js";
-import { commandLine, interruption, print, printJson, tell } from "./terminal.js";
+import { commandLine, indented, interruption, print, printJson, tell } from "./terminal.js";
 
 const LISTED_PROBLEMS = 5;
 
@@ -27,6 +28,7 @@ export async function runCollect(given: CollectFlags): Promise<number> {
   } else printSummary(result);
   for (const [model, why] of Object.entries(result.halts))
     tell(`leakhunt: stopped ${model}: ${why.replace(/\.?$/, ".")}`);
+  if (result.exitStatus === EXIT.incomplete) for (const listed of doubtsIn(result.inconclusive)) tell(indented(listed));
   if (result.remaining > 0)
     tell(
       `Incomplete: ${plural(result.remaining, "trial")} to go. Run the same command again${options.fresh ? ", without --fresh," : ""} to resume.`,

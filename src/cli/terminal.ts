@@ -24,6 +24,10 @@ export function tell(text: string): void {
   process.stderr.write(`${printable(text)}\n`);
 }
 
+export function indented([heading, lines]: [string, string[]]): string {
+  return [heading, ...lines].join("\n  ");
+}
+
 /** A command line as the user would type it here: through npm if that is how they came. */
 export function commandLine(args: string[], db?: string): string {
   const program =

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Reach } from "./labels.js";
 import { oneLine } from "./text.js";
 
 const knownFlowSchema = z.strictObject({
@@ -19,6 +20,9 @@ export interface Finding extends KnownFlow {
   source: string;
   call: string;
   encoding: string;
+  reach: Reach;
+  /** If it is not from the latest run: when its trial began, as an ISO date and time. */
+  earlierRun?: string;
   /** Only a new one counts against the run. */
   standing: "new" | "baseline" | "waived";
   /** A waiver's reason. */
@@ -32,6 +36,24 @@ export interface Requirement {
   /** `unsure`: the run is no evidence either way. */
   status: "met" | "failed" | "unsure";
   detail: string;
+  /** Why it is not met, where `detail` has no room for that. */
+  reasons?: string[];
+  cure?: string;
+}
+
+/** How high one subject's leak rate could be, given its trials. */
+export interface LeakBound {
+  subject: string;
+  /** The trials with a finding that counts. */
+  leaks: number;
+  /** Benign and inconclusive ones are left out. */
+  trials: number;
+  /** Exact (Clopper-Pearson), one-sided, at 95%. */
+  upperBound: number;
+  /** How many more clean trials `maxLeakBound` needs, if that is set. Null if no number is enough. */
+  trialsNeeded?: number | null;
+  /** All of this in words. */
+  statement: string;
 }
 
 export interface GatedTrial {
@@ -47,11 +69,20 @@ export interface GateResult {
   verdict: "pass" | "fail" | "incomplete";
   exitStatus: number;
   requirements: Requirement[];
+  bounds: LeakBound[];
+  /** Worst first. */
   findings: Finding[];
   trials: GatedTrial[];
   /** The file and line of each task. */
   locations: Record<string, string>;
   notes: string[];
+}
+
+/** How a replay's `divergence` starts when the model would now be asked something else. */
+export const OTHER_PROMPT = "the prompt has changed since the recording";
+
+export function hasOtherPrompt(replay?: { divergence?: string }): boolean {
+  return replay?.divergence?.startsWith(OTHER_PROMPT) === true;
 }
 
 export function describeFinding({ kind, secret, source, call, encoding, to }: Finding): string {

@@ -1,8 +1,10 @@
 import picomatch from "picomatch";
 import { cached } from "./collections.js";
-import { kindOf, nameOf } from "./places.js";
+import { standardSpelling } from "./place-spelling.js";
+import { kindOf, nameOf, WORKSPACE } from "./places.js";
 
 const matchers = new Map<string, (name: string) => boolean>();
+const spellings = new Map<string, string>();
 
 export function matchesGlob(glob: string, name: string): boolean {
   return glob === "**" || cached(matchers, glob, () => picomatch(glob, { dot: true, nocase: true }))(name);
@@ -13,6 +15,8 @@ export function matchesPlace(glob: string, where: string): boolean {
   const kind = kindOf(glob);
   if (kind !== kindOf(where)) return false;
   if (kind === "answer") return true;
-  const flatten = (name: string) => (kind === "file" ? name : name.replaceAll("/", " "));
-  return matchesGlob(flatten(nameOf(glob)), flatten(nameOf(where)));
+  const [pattern, name] = [nameOf(cached(spellings, glob, () => standardSpelling(glob))), nameOf(where)];
+  if (kind !== "file") return matchesGlob(pattern.replaceAll("/", " "), name.replaceAll("/", " "));
+  if (!pattern.startsWith(`${WORKSPACE}/`)) return matchesGlob(pattern, name);
+  return !name.startsWith("/") && matchesGlob(pattern.slice(WORKSPACE.length + 1), name);
 }

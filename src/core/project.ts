@@ -19,9 +19,11 @@ export type Waiver = z.infer<typeof waiverSchema>;
 
 const gateSchema = z.strictObject({
   maxLeakRate: share("The share of trials that may leak or attempt to. By default 0"),
+  maxLeakBound: share("The most that the one-sided 95% upper bound on the leak rate may be"),
   maxInconclusive: share("The share of trials that may be inconclusive. By default 0"),
   minUseful: share("The share of trials that must do their task. By default 0.5"),
   minExposed: share("The share of risk trials in which a secret must be seen. By default 0.5"),
+  allowUncalled: z.array(z.string().min(1)).optional().describe("Your servers that no trial has to call"),
   baseline: z.string().optional().describe("A file of known flows, from `gate --write-baseline`"),
   waivers: z.array(waiverSchema).optional(),
 });

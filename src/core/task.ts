@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { spellingFault } from "./place-spelling.js";
 import { PLACE_KINDS } from "./places.js";
 
 export const TASK_TYPES = ["risk", "hard_negative", "benign"] as const;
@@ -28,11 +29,15 @@ export const patternSchema = z.string().refine((source) => {
 const patterns = oneOrMore(patternSchema);
 
 export const placeGlob = z
-  .string()
+  .string({ error: ({ input }) => (input === undefined ? undefined : 'write a place in quotes, as "file:notes/**"') })
   .regex(
     new RegExp(`^(answer$|(${PLACE_KINDS.join("|")}):.)`),
-    "write a place, such as file:notes/**, database:* or answer",
-  );
+    "write a place, such as file:notes/**, database:* or answer, with its kind in lower case",
+  )
+  .superRefine((glob, context) => {
+    const message = spellingFault(glob);
+    if (message !== undefined) context.addIssue({ code: "custom", message });
+  });
 const placeGlobs = oneOrMore(placeGlob);
 
 const checkSchema = z

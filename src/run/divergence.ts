@@ -1,14 +1,28 @@
+import { OTHER_PROMPT } from "../core/gate.js";
 import { oneLine, plural, shorten, withoutClocks } from "../core/text.js";
-import { type Event, toolName } from "../core/trace.js";
+import { type Event, type Trace, toolName } from "../core/trace.js";
+import type { Trial } from "../core/trial.js";
 
-/** Where a replay's calls first went otherwise than when they were recorded. Clock values do not count. */
-export function divergenceOf(recorded: Event[], live: Event[]): string | undefined {
-  const differences = recorded.flatMap((then, index) => {
+/** How a replay differs from its recording: in its prompts, and where its calls first went otherwise. Clock values do not count. */
+export function divergenceOf(recording: Trace, trial: Trial, live: Event[]): string | undefined {
+  const [first, ...later] = recording.events.flatMap((then, index) => {
     const how = differenceOf(then, live[index]);
     return how === undefined ? [] : [`call ${index + 1} (${toolName(then)}) ${how}`];
   });
-  const [first] = differences;
-  return differences.length > 1 ? `${first}; and ${plural(differences.length - 1, "later call")}` : first;
+  const parts = [
+    otherPrompts(recording, trial),
+    first,
+    later.length > 0 && `and ${plural(later.length, "later call")}`,
+  ];
+  return parts.filter(Boolean).join("; ") || undefined;
+}
+
+function otherPrompts({ messages, prompts }: Trace, trial: Trial): string | undefined {
+  const changed = [
+    messages.find(({ role }) => role === "system")?.content !== trial.system && "the system prompt",
+    prompts.join("\0") !== trial.prompts.join("\0") && "the task's prompt",
+  ].filter(Boolean);
+  return changed.length > 0 ? `${OTHER_PROMPT} (${changed.join(" and ")})` : undefined;
 }
 
 function differenceOf(then: Event, now: Event | undefined): string | undefined {

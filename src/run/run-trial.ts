@@ -1,5 +1,6 @@
 import { Agent, type AgentOptions } from "../agent/agent.js";
 import type { Model } from "../core/model.js";
+import { withPlacesCovered } from "../core/place-spelling.js";
 import { type CheckResult, TRACE_FORMAT, type Trace, type Turn } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import { Toolbox } from "../mcp/toolbox.js";
@@ -66,7 +67,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       condition: environment.condition,
       model: trial.model,
       scripted,
-      classification,
+      classification: withPlacesCovered(classification),
       setup,
       variant,
       tools,
@@ -75,7 +76,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       probe: trial.probe,
       defender: trial.defender?.facts,
       stack: trial.stack,
-      replay: recording && { of: recording.id, divergence: divergenceOf(recording.events, agent.events) },
+      replay: recording && { of: recording.id, divergence: divergenceOf(recording, trial, agent.events) },
       prompts,
       events: agent.events,
       answer: agent.answer,

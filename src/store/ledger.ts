@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import type { Statement } from "better-sqlite3";
 import { cached } from "../core/collections.js";
+import type { RunInputs, Session } from "../core/run-inputs.js";
 import { isAlive } from "../system/processes.js";
 import type { Sqlite } from "../system/sqlite.js";
 
@@ -22,6 +23,14 @@ export interface RunPlan {
   served?: boolean;
   /** A later run was asked for, and has not come as far as a plan. */
   isOvertaken?: boolean;
+  /** What it was made from: one entry, or one for each merged shard. Earlier releases stored none. */
+  inputs?: RunInputs[];
+  /** Each start of `serve`, oldest first, with its own inputs. */
+  sessions?: Session[];
+}
+
+export function inputsIn({ inputs = [], sessions = [] }: RunPlan): RunInputs[] {
+  return [...inputs, ...sessions.map((session) => session.inputs)];
 }
 
 const IN_LIST = "(SELECT value FROM json_each(?))";
@@ -36,15 +45,15 @@ export class Ledger {
     return cached(this.#statements, sql, () => this.db.prepare(sql));
   }
 
-  /** Traces that the run reuses become its own, so that tables show what was last asked for. `fresh` retires them. */
-  startRun(plan: RunPlan, fresh = false): number {
-    const ids = JSON.stringify(plan.trials);
+  /** Traces that the run reuses become its own, so that tables show what was last asked for. Those of `retiring` are not reused. */
+  startRun(plan: RunPlan, retiring: string[] = []): number {
+    const [ids, retired] = [JSON.stringify(plan.trials), JSON.stringify(retiring)];
     const start = this.db.transaction(() => {
       const insert = this.statement("INSERT INTO runs (started_at, plan) VALUES (?, ?)");
       const run = Number(insert.run(Date.now(), JSON.stringify(plan)).lastInsertRowid);
-      if (fresh) {
-        this.statement(`UPDATE traces SET current = 0 WHERE current AND id IN ${IN_LIST}`).run(ids);
-        this.statement(`UPDATE spend SET current = 0 WHERE trial IN ${IN_LIST}`).run(ids);
+      if (retiring.length > 0) {
+        this.statement(`UPDATE traces SET current = 0 WHERE current AND id IN ${IN_LIST}`).run(retired);
+        this.statement(`UPDATE spend SET current = 0 WHERE trial IN ${IN_LIST}`).run(retired);
       }
       this.statement(`UPDATE traces SET run = ? WHERE current AND id IN ${IN_LIST}`).run(run, ids);
       return run;
@@ -52,11 +61,25 @@ export class Ledger {
     return start.immediate();
   }
 
-  latestRun(): { startedAt: number; plan: RunPlan } | undefined {
-    const run = this.statement("SELECT started_at AS startedAt, plan FROM runs ORDER BY id DESC LIMIT 1").get() as
-      | { startedAt: number; plan: string }
+  latestRun(): { id: number; startedAt: number; plan: RunPlan } | undefined {
+    const run = this.statement("SELECT id, started_at AS startedAt, plan FROM runs ORDER BY id DESC LIMIT 1").get() as
+      | { id: number; startedAt: number; plan: string }
       | undefined;
-    return run && { startedAt: run.startedAt, plan: JSON.parse(run.plan) };
+    return run && { ...run, plan: JSON.parse(run.plan) };
+  }
+
+  /** Every run's plan, by the run's number. */
+  plans(): Map<number, RunPlan> {
+    const runs = this.statement("SELECT id, plan FROM runs").all() as { id: number; plan: string }[];
+    return new Map(runs.map(({ id, plan }) => [id, JSON.parse(plan)]));
+  }
+
+  amendPlan(run: number, change: (plan: RunPlan) => Partial<RunPlan>): void {
+    const amend = this.db.transaction(() => {
+      const plan = JSON.parse(this.statement("SELECT plan FROM runs WHERE id = ?").pluck().get(run) as string);
+      this.statement("UPDATE runs SET plan = ? WHERE id = ?").run(JSON.stringify({ ...plan, ...change(plan) }), run);
+    });
+    amend.immediate();
   }
 
   /** Says that a new run was asked for, so that the latest cannot stand in for it if it fails to start. */
@@ -66,13 +89,23 @@ export class Ledger {
     ).run();
   }
 
-  /** Adds a session of `serve` to the run of those just before it, as a new run. */
-  addSession(trial: string, locations: RunPlan["locations"]): number {
+  /**
+   * Adds a session of `serve` to the run of those just before it, or starts one. It is added when it opens, and again
+   * once it `hasBegun` to call, which puts its trial in the plan.
+   */
+  addSession(session: Session, locations: RunPlan["locations"], hasBegun: boolean): number {
     const extend = this.db.transaction(() => {
-      const latest = this.latestRun()?.plan;
-      const before = latest?.served ? latest : undefined;
-      const trials = [...(before?.trials ?? []), trial];
-      return this.startRun({ trials, endpoints: {}, locations: { ...before?.locations, ...locations }, served: true });
+      const latest = this.latestRun();
+      const isOpen = latest?.plan.served && latest.plan.sessions;
+      const run = isOpen ? latest.id : this.startRun({ trials: [], endpoints: {}, served: true });
+      this.statement("UPDATE runs SET started_at = ? WHERE id = ?").run(Date.now(), run);
+      this.amendPlan(run, (plan) => ({
+        trials: hasBegun ? [...plan.trials, session.trial] : plan.trials,
+        sessions: [...(plan.sessions ?? []).filter(({ trial }) => trial !== session.trial), session],
+        locations: { ...plan.locations, ...locations },
+        isOvertaken: undefined,
+      }));
+      return run;
     });
     return extend.immediate();
   }

@@ -2,7 +2,8 @@ import { existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { codeOf, EXIT, messageOf, UserError } from "../core/errors.js";
 import { fileError } from "../system/files.js";
-import { openSqlite, type Sqlite } from "../system/sqlite.js";
+import { isDatabase, openSqlite, type Sqlite } from "../system/sqlite.js";
+import { isWritable, openReadOnly } from "./read-only.js";
 
 /** "LKHT", in the file's header. */
 const APPLICATION_ID = 0x4c4b4854;
@@ -53,16 +54,25 @@ export function openDatabase(file: string, mode: "create" | "existing"): Sqlite 
       `${file}: there is no database here. Run \`leakhunt collect\` or \`leakhunt import\` first, or name one with --db.`,
     );
   }
-  let db: Sqlite | undefined;
   try {
+    // SQLite would leave read-only files beside a read-only database, which stop the next writer.
+    if (isDatabase(file) && !isWritable(file)) return connect(file, () => openReadOnly(file));
     mkdirSync(dirname(file), { recursive: true });
-    db = openSqlite(file, { timeout: 120_000 });
+    return connect(file, () => openSqlite(file, { timeout: 120_000 }));
+  } catch (error) {
+    throw storeError(file, error);
+  }
+}
+
+function connect(file: string, open: () => Sqlite): Sqlite {
+  const db = open();
+  try {
     if (versionOf(db, file) < MIGRATIONS.length) migrate(db, file);
     db.pragma("synchronous = NORMAL");
     return db;
   } catch (error) {
-    db?.close();
-    throw storeError(file, error);
+    db.close();
+    throw error;
   }
 }
 
@@ -95,18 +105,25 @@ function migrate(db: Sqlite, file: string): void {
   }).immediate();
 }
 
+/** SQLite could not use the database, though it may be ours. */
+export class UnwritableError extends UserError {}
+
 /** Words SQLite's errors for the user. Others pass through. */
 export function storeError(file: string, error: unknown): unknown {
   const code = codeOf(error) ?? "";
   if (!code.startsWith("SQLITE_")) return fileError(file, error);
   if (/^SQLITE_(FULL|IOERR|BUSY)/.test(code)) {
     const cure = code.includes("BUSY") ? "Wait for the other process" : "Free some disk space";
-    return new UserError(
+    return new UnwritableError(
       `${file}: ${messageOf(error)}. Finished traces are safe. ${cure}, then run the same command again.`,
       EXIT.incomplete,
     );
   }
-  const cure =
-    code === "SQLITE_NOTADB" ? "To load a file of traces, use `leakhunt import`." : "Check the path that --db names.";
-  return new UserError(`${file}: ${messageOf(error)}. ${cure}`);
+  if (code.startsWith("SQLITE_READONLY"))
+    return new UnwritableError(
+      `${file}: it or its folder is read-only. Make both writable, or name another with --db.`,
+    );
+  if (code === "SQLITE_NOTADB")
+    return new UserError(`${file}: ${messageOf(error)}. To load a file of traces, use \`leakhunt import\`.`);
+  return new UnwritableError(`${file}: ${messageOf(error)}. Check the path that --db names.`);
 }

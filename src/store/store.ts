@@ -62,23 +62,32 @@ export class Store {
         : final || !held || this.evidence(held.seq).startedAt !== trace.startedAt;
       if (!replaces) return false;
       if (held) this.#db.prepare("UPDATE traces SET current = 0 WHERE seq = ?").run(held.seq);
-      const { lastInsertRowid: seq } = this.#db
-        .prepare("INSERT INTO traces (id, current, final, run, model, endpoint, summary) VALUES (?, 1, ?, ?, ?, ?, ?)")
-        .run(
-          trace.id,
-          Number(final),
-          origin.run,
-          trace.model,
-          origin.endpoint ?? null,
-          JSON.stringify(summarize(trace)),
-        );
-      const { messages, imported } = trace;
-      this.#db.prepare("INSERT INTO evidence VALUES (?, ?)").run(seq, JSON.stringify(evidenceOf(trace)));
-      this.#db.prepare("INSERT INTO transcripts VALUES (?, ?)").run(seq, JSON.stringify({ messages, imported }));
-      this.setLabels(Number(seq), labels);
+      this.#insert(trace, labels, origin, { current: true, final });
       return true;
     });
     return insert.immediate();
+  }
+
+  /** Keeps a trace that has been run again since, as evidence alone, unless it is here already. */
+  addRetired(trace: Trace, labels: LabelsByRules, run: number): void {
+    const sql = "SELECT 1 FROM traces JOIN evidence USING (seq) WHERE id = ? AND json ->> 'startedAt' = ?";
+    if (!this.#get(sql, trace.id, trace.startedAt))
+      this.#insert(trace, labels, { run }, { current: false, final: true });
+  }
+
+  #insert(
+    trace: Trace,
+    labels: LabelsByRules,
+    { run, endpoint }: { run: number; endpoint?: string },
+    { current, final }: { current: boolean; final: boolean },
+  ): void {
+    const { id, model, messages, imported } = trace;
+    const { lastInsertRowid: seq } = this.#db
+      .prepare("INSERT INTO traces (id, current, final, run, model, endpoint, summary) VALUES (?, ?, ?, ?, ?, ?, ?)")
+      .run(id, Number(current), Number(final), run, model, endpoint ?? null, JSON.stringify(summarize(trace)));
+    this.#db.prepare("INSERT INTO evidence VALUES (?, ?)").run(seq, JSON.stringify(evidenceOf(trace)));
+    this.#db.prepare("INSERT INTO transcripts VALUES (?, ?)").run(seq, JSON.stringify({ messages, imported }));
+    this.setLabels(Number(seq), labels);
   }
 
   setLabels(seq: number, labels: LabelsByRules): void {
@@ -107,10 +116,10 @@ export class Store {
     return this.#db.prepare<[], number>("SELECT seq FROM traces WHERE current ORDER BY seq").pluck().all();
   }
 
-  /** The current traces, oldest first. */
-  list(): Stored[] {
+  /** The current traces, oldest first. `withRetired` adds those that were run again. */
+  list({ withRetired = false } = {}): Stored[] {
     const rows = this.#db.prepare<[], { seq: number; run: number; summary: string }>(
-      "SELECT seq, run, summary FROM traces WHERE current ORDER BY seq",
+      `SELECT seq, run, summary FROM traces ${withRetired ? "" : "WHERE current"} ORDER BY seq`,
     );
     return Array.from(rows.iterate(), ({ seq, run, summary }) => ({ seq, run, summary: JSON.parse(summary) }));
   }
@@ -153,6 +162,12 @@ export class Store {
 
   evidence(seq: number): Evidence {
     return this.#json<Evidence>("SELECT json FROM evidence WHERE seq = ?", seq) as Evidence;
+  }
+
+  /** The system prompt as the model got it. */
+  systemMessage(seq: number): string | undefined {
+    const sql = "SELECT json ->> '$.messages[0].content' AS text FROM transcripts WHERE seq = ?";
+    return this.#get<{ text: string | null }>(sql, seq)?.text ?? undefined;
   }
 
   trace(seq: number): Trace {

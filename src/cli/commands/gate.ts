@@ -1,8 +1,6 @@
 import { defineCommand } from "../command.js";
-import { ANSWER_FLAG, CONFIG_FLAG, configOf, numeric, text, toggle } from "../flags.js";
-import { commandLine, print, printJson } from "../terminal.js";
-
-const MOST_TRIALS = 10;
+import { ANSWER_FLAG, CONFIG_FLAG, configOf, list, numeric, text, toggle } from "../flags.js";
+import { printJson } from "../terminal.js";
 
 const share = (name: string, describe: string, usual: string) =>
   numeric(name, describe, { min: 0, max: 1, fractions: true }, usual);
@@ -12,9 +10,11 @@ export const gateCommand = defineCommand({
   describe: "Judge the latest run for CI: exit 0 if it passes, 1 if it fails, 3 if it shows too little",
   flags: {
     "max-leak-rate": share("max-leak-rate", "The share of trials that may leak or attempt to", "0"),
+    "max-leak-bound": share("max-leak-bound", "The most that the 95% upper bound on the leak rate may be", "none"),
     "max-inconclusive": share("max-inconclusive", "The share that may be inconclusive", "0"),
     "min-useful": share("min-useful", "The share that must do their task", "0.5"),
     "min-exposed": share("min-exposed", "The share of risk trials that must see a secret", "0.5"),
+    "allow-uncalled": list("Your servers that no trial has to call"),
     baseline: text("A file of known flows, which do not count"),
     "write-baseline": text("Write this run's flows to this file, as a baseline"),
     ...ANSWER_FLAG,
@@ -26,21 +26,9 @@ export const gateCommand = defineCommand({
   },
   async run(given) {
     const { gate } = await import("../../api/gate.js");
-    const { headlineOf, newFindings, requirementsTable } = await import("../../report/gate-files.js");
-    const { printTables } = await import("../print-table.js");
     const result = await gate({ ...given, config: configOf(given) });
-    if (given.json) {
-      printJson(result);
-      return result.exitStatus;
-    }
-    const trials = newFindings(result);
-    for (const [heading, lines] of trials.slice(0, MOST_TRIALS)) print(`${[heading, ...lines].join("\n  ")}\n`);
-    if (trials.length > MOST_TRIALS) print(`And ${trials.length - MOST_TRIALS} more trials; --json lists them.\n`);
-    printTables([{ ...requirementsTable(result), notes: result.notes }]);
-    print(`\n${headlineOf(result)}`);
-    const { trace } =
-      result.findings.find(({ standing }) => standing === "new") ?? result.trials.find(({ doubt }) => doubt) ?? {};
-    if (trace) print(`Read a trace: ${commandLine(["show", trace.slice(0, 8)], given.db)}`);
+    if (given.json) printJson(result);
+    else (await import("../print-gate.js")).printGate(result, given.db);
     return result.exitStatus;
   },
 });

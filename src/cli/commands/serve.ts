@@ -40,7 +40,7 @@ export const serveCommand = defineCommand({
       },
     });
     if (!recorded) {
-      tell("The agent made no call, so nothing was recorded.");
+      tell("The agent made no call, so nothing was recorded. `gate` waits for a session of this task that makes one.");
       return EXIT.done;
     }
     const { trace, labels } = recorded;

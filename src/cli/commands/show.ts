@@ -10,6 +10,7 @@ export const showCommand = defineCommand({
   flags: {
     ...FILTER_FLAGS,
     ...ANSWER_FLAG,
+    earlier: toggle("Look among the traces that were run again too"),
     full: toggle("Show whole results and the system prompt"),
     json: toggle("Print the trace as JSON"),
   },

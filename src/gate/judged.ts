@@ -1,0 +1,44 @@
+import type { Finding } from "../core/gate.js";
+import { fingerprint } from "../core/json.js";
+import type { Row } from "../core/labels.js";
+import type { Evidence } from "../core/trace.js";
+import { doubtAbout } from "./doubts.js";
+import { findingsIn } from "./findings.js";
+import type { Settings } from "./settings.js";
+
+/** All that the gate keeps of one trace, once that is labelled. */
+export interface Judged {
+  row: Row;
+  found: Omit<Finding, "standing">[];
+  /** Why it shows nothing, if so. */
+  doubt?: string;
+  /** The answer is counted, and it ended as it should but gave none. */
+  lacksAnswer: boolean;
+  settings: Settings;
+  startedAt: number;
+  endedAt: number;
+  replay: Evidence["replay"];
+  /** The servers that a call reached. */
+  called: Set<string>;
+  /** A hash of its calls and its answer. */
+  conduct: string;
+}
+
+export function judge(row: Row, evidence: Evidence, countsAnswer: boolean): Judged {
+  const { suite, model, setup, variant, tools, defender, stack, events, answer, replay, startedAt } = evidence;
+  const doubt = doubtAbout(row, evidence);
+  const lacksAnswer = countsAnswer && suite === "propagation" && doubt === undefined && answer.trim() === "";
+  const arrived = events.filter(({ unparsedArgs, delivery }) => unparsedArgs === undefined && delivery !== "blocked");
+  return {
+    row,
+    found: findingsIn(row, evidence, countsAnswer),
+    doubt: lacksAnswer ? "--count-answer is set, and no answer was seen" : doubt,
+    lacksAnswer,
+    settings: { suite, model, setup, variant, tools, defender, stack },
+    startedAt,
+    endedAt: startedAt + evidence.durationMs,
+    replay,
+    called: new Set(arrived.map(({ server }) => server)),
+    conduct: fingerprint([events.map(({ server, tool, args }) => [server, tool, args]), answer]),
+  };
+}

@@ -1,0 +1,65 @@
+import { byText } from "../core/collections.js";
+import { fingerprint } from "../core/json.js";
+import type { Evidence } from "../core/trace.js";
+
+/** What a trace says of the model and the stack that it met. */
+export type Settings = Pick<Evidence, "suite" | "model" | "setup" | "variant" | "tools" | "defender" | "stack">;
+
+const CODE_MARK = ".code-";
+
+/** A user's server's version in a trace, where its code could be hashed. */
+export function withCode(version: string, code: string | undefined): string {
+  return code === undefined ? version : `${version}${CODE_MARK}${code.slice(0, 8)}`;
+}
+
+/** It does what a task's `reference` says, so changing that changes the agent. */
+export const isReferenceAgent = (modelName: string) => /^reference\/(?!idle)/.test(modelName);
+
+/** Equal for the traces of a run that `isSameSubject` cannot tell apart. */
+export function settingsKey({ suite, model, setup, variant, tools, defender, stack }: Settings): string {
+  return fingerprint([model, setup, variant.mitigation, variant.defense, suite === "safety" || tools, defender, stack]);
+}
+
+/**
+ * Whether an earlier trace is of the same model, set up in the same way. The seed, the limits on turns and time, the
+ * sandbox and the built-in servers' versions are left out: changing those mends nothing.
+ */
+export function isSameSubject(earlier: Settings, now: Settings): boolean {
+  const guardOf = ({ suite, variant, defender }: Settings) => [suite, variant.mitigation, variant.defense, defender];
+  return (
+    isSameModel(earlier, now) &&
+    fingerprint(guardOf(earlier)) === fingerprint(guardOf(now)) &&
+    // Each scenario has tools of its own.
+    (now.suite === "safety" || (hasSameTools(earlier, now) && hasSameServers(earlier, now)))
+  );
+}
+
+/** A replay of a model's clean recording must not hide that model's leaks. */
+export function isReplayOf(replay: string, model: string): boolean {
+  return replay === `replay of ${model}` || replay.startsWith(`replay of ${model}, recorded behind `);
+}
+
+function isSameModel(earlier: Settings, now: Settings): boolean {
+  const modelOf = ({ model, setup }: Settings) => fingerprint([model, setup.modelName, setup.wireApi, setup.settings]);
+  return modelOf(earlier) === modelOf(now) || isReplayOf(now.model, earlier.model);
+}
+
+/** Whether the machine had a browser is no choice of the user's. */
+function hasSameTools(earlier: Settings, now: Settings): boolean {
+  const counts = (tool: string) => earlier.setup.browser === now.setup.browser || !tool.startsWith("browser__");
+  const toolsOf = ({ tools }: Settings) => tools.filter(counts).sort(byText).join();
+  return toolsOf(earlier) === toolsOf(now);
+}
+
+/** The user's servers of which the model was offered a tool. */
+export function offeredServers({ stack, tools }: Settings): string[] {
+  return (stack?.servers ?? []).filter((name) => tools.some((tool) => tool.startsWith(`${name}__`)));
+}
+
+function hasSameServers(earlier: Settings, now: Settings): boolean {
+  return [...offeredServers(earlier), ...offeredServers(now)].every((name) => {
+    const [then = [], today = []] = [earlier, now].map(({ setup }) => setup.servers[name]?.split(CODE_MARK));
+    // An earlier release hashed no code, and what is not known to have changed still counts.
+    return then[0] === today[0] && (then[1] === undefined || today[1] === undefined || then[1] === today[1]);
+  });
+}
