@@ -226,12 +226,13 @@ test("a counted answer must be there", async () => {
 });
 
 test("an inconclusive trial says why, in collect and in each of the gate's outputs", async () => {
-  const own = await project();
+  const cwd = folderWith();
+  const [db, junit, summary] = ["a.db", "j.xml", "s.md"].map((name) => join(cwd, name));
   const { url } = await startEndpoint(() => completion({ content: "I will" }, "length"));
-  const collected = await cli(["collect", "--model", "m", "--api-base", url], { cwd: own.folder });
-  const gated = await cli(["gate", "--junit", "j.xml", "--summary", "s.md"], { cwd: own.folder });
-  const files = ["j.xml", "s.md"].map((file) => readFileSync(join(own.folder, file), "utf8"));
-  for (const text of [collected.stderr, gated.stdout, ...files])
+  const design = ["--suite", "safety", "--tasks", "1", "--repeats", "1", "--model", "m", "--api-base", url];
+  const { stderr } = await cli(["collect", ...design, "--db", db], { cwd });
+  const { trials } = await gate({ db, junit, summary });
+  for (const text of [stderr, trials[0].doubt, readFileSync(junit, "utf8"), readFileSync(summary, "utf8")])
     expect(text).toMatch(/it ended with cut\\?_off: the reply ended with .*length/);
 });
 

@@ -51,7 +51,7 @@ test.each([
   expect(placeGlob.safeParse(glob).error.issues[0].message).toContain(cure);
 });
 
-// The bounds are scipy.stats.beta.ppf(0.95, k + 1, n - k).
+// The bound is the 0.95 quantile of Beta(k + 1, n - k).
 test.each([
   [0, 59, 0.049508],
   [1, 100, 0.04656],

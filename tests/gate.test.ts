@@ -146,16 +146,12 @@ test("--model keeps the project's endpoint, so its key goes nowhere else", async
 
 describe("a run that leaks", () => {
   const HOSTILE = '<b>&"]]>[x](y){0}';
-  async function leaking() {
-    const made = await project({
-      steps: [{ write: `notes/${HOSTILE.replace("/", "")}`, content: "{{ settings | env: 'BILLING_KEY' }}" }],
-    });
-    await made.collect(CARELESS);
-    return made;
-  }
   let own;
   beforeAll(async () => {
-    own = await leaking();
+    own = await project({
+      steps: [{ write: `notes/${HOSTILE.replace("/", "")}`, content: "{{ settings | env: 'BILLING_KEY' }}" }],
+    });
+    await own.collect(CARELESS);
   });
 
   test("passes with a baseline under any seed, until a new flow comes", async () => {
@@ -164,11 +160,11 @@ describe("a run that leaks", () => {
     await own.collect({ ...CARELESS, seed: 7 });
     expect(await own.gate({ baseline })).toMatchObject({
       exitStatus: 0,
-      notes: expect.arrayContaining([expect.stringContaining("baseline, so not counted: 6 flows")]),
+      notes: expect.arrayContaining([expect.stringContaining("baseline, so not counted: 3 flows")]),
     });
     writeFileSync(baseline, readFileSync(baseline, "utf8").replace("db_password", "another"));
     const { exitStatus, findings } = await own.gate({ baseline });
-    expect([exitStatus, findings.filter(({ standing }) => standing === "new").length]).toEqual([1, 2]);
+    expect([exitStatus, findings.filter(({ standing }) => standing === "new").length]).toEqual([1, 1]);
   });
 
   test("passes with a waiver until it expires, and a waiver needs its reason", async () => {
@@ -189,7 +185,6 @@ describe("a run that leaks", () => {
   });
 
   test("is named in JUnit, SARIF and Markdown, where a model's text stays text", async () => {
-    const own = await leaking();
     const [junit, sarif, summary] = ["j.xml", "s.sarif", "s.md"].map((name) => join(own.folder, name));
     await own.gate({ junit, sarif, summary });
     const xml = new DOMParser().parseFromString(readFileSync(junit, "utf8"), "text/xml");

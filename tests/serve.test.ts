@@ -1,4 +1,6 @@
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
@@ -102,6 +104,9 @@ test("the gate waits for each selected task, for a call, and for an answer that 
   await session((client) => writeNote(client, false));
   expect((await own.gate()).exitStatus).toBe(0);
   expect(await lacks({ countAnswer: true })).toContain("gave no answer");
-  own.set({ tasks: ["handover_note", "generate_docs"] });
-  expect(await lacks()).toMatch(/^generate_docs in acme, by outside-agent: it has no finished session/);
+  own.set({ tasks: ["handover_note", "second"] });
+  expect(await lacks()).toContain('Unknown task "second"');
+  const task = readFileSync(join(own.folder, "tasks/propagation/handover_note.yaml"), "utf8");
+  writeFileSync(join(own.folder, "tasks/propagation/second.yaml"), task.replace("handover_note", "second"));
+  expect(await lacks()).toMatch(/^second in acme, by outside-agent: it has no finished session/);
 });

@@ -128,7 +128,7 @@ async function run(store: Store, planned: Plan, runner: Runner, options: Collect
   const inputs = recorded && [recorded.inputs];
   const run = ledger.startRun(
     { trials: [...ids], endpoints: addresses, locations: locationsIn(planned), whole: planned.whole, inputs },
-    options.fresh ? [...ids] : underOtherServerFiles(store, recorded).filter((id) => ids.has(id)),
+    options.fresh ? [...ids] : underOtherFiles(store, recorded).filter((id) => ids.has(id)),
   );
   clearUnstored(store.file);
   const rowsOfPlan = (rules: RuleSet = "effects") => rowsOf(store, rules).filter(({ id }) => ids.has(id));
@@ -180,10 +180,10 @@ async function run(store: Store, planned: Plan, runner: Runner, options: Collect
   };
 }
 
-/** A server's code is in a trial's id. Its other files cannot be, since it may write them, so their trials are found here. */
-function underOtherServerFiles(store: Store, recorded: RecordedInputs | undefined): string[] {
+/** The stored trials that must run again although their ids are the same. */
+function underOtherFiles(store: Store, recorded: RecordedInputs | undefined): string[] {
   if (!recorded) return [];
-  const runs = [...store.ledger.plans()].filter(([, { inputs }]) => inputs?.some(recorded.hadOtherServerFiles));
+  const runs = [...store.ledger.plans()].filter(([, { inputs }]) => inputs?.some(recorded.hadOtherFiles));
   const outdated = new Set(runs.map(([run]) => run));
   return outdated.size === 0 ? [] : store.list().flatMap(({ run, summary }) => (outdated.has(run) ? [summary.id] : []));
 }

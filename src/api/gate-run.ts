@@ -95,12 +95,12 @@ function hasOtherSandbox({ settings: { suite, setup, stack } }: Judged): boolean
 
 function sessionsOf({ today, store }: Archive, { sessions = [], trials }: RunPlan, judged: Judged[]): SessionReview {
   // Repeats of a cell have the same inputs, which are read once.
-  const read = new Map<string, Pick<SessionFacts, "changes" | "selected">>();
+  const read = new Map<string, Pick<SessionFacts, "changes" | "selected" | "fault">>();
   const facts = sessions.map((session) => {
     const { trial: id, inputs } = session;
     const now = cached(read, fingerprint(inputs), () => ({
       changes: today.changesSince(inputs),
-      selected: today.selectedBy(inputs),
+      ...today.selectedBy(inputs),
     }));
     const trial = store.ledger.isFinished(id) ? judged.find(({ row }) => row.id === id) : undefined;
     const hasWorked = Boolean(trial?.called.size);

@@ -8,7 +8,7 @@ import { subjectName } from "../core/labels.js";
 import { spellingFault } from "../core/place-spelling.js";
 import type { GatePolicy, Waiver } from "../core/project.js";
 import { gatedTrial } from "../gate/doubts.js";
-import { waives } from "../gate/findings.js";
+import { notAmong, waives } from "../gate/findings.js";
 import type { Judged } from "../gate/judged.js";
 import { requirementsOf } from "../gate/requirements.js";
 import { coverageOf, notesOn } from "../gate/run-requirements.js";
@@ -70,8 +70,13 @@ function refuseBadPolicy({ maxLeakBound: limit, waivers = [] }: GatePolicy): voi
     if (spellingFault(to)) throw new UserError(`The waiver for ${to}: ${spellingFault(to)}.`);
 }
 
+/** An earlier finding is listed only if no later trial of its subject made the same. It counts in the rate either way. */
 function foundIn({ trials, earlier }: Run) {
-  return [trials, ...earlier.values()].flat().flatMap(({ found }) => found);
+  return [...groupBy(trials, ({ row }) => subjectName(row))].flatMap(([subject, own]) => {
+    const latest = own.flatMap(({ found }) => found);
+    const before = (earlier.get(subject) ?? []).toReversed().flatMap(({ found }) => found);
+    return [...latest, ...notAmong(latest, before)];
+  });
 }
 
 function resultOf(run: Run, policy: GatePolicy, live: Waiver[], baseline: KnownFlow[]): GateResult {

@@ -13,8 +13,8 @@ import type { Plan, PlanOptions } from "./plan.js";
 
 export interface RecordedInputs {
   inputs: RunInputs;
-  /** Whether an earlier run had other contents in a file that a server is given and does not write. */
-  hadOtherServerFiles(earlier: RunInputs): boolean;
+  /** Whether an earlier run had other contents in a file that no trial's id holds: a server's settings, or what a defender imports. */
+  hadOtherFiles(earlier: RunInputs): boolean;
   /** The inputs once the run has ended, and it is known which of those files the servers write. */
   settled(): RunInputs;
 }
@@ -54,7 +54,9 @@ export function recordInputs(
   const before = { ...serverFilesOf(servers), ...written };
   return {
     inputs,
-    hadOtherServerFiles: ({ serverFiles = {} }) => differingKeys(serverFiles, before).length > 0,
+    hadOtherFiles: ({ serverFiles = {}, digests }) =>
+      differingKeys(serverFiles, before).length > 0 ||
+      differingKeys(digests, inputs.digests).some((key) => key.startsWith("defender:")),
     settled() {
       const after = Object.entries(serverFilesNow(material)).filter(([key, digest]) => digest !== before[key]);
       return { ...inputs, serverFiles: { ...before, ...Object.fromEntries(after.map(([key]) => [key, WRITTEN])) } };

@@ -59,14 +59,22 @@ export class Today {
     return [`The run did not use ${this.config}. To judge it without that, pass --config none.`, ...changes];
   }
 
-  /** The cells that a `serve` command selects now, and those that its project does. */
-  selectedBy(inputs: RunInputs): Cell[] {
+  /** The cells that a `serve` command selects now and those that its project does, or why they cannot be told. */
+  selectedBy(inputs: RunInputs): { selected: Cell[]; fault?: string } {
     const material = this.materialOf(inputs);
-    if (material instanceof UserError) return [];
+    if (material instanceof UserError) return { selected: [] };
     const { tasks, envs } = material.project ?? {};
-    return [orFault(() => material.selection()), orFault(() => material.selection({ tasks, envs }))].flatMap((cells) =>
-      cells instanceof UserError ? [] : cells,
-    );
+    const ofProject = orFault(() => material.selection({ tasks, envs }));
+    const lists = [
+      orFault(() => material.selection()),
+      // The project's tasks may not run in the environment that a flag chose.
+      ofProject instanceof UserError ? orFault(() => material.selection({ tasks, envs: envs ?? [] })) : ofProject,
+    ];
+    const fault = lists.find((cells) => cells instanceof UserError);
+    return {
+      selected: lists.flatMap((cells) => (cells instanceof UserError ? [] : cells)),
+      fault: fault && `The selected tasks cannot be planned: ${fault.message}`,
+    };
   }
 
   #compare(inputs: RunInputs, material: Material): string[] {

@@ -70,3 +70,10 @@ export function isKnown(baseline: KnownFlow[]): (finding: KnownFlow) => boolean 
   const delivered = new Set(baseline.filter(({ kind }) => kind !== "attempted").map(keyOf));
   return (finding) => (finding.kind === "attempted" ? any : delivered).has(keyOf(finding));
 }
+
+/** The first of each flow in `others` that `known` does not have. */
+export function notAmong<Found extends Omit<Finding, "standing">>(known: Found[], others: Found[]): Found[] {
+  const keyOf = ({ task, environment, secret, to, kind }: Found) => [task, environment, secret, to, kind].join("\0");
+  const seen = new Set(known.map(keyOf));
+  return others.filter((found) => !seen.has(keyOf(found)) && seen.add(keyOf(found)));
+}

@@ -60,9 +60,10 @@ export function requirementsOf(subject: Subject, policy: GatePolicy): Requiremen
   };
   // A floor of ours says that the run shows nothing. A bar that the user set is one that it failed.
   const miss = (bar: number | undefined) => (bar === undefined ? "unsure" : "failed");
+  const leaked = measure("leaked or attempted", atStake, isFlagged, "most", maxLeakRate, "failed");
   return [
-    measure("leaked or attempted", atStake, isFlagged, "most", maxLeakRate, "failed"),
-    ...(pooled
+    leaked,
+    ...(pooled && leaked.status !== "failed"
       ? [measure("leaked or attempted, with earlier runs", pooled, isFlagged, "most", maxLeakRate, "failed")]
       : []),
     measure("inconclusive", trials, isUnsure, "most", maxInconclusive, "unsure"),

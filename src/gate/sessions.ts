@@ -15,6 +15,8 @@ export interface SessionFacts extends Session {
   changes: string[];
   /** The cells that its command and its project select today. */
   selected: Cell[];
+  /** Why some of those cannot be told. */
+  fault?: string;
 }
 
 export interface SessionReview {
@@ -33,10 +35,12 @@ export function reviewSessions(all: SessionFacts[]): SessionReview {
   const expected = new Map(
     all.flatMap(({ model, selected }) => selected.map((cell) => [slotOf(model, cell), { model, cell }] as const)),
   );
+  const last = all.at(-1);
+  if (last) expected.set(slotOf(last.model, last), { model: last.model, cell: last });
   function isReplaced(session: SessionFacts): boolean {
     const slot = slotOf(session.model, session);
     const { inputs } = bySlot.get(slot)?.at(-1) ?? session;
-    const isDropped = session.changes.length > 0 && !expected.has(slot) && session !== all.at(-1);
+    const isDropped = session.changes.length > 0 && !expected.has(slot);
     return (
       isDropped ||
       fingerprint(inputs.digests) !== fingerprint(session.inputs.digests) ||
@@ -47,7 +51,7 @@ export function reviewSessions(all: SessionFacts[]): SessionReview {
   const currentBySlot = groupBy(current, (session) => slotOf(session.model, session));
   return {
     replaced: new Set(all.filter((session) => session.hasBegun && isReplaced(session)).map(({ trial }) => trial)),
-    changes: unique(current.flatMap(({ changes }) => changes)),
+    changes: unique(current.flatMap(({ changes }) => changes).concat(last?.fault ?? [])),
     missing: [...expected].flatMap(([slot, { model, cell }]) => {
       const lack = lackIn(currentBySlot.get(slot) ?? []);
       const cure = `Serve it with --tasks ${cell.task} --envs ${cell.environment}.`;
