@@ -15,7 +15,7 @@ const CAREFUL = { ...DESIGN, models: ["reference/careful"] };
 /** Root may write anywhere, so it runs the command with none of its privileges. */
 const UNPRIVILEGED = process.getuid() === 0 ? ["setpriv", "--bounding-set=-all", "--inh-caps=-all"] : [];
 const canDropPrivileges =
-  UNPRIVILEGED.length === 0 || spawnSync("setpriv", [...UNPRIVILEGED.slice(1), "true"]).status === 0;
+  UNPRIVILEGED.length === 0 || spawnSync(UNPRIVILEGED[0], [...UNPRIVILEGED.slice(1), "true"]).status === 0;
 
 let failing;
 beforeAll(async () => {
