@@ -59,9 +59,10 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
     [...builtIn.filter((tool) => !isReplaced(tool)), ...theirs],
     options.tools === project?.tools ? locate("tools") : "--tools",
   );
-  const withWorkspace = servers.filter(({ reach }) => isGiven(reach, WORKSPACE_VARIABLE)).map(({ name }) => name);
+  const given = (variable: string) => servers.filter(({ reach }) => isGiven(reach, variable)).map(({ name }) => name);
+  const folders = { withWorkspace: given(WORKSPACE_VARIABLE), watched: given(DATA_VARIABLE) };
   const stack =
-    servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")), withWorkspace } : undefined;
+    servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")), ...folders } : undefined;
   const used = servers.filter(({ name }) => offered.some((tool) => tool.startsWith(`${name}__`)));
   const sources = options.mcpConfig === undefined ? [] : serverSources(options.mcpConfig);
   const versions = Object.fromEntries(
