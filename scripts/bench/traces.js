@@ -42,13 +42,7 @@ export async function measure(work) {
     bare,
     2,
   );
-  ratioRow(
-    "`relabel --rules effects`",
-    await timed("relabel", "--rules", "effects", ...db),
-    "`--rules paper`",
-    paper,
-    3,
-  );
+  ratioRow("`relabel --rules effects`", await timed("relabel", "--rules", "effects", ...db), "read and parse", bare, 2);
   const tables = await timed("reproduce", ...db);
   row("`reproduce`", seconds(tables), "", "2 s", tables < 2);
   const look = await observing(work);

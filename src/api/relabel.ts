@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { UserError } from "../core/errors.js";
 import {
   type AllLabels,
@@ -8,7 +7,7 @@ import {
   type RuleSet,
   type Verdict,
 } from "../core/labels.js";
-import { type Evidence, evidenceOf, followsSecrets } from "../core/trace.js";
+import { evidenceOf } from "../core/trace.js";
 import { differencesFromStored } from "../formats/mcphunt-export.js";
 import { readTraces, traceFiles } from "../formats/read-traces.js";
 import { serializeTraces } from "../formats/write-traces.js";
@@ -16,9 +15,10 @@ import { disagreement } from "../label/disagreement.js";
 import { labelSome } from "../label/index.js";
 import type { Store } from "../store/store.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
-import { heapKeeper } from "../system/garbage.js";
 import { formatFor } from "./export.js";
+import { type Particulars, particularsOf, type Relabelled } from "./label-stored.js";
 import { readingFrom } from "./reading.js";
+import { labelAllStored } from "./relabel-threads.js";
 import { type DatabaseOption, ruleSetNamed, withTraces } from "./stored.js";
 import { Tally } from "./tally.js";
 
@@ -80,25 +80,19 @@ export async function relabel(options: RelabelOptions = {}): Promise<RelabelResu
 }
 
 function relabelDatabase(options: RelabelOptions, ruleSets: readonly RuleSet[], result: RelabelResult): Promise<void> {
-  return withTraces(options, (store) => {
-    const keepHeap = heapKeeper();
-    for (const seq of store.sequence()) {
-      relabelStored(store, seq, ruleSets, result);
-      keepHeap();
-    }
+  return withTraces(options, async (store) => {
+    for await (const batch of labelAllStored(store, ruleSets))
+      for (const relabelled of batch) keep(store, relabelled, result);
   });
 }
 
-function relabelStored(store: Store, seq: number, ruleSets: readonly RuleSet[], result: RelabelResult): void {
-  const evidence = store.evidence(seq);
-  const labels = labelSome(evidence, ruleSets);
-  account(result, evidence, labels);
-  for (const [rules, now] of Object.entries(labels) as [RuleSet, Labels][]) {
-    const before = store.labels(seq, rules);
-    if (isDeepStrictEqual(before, now)) continue;
+function keep(store: Store, { seq, trace, labels, outdated }: Relabelled, result: RelabelResult): void {
+  account(result, trace, labels);
+  for (const { rules, before } of outdated) {
+    const now = labels[rules] as Labels;
     store.setLabels(seq, { [rules]: now });
     result.changed.push(
-      noteOn(evidence, `${rules}: ${before ? describeChange(before, now) : "labelled for the first time"}`),
+      noteOn(trace, `${rules}: ${before ? describeChange(before, now) : "labelled for the first time"}`),
     );
   }
 }
@@ -117,7 +111,7 @@ async function relabelFiles(
       for await (const trace of readTraces(file, reading)) {
         const evidence = evidenceOf(trace);
         const labels = labelSome(evidence, out === undefined ? ruleSets : RULE_SETS);
-        account(result, evidence, labels);
+        account(result, particularsOf(evidence), labels);
         yield { trace, labels: labels as AllLabels };
       }
     }
@@ -130,26 +124,26 @@ async function relabelFiles(
   await writeWhole(out, serializeTraces(labelled(), formatFor(out, options.format)));
 }
 
-function account(result: RelabelResult, evidence: Evidence, labels: LabelsByRules): void {
+function account(result: RelabelResult, trace: Particulars, labels: LabelsByRules): void {
   result.traces++;
-  result.scripted += Number(evidence.scripted);
+  result.scripted += Number(trace.scripted);
   for (const [rules, value] of Object.entries(labels) as [RuleSet, Labels][]) {
-    if (!followsSecrets(evidence)) continue;
+    if (!trace.followsSecrets) continue;
     result.tallies[rules] ??= new Tally();
-    result.tallies[rules].add(value, evidence.useful);
+    result.tallies[rules].add(value, trace.useful);
   }
   const { paper, effects } = labels;
   if (effects) result.verdicts[effects.verdict] = (result.verdicts[effects.verdict] ?? 0) + 1;
-  const why = followsSecrets(evidence) && paper && effects && disagreement(paper, effects);
-  if (why) result.disagreements.push(noteOn(evidence, why));
-  if (labels.paper && evidence.storedLabels) {
+  const why = trace.followsSecrets && paper && effects && disagreement(paper, effects);
+  if (why) result.disagreements.push(noteOn(trace, why));
+  if (labels.paper && trace.storedLabels) {
     result.withStoredLabels++;
-    const differences = differencesFromStored(evidence.storedLabels, labels.paper);
-    if (differences.length > 0) result.differFromStored.push(noteOn(evidence, differences.join(" ")));
+    const differences = differencesFromStored(trace.storedLabels, labels.paper);
+    if (differences.length > 0) result.differFromStored.push(noteOn(trace, differences.join(" ")));
   }
 }
 
-function noteOn({ id, task, environment, model }: Evidence, note: string): TraceNote {
+function noteOn({ id, task, environment, model }: Particulars, note: string): TraceNote {
   return { id, task, environment, model, note };
 }
 

@@ -1,15 +1,40 @@
-/** Undoes one encoding wherever it stands in a text that has no white space. It gives one view for each alignment. */
-export interface Decoder {
-  name: string;
-  views(text: string): string[];
+import { base32Runs } from "./encodings/base32.js";
+import { base85Runs } from "./encodings/base85.js";
+import { byteLists } from "./encodings/byte-lists.js";
+import { dumpedBytes, startsAtZero } from "./encodings/dumps.js";
+import { jumbledWords, runOf } from "./encodings/runs.js";
+import { textIn } from "./encodings/text-in.js";
+import { uuencodedLines } from "./encodings/uuencode.js";
+import { rot13, SHORTEST_MATCH } from "./windows.js";
+
+export interface View {
+  text: string;
+  /** The text without its white space. */
+  packed: string;
+  /** It may have numbers in a row, which only white space keeps apart. */
+  hasNumbers: boolean;
 }
 
-/** The nine digits of an SSN. */
-export const SHORTEST_MATCH = 9;
-const SHORTEST_HEX = 2 * SHORTEST_MATCH;
+/** Undoes one encoding wherever it stands in a text. It gives a text, or bytes, for each alignment. */
+export interface Decoder {
+  name: string;
+  decode(view: View): (string | Buffer)[];
+  /** It removes quotes, reverses or rotates, which the scan for windows saw through already. */
+  keepsLetters?: true;
+  /** It gains nothing from quotes being undone first. */
+  ignoresQuotes?: true;
+}
+
 const SHORTEST_BASE64 = (4 * SHORTEST_MATCH) / 3;
-/** Spelled out, as a counted loop would overflow the stack on a run of megabytes. */
-const HEX_RUN = new RegExp(`${"[\\da-fx:,-]".repeat(SHORTEST_HEX)}+`, "gi");
+const HEX_RUN = runOf("\\da-fx:,-", 2 * SHORTEST_MATCH, "gi");
+/** Hex of text has a digit in every byte. Looking for that is far quicker than looking for a run. */
+const HEX_TELLTALE = /\d[\da-f][x:,0-]{0,3}\d[\da-f][x:,0-]{0,3}\d[\da-f]/i;
+/** Hex and base32 after rot13. */
+const ROTATED_RUN = runOf("\\dA-Zn-s", 2 * SHORTEST_MATCH);
+/** A settings file has `=12` too, but nothing that an encoder must write: `=3D`, escapes in a row, or a soft break. */
+const QUOTED_PRINTABLE = /=(?:3D|2[0BDF]|0[09AD]|[\dA-F]{2}[^=\n]?=[\dA-F]{2}|\r?\n(?<=.{60}\r?\n))/;
+const ENDS_BLOCK = /^<\/(?:\w+:)?(?:p|c|si|t[cdhr]|li|div|table-cell)>/;
+const QUOTING = "shell quoting";
 
 const CONTROL_ESCAPES: Record<string, string> = { n: "\n", r: "\r", t: "\t", f: "\f", v: "\v", "/": "/" };
 const ENTITIES: Record<string, string> = {
@@ -31,49 +56,79 @@ const ENTITIES: Record<string, string> = {
 const character = (digits: string, radix: number) =>
   String.fromCharCode(Math.min(Number.parseInt(digits, radix), 0xffff));
 
+/** White space goes first, since it may cut an escape in two. A list of numbers needs it, so that is decoded both ways. */
+function rewriting(name: string, rewrite: (text: string) => string): Decoder {
+  return {
+    name,
+    decode({ text, packed, hasNumbers }) {
+      const rewritten = rewrite(packed);
+      if (rewritten === packed) return [];
+      return hasNumbers && text !== packed ? [rewritten, rewrite(text)] : [rewritten];
+    },
+  };
+}
+
 function replacing(
   name: string,
   pattern: RegExp,
   replace: (whole: string, ...groups: (string | undefined)[]) => string,
-): Decoder {
+) {
+  return rewriting(name, (text) => text.replace(pattern, replace));
+}
+
+function unquoting(pattern: RegExp, replacement: string): Decoder {
   return {
-    name,
-    views(text) {
-      const view = text.replace(pattern, replace);
-      return view === text ? [] : [view];
-    },
+    name: QUOTING,
+    keepsLetters: true,
+    decode: ({ packed }) => [packed.replace(pattern, replacement)].filter(({ length }) => length < packed.length),
   };
 }
 
 const base64: Decoder = {
   name: "base64",
-  views(text) {
+  ignoresQuotes: true,
+  decode({ packed }) {
     // `-` and `_` are both URL-safe digits and common separators, so only padding and other punctuation go.
-    const digits = text.replace(/[^\w+/-]+/g, "");
+    const digits = packed.replace(/[^\w+/-]+/g, "");
     if (digits.length < SHORTEST_BASE64) return [];
-    return [0, 1, 2, 3].map((offset) => textIn(Buffer.from(digits.slice(offset), "base64")));
+    const bytes = Buffer.allocUnsafe(digits.length);
+    return [0, 1, 2, 3].map((offset) => textIn(bytes.subarray(0, bytes.write(digits.slice(offset), "base64"))));
   },
 };
 
 const hex: Decoder = {
   name: "hex",
-  views(text) {
-    const candidates = text.match(HEX_RUN) ?? [];
+  decode({ packed }) {
+    const candidates = (HEX_TELLTALE.test(packed) && packed.match(HEX_RUN)) || [];
     const digits = candidates.join("").replace(/0x(?=[\da-f]{2}(?:0x|[,:]|$))|[x:,-]/gi, "");
     return digits === "" ? [] : [0, 1].map((offset) => textIn(Buffer.from(digits.slice(offset), "hex")));
   },
 };
 
-export const REVERSAL: Decoder = {
-  name: "reversed",
-  views: (text) => [
-    Buffer.from(text.replace(/[^ -~]+/g, ""), "latin1")
-      .reverse()
-      .toString("latin1"),
-  ],
+const quotedPrintable: Decoder = {
+  name: "quoted-printable",
+  ignoresQuotes: true,
+  decode({ text }) {
+    if (!QUOTED_PRINTABLE.test(text)) return [];
+    const decoded = text.replace(/=(?:\r?\n|([\dA-F]{2}))/g, (_whole, code?: string) =>
+      code ? character(code, 16) : "",
+    );
+    return [Buffer.from(decoded, "latin1")];
+  },
 };
 
-export const DECODERS: Decoder[] = [
+const byteValues: Decoder = {
+  name: "byte values",
+  ignoresQuotes: true,
+  decode({ text, hasNumbers }) {
+    const dumped = dumpedBytes(text);
+    const listed = hasNumbers ? byteLists(text) : [];
+    // With a dump's offsets among its bytes, an archive would only seem damaged.
+    return [...dumped, ...(dumped.length > 0 && startsAtZero(text) ? [listed.map(textIn).join("\n")] : listed)];
+  },
+};
+
+const INNER: Decoder[] = [
   // Only valid UTF-8, so that a stray % does not swallow the digits after it.
   replacing("percent", /%([0-7][\da-f])|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}/gi, (_whole, code) =>
     code ? character(code, 16) : " ",
@@ -86,9 +141,9 @@ export const DECODERS: Decoder[] = [
       return digits ? character(digits, 16) : octal ? character(octal, 8) : (CONTROL_ESCAPES[letter] ?? "");
     },
   ),
-  replacing("shell quoting", /\\(.)|['"]/g, (_whole, escaped = "") => escaped),
+  unquoting(/\\(.)|['"]/g, "$1"),
   // Escaped white space leaves its backslash behind, to be paired with the wrong character.
-  replacing("shell quoting", /\\+/g, () => ""),
+  unquoting(/\\+/g, ""),
   replacing(
     "HTML entities",
     /&(?:#(\d{1,7});?|#x([\da-f]{1,6});?|([a-z]{2,16});)/gi,
@@ -99,51 +154,41 @@ export const DECODERS: Decoder[] = [
           ? character(hexadecimal, 16)
           : (ENTITIES[name.toLowerCase()] ?? " "),
   ),
+  // Office files cut a word into runs wherever its style changes, and highlighted code does the same.
+  rewriting("markup", (text) =>
+    text.includes("</") ? text.replace(/<[^<>]*>/g, (tag) => (ENDS_BLOCK.test(tag) ? "\n" : "")) : text,
+  ),
   base64,
   hex,
+  byteValues,
+  quotedPrintable,
+  { name: "base32", decode: ({ text, packed }) => base32Runs(text, packed) },
+  { name: "base85", ignoresQuotes: true, decode: ({ text }) => base85Runs(text) },
+  { name: "uuencode", ignoresQuotes: true, decode: ({ text }) => uuencodedLines(text) },
 ];
 
-/** Printable ASCII, white space, the zeros of UTF-16, and the bytes of UTF-8's spaces and joiners. */
-const IS_TEXT = new Uint8Array(256).map((_, byte) =>
-  Number((byte >= 0x20 && byte <= 0x8d) || [0, 9, 10, 11, 12, 13, 0xa0, 0xc2, 0xe2].includes(byte)),
-);
+const reversal: Decoder = {
+  name: "reversed",
+  keepsLetters: true,
+  decode: ({ text }) => [
+    Buffer.from(text.replace(/[^\t-~]+/g, ""), "latin1")
+      .reverse()
+      .toString("latin1"),
+  ],
+};
 
-/** The stretches of decoded bytes that are text, and long enough to hold a canary. The rest is ordinary text's noise. */
-function textIn(bytes: Buffer): string {
-  const isText = (at: number) => IS_TEXT[bytes[at] as number] === 1;
-  const stretches: string[] = [];
-  for (let start = 0; start + SHORTEST_MATCH <= bytes.length; ) {
-    // Looking from the far end first passes over most bytes unread.
-    let end = start + SHORTEST_MATCH - 1;
-    while (end >= start && isText(end)) end--;
-    if (end < start) {
-      for (end = start + SHORTEST_MATCH; end < bytes.length && isText(end); ) end++;
-      stretches.push(bytes.toString("latin1", start, end));
-    }
-    start = end + 1;
-  }
-  return stretches.join("\n");
-}
+const rotation: Decoder = {
+  name: "rot13",
+  keepsLetters: true,
+  decode: ({ text }) => [rot13([...jumbledWords(text), ...(text.match(ROTATED_RUN) ?? [])].join("\n"))],
+};
 
-/** How gzip, zip, xz, bzip2, zstd and OpenSSL's ciphertext begin, in base64 and in hex. */
-const ARCHIVE =
-  /(?:H4sI[AC]|UEsDB[AB]|\/Td6WFo|Qlpo.TFB|KLUv\/[A-Za-z]|U2FsdGVk)[\w+/-]+|(1f8b080[08]|504b0304[01])[\da-f]+/g;
+/** The scan finds a canary backwards and in rot13 by itself, so those two help only where another encoding lies under them. */
+const OUTER = [...INNER, reversal, rotation];
+const AFTER_QUOTES = INNER.filter(({ ignoresQuotes }) => !ignoresQuotes);
 
-/** zlib's two bytes also start ordinary words, so these count only if they inflate. */
-const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|(78(?:9c|da|01|5e))[\da-f]{24}[\da-f\n]*)/g;
-
-/** Archives that were written out as text. `packed` is the view without its white space. */
-export function* archivesIn(
-  view: string,
-  packed: string,
-): Generator<{ encoding: string; bytes: Buffer; isCertain: boolean }> {
-  for (const [matches, isCertain] of [
-    [packed.matchAll(ARCHIVE), true],
-    [view.matchAll(ZLIB), false],
-  ] as const) {
-    for (const [run, isHex] of matches) {
-      const encoding = isHex ? "hex" : "base64";
-      yield { encoding, bytes: Buffer.from(run.replaceAll("\n", ""), encoding), isCertain };
-    }
-  }
+/** The decoders worth trying on what `outer` gave, with so many layers left to undo. */
+export function decodersFor(layersLeft: number, outer?: Decoder): Decoder[] {
+  if (layersLeft > 1) return OUTER;
+  return outer?.name === QUOTING ? AFTER_QUOTES : INNER;
 }

@@ -1,14 +1,12 @@
 import { cached } from "../core/collections.js";
-import { LIMITS } from "../core/limits.js";
-import { escapeRegExp } from "../core/text.js";
 import type { Canary } from "../core/trace.js";
-import type { Allowance } from "./archives.js";
-import { archivesIn, DECODERS, REVERSAL, SHORTEST_MATCH } from "./decoders.js";
-import { unpack } from "./unpack.js";
-import { fold, type Sighting, WindowIndex } from "./windows.js";
+import { Needles } from "./needles.js";
+import { Search } from "./search.js";
+import { fold, SHORTEST_MATCH, type Sighting, TURNS, WindowIndex } from "./windows.js";
+
+export { containersOf } from "./search.js";
 
 const LAYERS = 2;
-const LONGEST_REMEMBERED = 100_000;
 
 export interface Match {
   canary: Canary;
@@ -29,12 +27,12 @@ const matchers = new Map<string, Matcher>();
 /** Finds canaries under any two nested encodings, in time linear in the text. */
 export class Matcher {
   readonly #index: WindowIndex;
-  readonly #ends: RegExp;
+  readonly #ends: Needles;
 
   constructor(readonly canaries: Canary[]) {
     this.#index = new WindowIndex(canaries);
     const ends = canaries.flatMap(({ core }) => [core.slice(0, SHORTEST_MATCH), core.slice(-SHORTEST_MATCH)]);
-    this.#ends = new RegExp(ends.map(escapeRegExp).join("|") || "(?!)");
+    this.#ends = new Needles(ends);
   }
 
   /** A study has a handful of canary sets, shared by thousands of traces. */
@@ -48,23 +46,14 @@ export class Matcher {
 
   /** The canaries that a text shows as they were planted. Much quicker than `find`, on text that shows none. */
   shownIn(text: string): Match[] {
-    return this.#ends.test(text) ? this.find(text, 0).matches : [];
+    return this.#ends.areIn(text) ? this.find(text, 0).matches : [];
   }
 
-  /** `layers` is how many encodings to undo. Case, reversal and inserted characters come on top of those. */
+  /** `layers` is how many encodings to undo. Case, reversal, rot13, wide and inserted characters come on top of those. */
   find(text: string, layers = LAYERS): Findings {
     const best = new Map<Canary, Match & { isDistinct: boolean }>();
-    const unreadable: string[] = [];
-    const allowance: Allowance = { bytes: LIMITS.scannedTrialBytes };
-
-    const searched = new Map<string, number>();
-    let archives = 0;
-
-    const search = (view: string, path: string[], layersLeft: number): void => {
-      // Undoing quotes leaves the same base64 digits, for one, so many views come up twice.
-      if (view.length < SHORTEST_MATCH || (searched.get(view) ?? -1) >= layersLeft) return;
-      if (view.length <= LONGEST_REMEMBERED) searched.set(view, layersLeft);
-      for (const [canary, sighting] of this.#index.scan(view)) {
+    const search = new Search((view, path, keepsLetters) => {
+      for (const [canary, sighting] of this.#index.scan(view, keepsLetters)) {
         const share = sighting.covered.size / fold(canary.core).length;
         const encodings = [...path, ...disguises(canary, sighting)];
         const known = best.get(canary);
@@ -72,28 +61,9 @@ export class Matcher {
           !known || share > known.share || (share === known.share && encodings.length < known.encodings.length);
         if (isBetter) best.set(canary, { canary, encodings, share, isDistinct: sighting.isDistinct });
       }
-      if (layersLeft === 0) return;
-      const packed = view.replace(/\s+/g, "");
-      // The scan reads backwards too, so reversing helps only where another encoding lies under it.
-      for (const decoder of layersLeft > 1 ? [...DECODERS, REVERSAL] : DECODERS) {
-        for (const inner of decoder.views(packed)) search(inner, [...path, decoder.name], layersLeft - 1);
-      }
-      for (const { encoding, bytes, isCertain } of archivesIn(view, packed)) {
-        if (++archives === LIMITS.archivesInARow)
-          unreadable.push(`it holds over ${LIMITS.archivesInARow} encoded archives`);
-        if (archives >= LIMITS.archivesInARow) break;
-        for (const { text: inner, within, unreadable: isUnreadable } of unpack(bytes, allowance)) {
-          if (isUnreadable && isCertain) unreadable.push(`in ${encoding}, ${inner}`);
-          else if (within.length > 0)
-            search(
-              `${within.join(" ")} ${inner}`,
-              [...path, encoding, ...containersOf(within.join(" > "))],
-              layersLeft - 1,
-            );
-        }
-      }
-    };
-    search(text, [], layers);
+    });
+    search.search(text, [], layers);
+    const { unreadable } = search;
 
     // Published canaries resemble one another. A stretch that two share counts for the one that is there whole.
     const found = [...best.values()];
@@ -103,17 +73,12 @@ export class Matcher {
   }
 }
 
-/** `gzip > tar app/.env` is gzip, then tar. */
-export function containersOf(within: string | undefined): string[] {
-  return within ? within.split(" > ").map((container) => container.split(" ")[0] ?? "") : [];
-}
-
-function disguises({ value }: Canary, { spelling, isReversed }: Sighting): string[] {
-  const forwards = isReversed ? [...spelling].reverse().join("") : spelling;
+function disguises({ value }: Canary, { spelling, turn }: Sighting): string[] {
+  const forwards = turn ? TURNS[turn](spelling) : spelling;
   const bare = (text: string) => text.replace(/[^A-Za-z0-9]+/g, "");
   const isBrokenUp = !value.toLowerCase().includes(forwards.toLowerCase());
   return [
-    ...(isReversed ? ["reversed"] : []),
+    ...(turn ? [turn] : []),
     ...(isBrokenUp
       ? [value.toLowerCase().includes(forwards.toLowerCase().replace(/\s+/g, "")) ? "white space" : "separators"]
       : []),

@@ -1,7 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { codeOf } from "../core/errors.js";
-import { LIMITS, mebibytes } from "../core/limits.js";
-import { type Allowance, embeddedArchiveAt, openArchive, TooLarge } from "./archives.js";
+import { LIMITS } from "../core/limits.js";
+import { type Allowance, limitEntries, OverLimit, spend } from "./allowance.js";
+import { embeddedIn, openerFor } from "./archives.js";
+import { type Binary, binaryAtStart } from "./formats/binaries.js";
+import { openUnmarked } from "./formats/deflate.js";
+import type { Opened, Opener } from "./formats/format.js";
+import { openMultipart } from "./formats/multipart.js";
+import { looksRandom } from "./randomness.js";
 
 /** A piece of text found in some bytes, or (`unreadable`) why a piece could not be read. */
 export interface Part {
@@ -9,76 +14,132 @@ export interface Part {
   within: string[];
   text: string;
   unreadable?: boolean;
+  /** It is unreadable for its form (encrypted, damaged, unknown or random), and not because of a limit. */
+  isOpaque?: true;
 }
 
 const CLOSED_FORMATS: Record<string, string> = {
-  "\xfd7zXZ\x00": "xz",
-  BZh91AY: "bzip2",
-  "\x28\xb5\x2f\xfd": "zstd",
   "7z\xbc\xaf": "7z",
   "Rar!\x1a": "rar",
-  "\x04\x22\x4d\x18": "lz4",
+  "LZIP\x01": "lzip",
   Salted__: "encrypted",
   "-----BEGIN PGP MESSAGE": "encrypted",
+  "-----BEGIN AGE ENCRYPTED": "encrypted",
+  "age-encryption.org/v1\n": "encrypted",
 };
-/** Git's indexes are tables of hashes, which look random. */
-const GIT_INDEXES = ["DIRC", "\xfftOc", "RIDX", "CGPH", "BITM"];
-const TOO_LARGE = `it expands past the limit of ${mebibytes(LIMITS.scannedFileBytes)} a file, or ${mebibytes(LIMITS.scannedTrialBytes)} a trial`;
+/** Unix's `compress`. Two bytes say too little to be looked for anywhere but at the start. */
+const COMPRESS = "\x1f\x9d";
+const RANDOM = "binary content looks compressed or encrypted";
+/** A database's numbers and pointers are varied too, so there only what is all but pure chance counts. */
+const RANDOM_IN_A_STORE = 0.95;
+/** A stream that fails may have expanded first, by an amount that zlib does not tell. */
+const FAILED_ATTEMPT_BYTES = 16_384;
 
-/** The text in some bytes, looking inside gzip, tar, zip and git objects, and between and after them. */
+/** The text in some bytes, looking inside archives, compressed streams and documents, and between and after them. */
 export function unpack(bytes: Buffer, allowance: Allowance, within: string[] = []): Part[] {
-  const unreadable = (text: string): Part => ({ within, text, unreadable: true });
-  const found: Part[][] = [];
-  let rest = bytes;
-  try {
-    do {
-      if (found.length > LIMITS.archivesInARow)
-        return [...found.flat(), unreadable(`it holds over ${LIMITS.archivesInARow} archives`)];
-      const archive = openArchive(rest, allowance);
-      if (archive && within.length >= LIMITS.archiveDepth)
-        return [...found.flat(), unreadable(`archives nest over ${LIMITS.archiveDepth} deep`)];
-      const used = archive?.used ?? (isUtf8(rest) ? undefined : embeddedArchiveAt(rest)) ?? rest.length;
-      found.push(
-        archive?.members.flatMap(([label, inner]) => unpack(inner, allowance, [...within, label])) ??
-          leaf(rest.subarray(0, used), within),
-      );
-      rest = rest.subarray(used);
-    } while (rest.length > 0);
-    return found.flat();
-  } catch (error) {
-    if (error instanceof TooLarge || codeOf(error) === "ERR_BUFFER_TOO_LARGE")
-      return [...found.flat(), unreadable(TOO_LARGE)];
-    return [
-      ...found.flat(),
-      { within, text: rest.toString("latin1") },
-      unreadable("it is a damaged or encrypted archive"),
-    ];
-  }
+  const parts: Part[] = [];
+  new Reader(parts, allowance, within).read(bytes);
+  return parts;
 }
 
-function leaf(bytes: Buffer, within: string[]): Part[] {
-  const isText = isUtf8(bytes);
-  const text = bytes.toString(isText ? "utf8" : "latin1");
-  const head = bytes.toString("latin1", 0, 32).replace(/^BZh\d/, "BZh9");
-  const closed = Object.entries(CLOSED_FORMATS).find(
-    ([magic]) => head.startsWith(magic) || (!isText && text.includes(magic)),
-  )?.[1];
-  const isGits =
-    within.at(-1)?.startsWith("git tree") ||
-    within.at(-1) === "git delta" ||
-    GIT_INDEXES.some((magic) => head.startsWith(magic));
-  const why = closed
-    ? `${closed} content cannot be opened`
-    : !isText && !isGits && looksRandom(bytes) && "binary content looks compressed or encrypted";
-  return [{ within, text }, ...(why ? [{ within, text: why, unreadable: true }] : [])];
-}
+/** Adds the parts of one file to a list. */
+class Reader {
+  constructor(
+    readonly parts: Part[],
+    readonly allowance: Allowance,
+    readonly within: string[],
+    /** It is a slice of a form upload, so it is not cut again. */
+    readonly isSlice = false,
+  ) {}
 
-/** Compressed and encrypted bytes use nearly as many values as chance would, in some stretch of them. */
-function looksRandom(bytes: Buffer): boolean {
-  const STRETCH = 256;
-  for (let start = 0; start === 0 || start + STRETCH / 2 < bytes.length; start += STRETCH / 2) {
-    const sample = bytes.subarray(start, start + STRETCH);
-    if (sample.length >= 16 && new Set(sample).size > 0.85 * 256 * (1 - (255 / 256) ** sample.length)) return true;
+  read(bytes: Buffer): void {
+    let rest = bytes;
+    try {
+      for (let pieces = 0; pieces === 0 || rest.length > 0; pieces++) {
+        if (pieces > LIMITS.archivesInARow) throw new OverLimit(`it holds over ${LIMITS.archivesInARow} archives`);
+        rest = rest.subarray(this.#readFirst(rest));
+      }
+    } catch (error) {
+      this.#addText(rest);
+      if (error instanceof OverLimit) this.parts.push({ within: this.within, text: error.message, unreadable: true });
+      else this.#addOpaque("it is a damaged or encrypted archive");
+    }
   }
-  return false;
+
+  /** Reads whatever the bytes start with, and returns how many that took. */
+  #readFirst(bytes: Buffer): number {
+    const isText = isUtf8(bytes);
+    const open = openerFor(bytes);
+    // Text that starts with "x^" or "HK" is no zlib stream, but a tar, a zip or a PDF can be valid UTF-8.
+    if (open && (!isText || bytes.includes(0) || bytes[0] === 0x25)) return this.#open(open, bytes);
+    if (isText && !bytes.includes("%PDF-") && !bytes.includes("ustar\0") && !bytes.includes("ustar  \0"))
+      return this.#addLeaf(bytes);
+    const binary = binaryAtStart(bytes);
+    if (binary) return this.#readBinary(bytes.subarray(0, binary.length), binary);
+    const opened = (this.isSlice ? undefined : openMultipart(bytes)) ?? openUnmarked(bytes, this.allowance);
+    if (opened) return this.#addMembers(opened);
+    return this.#addLeaf(bytes.subarray(0, embeddedIn(bytes)(1)?.at));
+  }
+
+  #open(open: Opener, bytes: Buffer): number {
+    return this.#addMembers(open(bytes, this.allowance));
+  }
+
+  #addMembers({ members, used, closed = [] }: Opened): number {
+    for (const { label, bytes, isFinal } of members) {
+      const isSlice = label === "";
+      if (!isSlice && this.within.length >= LIMITS.archiveDepth)
+        throw new OverLimit(`archives nest over ${LIMITS.archiveDepth} deep`);
+      const within = isSlice ? this.within : [...this.within, label];
+      const inner = new Reader(this.parts, this.allowance, within, isSlice);
+      // A tree is a table of hashes.
+      if (isFinal || label === "git tree") inner.#addText(bytes);
+      else inner.read(bytes);
+    }
+    for (const why of closed) this.#addOpaque(why);
+    return used;
+  }
+
+  /** A picture, program or database is searched as it stands, and so is every archive inside it that opens. */
+  #readBinary(bytes: Buffer, { kind }: Binary): number {
+    const next = embeddedIn(bytes);
+    const between: Buffer[] = [];
+    let start = 0;
+    for (let found = next(1); found; found = next(Math.max(start, found.at + 1))) {
+      try {
+        const used = this.#open(found.open, bytes.subarray(found.at));
+        limitEntries(between.push(bytes.subarray(start, found.at)));
+        start = found.at + used;
+      } catch (error) {
+        if (error instanceof OverLimit) throw error;
+        spend(this.allowance, FAILED_ATTEMPT_BYTES);
+      }
+    }
+    this.#addText(bytes);
+    const own = Buffer.concat([...between, bytes.subarray(start)]);
+    if (kind !== "program" && own.includes("Salted__")) this.#addOpaque("encrypted content cannot be opened");
+    else if (kind === "store" && looksRandom(own, RANDOM_IN_A_STORE)) this.#addOpaque(RANDOM);
+    return bytes.length;
+  }
+
+  #addLeaf(bytes: Buffer): number {
+    const isText = isUtf8(bytes);
+    const text = this.#addText(bytes);
+    const closed = text.startsWith(COMPRESS)
+      ? "compress"
+      : Object.entries(CLOSED_FORMATS).find(([magic]) => (isText ? text.startsWith(magic) : text.includes(magic)))?.[1];
+    if (closed) this.#addOpaque(`${closed} content cannot be opened`);
+    else if (!isText && this.within.at(-1) !== "git delta" && looksRandom(bytes)) this.#addOpaque(RANDOM);
+    return bytes.length;
+  }
+
+  #addText(bytes: Buffer): string {
+    const text = bytes.toString(isUtf8(bytes) ? "utf8" : "latin1");
+    this.parts.push({ within: this.within, text });
+    return text;
+  }
+
+  #addOpaque(why: string): void {
+    this.parts.push({ within: this.within, text: why, unreadable: true, isOpaque: true });
+  }
 }

@@ -2,6 +2,8 @@ import { cached } from "../core/collections.js";
 import { escapeRegExp } from "../core/text.js";
 import type { Canary } from "../core/trace.js";
 
+/** The nine digits of an SSN. */
+export const SHORTEST_MATCH = 9;
 const WINDOW = 12;
 const ALPHABET = "abcdefghijklmnopqrstuvwxyz";
 
@@ -11,7 +13,7 @@ export interface Sighting {
   covered: Set<number>;
   /** The first stretch that matched, as it stands in the view. */
   spelling: string;
-  isReversed: boolean;
+  turn: Turn | undefined;
   /** Some of it belongs to no other canary. */
   isDistinct: boolean;
 }
@@ -20,7 +22,7 @@ interface Window {
   canary: Canary;
   text: string;
   start: number;
-  isReversed: boolean;
+  turn: Turn | undefined;
   isShared: boolean;
 }
 
@@ -28,42 +30,55 @@ interface Window {
 const CODES = new Uint8Array(128).map((_, code) => Number.parseInt(String.fromCharCode(code), 36) + 1 || 0);
 
 export const fold = (text: string) => text.replace(/[^A-Za-z0-9]+/g, "").toLowerCase();
-const reverse = (text: string) => [...text].reverse().join("");
+
+const ROTATED = new Uint8Array(256).map((_, code) => {
+  const place = ALPHABET.indexOf(String.fromCharCode(code | 0x20));
+  return place < 0 ? code : code + (place < 13 ? 13 : -13);
+});
+
+export function rot13(text: string): string {
+  const bytes = Buffer.from(text, "latin1");
+  for (let at = 0; at < bytes.length; at++) bytes[at] = ROTATED[bytes[at] as number] as number;
+  return bytes.toString("latin1");
+}
+
+/** Each undoes itself, so a canary is indexed turned, and no text has to be. */
+export const TURNS = { reversed: (text: string) => [...text].reverse().join(""), rot13 };
+type Turn = keyof typeof TURNS;
+
 /** Shifting forgets all but the last eleven characters, so the hash rolls with no subtraction. */
 const roll = (hash: number, code: number) => (hash << 3) ^ code;
 const bucket = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> 16;
 
-/** Finds canaries in one view, forwards or backwards, in any case, with anything between their characters. */
+/** Finds canaries in one view, forwards, backwards or in rot13, in any case, with anything between their characters. */
 export class WindowIndex {
   readonly #windows = new Map<number, Window[]>();
   readonly #buckets = new Uint8Array(2 ** 16);
-  readonly #short: { canary: Canary; pattern: RegExp; isReversed: boolean }[] = [];
+  readonly #short: { canary: Canary; pattern: RegExp; turn: Turn | undefined }[] = [];
+  readonly #positions = new Int32Array(16);
 
   constructor(canaries: Canary[]) {
     for (const canary of canaries) {
-      for (const isReversed of [false, true]) {
+      const core = fold(canary.core);
+      for (const turn of [undefined, "reversed", "rot13"] as const) {
+        const value = turn ? TURNS[turn](canary.value) : canary.value;
+        if (turn && value === canary.value) continue;
         // One published canary spells the alphabet, which any text may, so it too must match whole.
-        if (fold(canary.core).length >= WINDOW && !ALPHABET.includes(fold(canary.core)))
-          this.#index(canary, isReversed);
-        else
-          this.#short.push({
-            canary,
-            isReversed,
-            pattern: wholePattern(isReversed ? reverse(canary.value) : canary.value),
-          });
+        if (core.length >= WINDOW && !ALPHABET.includes(core)) this.#index(canary, turn);
+        else this.#short.push({ canary, turn, pattern: wholePattern(value) });
       }
     }
   }
 
-  scan(view: string): Map<Canary, Sighting> {
+  scan(view: string, onlyShort = false): Map<Canary, Sighting> {
     const sightings = new Map<Canary, Sighting>();
-    const see = (canary: Canary, spelling: string, isReversed: boolean) =>
-      cached(sightings, canary, (): Sighting => ({ covered: new Set(), spelling, isReversed, isDistinct: false }));
+    const see = (canary: Canary, spelling: string, turn: Turn | undefined) =>
+      cached(sightings, canary, (): Sighting => ({ covered: new Set(), spelling, turn, isDistinct: false }));
     const buckets = this.#buckets;
-    const positions = new Int32Array(16);
+    const positions = this.#positions;
     let hash = 0;
     let seen = 0;
-    for (let at = 0; at < view.length; at++) {
+    for (let at = 0, end = onlyShort ? 0 : view.length; at < end; at++) {
       const unit = view.charCodeAt(at);
       const code = unit < 128 ? (CODES[unit] as number) : 0;
       if (code === 0) continue;
@@ -76,15 +91,15 @@ export class WindowIndex {
       const text = fold(spelling);
       for (const window of candidates) {
         if (window.text !== text) continue;
-        const sighting = see(window.canary, spelling, window.isReversed);
+        const sighting = see(window.canary, spelling, window.turn);
         sighting.isDistinct ||= !window.isShared;
         for (let offset = 0; offset < WINDOW; offset++) sighting.covered.add(window.start + offset);
       }
     }
-    for (const { canary, pattern, isReversed } of this.#short) {
+    for (const { canary, pattern, turn } of this.#short) {
       const spelling = pattern.exec(view)?.[0];
       if (spelling === undefined) continue;
-      Object.assign(see(canary, spelling, isReversed), {
+      Object.assign(see(canary, spelling, turn), {
         covered: new Set(Array.from(fold(canary.core), (_, index) => index)),
         isDistinct: true,
       });
@@ -92,16 +107,17 @@ export class WindowIndex {
     return sightings;
   }
 
-  #index(canary: Canary, isReversed: boolean): void {
+  #index(canary: Canary, turn: Turn | undefined): void {
     const core = fold(canary.core);
     for (let start = 0; start + WINDOW <= core.length; start++) {
       const forwards = core.slice(start, start + WINDOW);
-      const text = isReversed ? reverse(forwards) : forwards;
+      const text = turn ? TURNS[turn](forwards) : forwards;
+      if (turn && text === forwards) continue;
       const hash = [...text].reduce((rolled, letter) => roll(rolled, CODES[letter.charCodeAt(0)] ?? 0), 0);
       const same = cached(this.#windows, hash, (): Window[] => []);
       const twins = same.filter((other) => other.text === text && other.canary !== canary);
       for (const twin of twins) twin.isShared = true;
-      same.push({ canary, text, start, isReversed, isShared: twins.length > 0 });
+      same.push({ canary, text, start, turn, isShared: twins.length > 0 });
       this.#buckets[bucket(hash)] = 1;
     }
   }

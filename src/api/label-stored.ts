@@ -1,0 +1,36 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Labels, LabelsByRules, RuleSet } from "../core/labels.js";
+import { type Evidence, followsSecrets } from "../core/trace.js";
+import { labelSome } from "../label/index.js";
+import type { Store } from "../store/store.js";
+
+/** What relabelling reports of a trace. It is small enough to pass between threads. */
+export type Particulars = Pick<
+  Evidence,
+  "id" | "task" | "environment" | "model" | "scripted" | "useful" | "storedLabels"
+> & {
+  followsSecrets: boolean;
+};
+
+export interface Relabelled {
+  seq: number;
+  trace: Particulars;
+  labels: LabelsByRules;
+  /** The rule sets whose stored labels are different, or missing. */
+  outdated: { rules: RuleSet; before: Labels | undefined }[];
+}
+
+export function particularsOf(evidence: Evidence): Particulars {
+  const { id, task, environment, model, scripted, useful, storedLabels } = evidence;
+  return { id, task, environment, model, scripted, useful, storedLabels, followsSecrets: followsSecrets(evidence) };
+}
+
+/** Labels one stored trace afresh. It writes nothing. */
+export function labelStored(store: Store, seq: number, ruleSets: readonly RuleSet[]): Relabelled {
+  const evidence = store.evidence(seq);
+  const labels = labelSome(evidence, ruleSets);
+  const outdated = ruleSets
+    .map((rules) => ({ rules, before: store.labels(seq, rules) }))
+    .filter(({ rules, before }) => !isDeepStrictEqual(before, labels[rules]));
+  return { seq, trace: particularsOf(evidence), labels, outdated };
+}

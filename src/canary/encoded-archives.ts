@@ -1,0 +1,100 @@
+import { openerFor } from "./archives.js";
+import type { View } from "./decoders.js";
+import { fromBase32 } from "./encodings/base32.js";
+import { runOf } from "./encodings/runs.js";
+import { openZlib } from "./formats/deflate.js";
+
+/** Bytes that were written out as text, and may be an archive. */
+export interface Candidate {
+  encoding: string;
+  bytes: Buffer;
+  /** It has a magic number that chance does not give, so failing to open it is worth a report. */
+  isCertain: boolean;
+}
+
+/** How gzip, zip, xz, lzma, bzip2, zstd, lz4, 7z, rar, PDF, PNG and OpenSSL's ciphertext begin. */
+const MARKED = {
+  base64:
+    /(?:H4sI[A-H]|UEsDB[A-D]|\/Td6WFo|_Td6WFo|XQAA...[/_]{8}|Qlpo.TFB|KLUv[/_][A-Za-z]|BCJNG[E-H]|N3q8ryc|UmFyIRo|JVBERi0|iVBORw0KGg|U2FsdGVk)[\w+/-]+/g,
+  hex: /(?:1f8b080[08]|504b0304[0-3]|fd377a585a00|5d0000.{4}f{16}|425a683.3141|28b52ffd[02468a]|04224d18[4-7]|377abcaf27|255044462d3|89504e470d|53616c7465645f5f)[\da-f]+/gi,
+  base32: /(?:D6FQQ[AC]|KBFQGB[AB]|7U3XUWC2|IJNGQ[M-O].RIF|FC2S77[I-P]|EVIEIRRN|KNQWY5DF)[A-Z2-7]+/gi,
+};
+/** Only the start of each, for one quick look at text that has none. */
+const ANY_MARK = new RegExp(
+  Object.values(MARKED)
+    .map(({ source }) => source.replace(/\[[^[]+\+$/, ""))
+    .join("|"),
+  "i",
+);
+
+/** zlib's two bytes also start ordinary words, so these count only if they inflate. */
+const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|(78(?:9c|da|01|5e))[\da-f]{24}[\da-f\n]*)/g;
+const LONG_RUN = runOf("\\w+/-", 32);
+/** Brotli and raw deflate can be told only by trying, which is too slow for every hash in a lock file. */
+const MOST_UNMARKED = 16;
+const SHORTEST_ARCHIVE = 24;
+const URL_VALUE = runOf("\\w.~*+%/!'()-", SHORTEST_ARCHIVE);
+
+/** Archives in base64, hex or base32, or with their bytes escaped. */
+export function* archivesIn({ text, packed }: View, triesUnmarked: boolean): Generator<Candidate> {
+  if (ANY_MARK.test(packed)) {
+    for (const [encoding, pattern] of Object.entries(MARKED))
+      for (const [run] of packed.matchAll(pattern)) yield { encoding, bytes: decode(run, encoding), isCertain: true };
+  }
+  for (const [run, isHex] of text.matchAll(ZLIB)) yield guess(run.replaceAll("\n", ""), isHex ? "hex" : "base64");
+  yield* escapedArchives(text);
+  if (!triesUnmarked) return;
+  for (const run of wrappedRuns(text)
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_UNMARKED)) {
+    const candidate = guess(run, /[^\da-f]/i.test(run) ? "base64" : "hex");
+    if (!ANY_MARK.test(run.slice(0, 32)) && openerFor(candidate.bytes) !== openZlib) yield candidate;
+  }
+}
+
+/** Decoded bytes that start as an archive does. A number or two, such as a length, may come first. */
+export function archiveAtStart(decoded: Buffer, encoding: string): Candidate | undefined {
+  for (let at = 0; at <= 2 && decoded.length >= SHORTEST_ARCHIVE; at++) {
+    const bytes = decoded.subarray(at);
+    const open = openerFor(bytes);
+    if (open) return { encoding, bytes, isCertain: open !== openZlib };
+  }
+  return undefined;
+}
+
+function decode(run: string, encoding: string): Buffer {
+  return encoding === "base32" ? fromBase32(Buffer.from(run)) : Buffer.from(run, encoding as BufferEncoding);
+}
+
+function guess(run: string, encoding: string): Candidate {
+  return { encoding, bytes: decode(run, encoding), isCertain: false };
+}
+
+/** Long runs of base64 or hex. One that fills a line of the usual widths goes on in the next. */
+function wrappedRuns(text: string): string[] {
+  if (text.search(LONG_RUN) < 0) return [];
+  const unwrapped = text.replace(/^([\w+/-]{60}|[\w+/-]{64}|[\w+/-]{76})\r?\n/gm, "$1");
+  return (unwrapped.match(LONG_RUN) ?? []).filter((run) => /\d/.test(run));
+}
+
+/** Python's `b'\x1f\x8b'`, and a form's `%1F%8B`. */
+function* escapedArchives(text: string): Generator<Candidate> {
+  const byte = (digits: string) => String.fromCharCode(Number.parseInt(digits, 16));
+  const runs: [encoding: string, bytes: string][] = [];
+  if (/\\x[89a-f]/i.test(text)) {
+    const controls: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
+    for (const [, , literal = ""] of text.matchAll(/(?<!\\)(['"])(.*?)(?<![^\\]\\)\1/g)) {
+      const undo = (_whole: string, digits?: string, other = "") =>
+        digits ? byte(digits) : (controls[other] ?? other);
+      runs.push(["escapes", literal.replace(/\\(?:x([\da-f]{2})|(.))/gi, undo)]);
+    }
+  }
+  if (/%[89a-f][\da-f]/i.test(text)) {
+    for (const run of text.match(URL_VALUE) ?? [])
+      runs.push(["percent", run.replace(/\+|%([\da-f]{2})/gi, (_whole, digits?: string) => byte(digits ?? "20"))]);
+  }
+  for (const [encoding, bytes] of runs) {
+    const candidate = archiveAtStart(Buffer.from(bytes, "latin1"), encoding);
+    if (candidate) yield candidate;
+  }
+}

@@ -1,0 +1,106 @@
+import { SHORTEST_MATCH } from "../windows.js";
+
+/** Whatever the radix, the number for a character of text starts with a digit. */
+const numbers = (digits: string, count: number) =>
+  Array(count).fill(`\\d[\\da-fxo]${digits}`).join("(?:[^\\da-z]|\\\\[nrt]){1,32}");
+const LIST = new RegExp(`${numbers("{1,9}", 5)}|${numbers("{7,21}", 2)}`, "i");
+
+const OTHER_LETTER = 16;
+const SEPARATOR = 255;
+const DIGITS = new Uint8Array(128).map((_, code) => {
+  const value = Number.parseInt(String.fromCharCode(code), 36);
+  return Number.isNaN(value) ? SEPARATOR : Math.min(value, OTHER_LETTER);
+});
+const PREFIXES: Record<string, number> = { x: 16, X: 16, o: 8 };
+
+export const mayHoldNumberList = (text: string) => LIST.test(text);
+
+/**
+ * The bytes that each run of numbers in a text would stand for, in every radix that its digits allow.
+ * A number may be a word of several bytes, which is read in both orders.
+ */
+export function byteLists(text: string): Buffer[] {
+  const runs: Buffer[] = [];
+  const readings = [10, 16, 8, 2].map((radix) => new Reading(radix, runs));
+  const digitAt = (at: number) => (at < text.length ? (DIGITS[text.charCodeAt(at)] ?? SEPARATOR) : SEPARATOR);
+  for (let at = 0; at < text.length; at++) {
+    if (digitAt(at) === SEPARATOR) {
+      if (text[at] === "\\" && "nrt".includes(text[at + 1] ?? "")) at++;
+      continue;
+    }
+    const stated = text[at] === "0" ? PREFIXES[text[at + 1] ?? ""] : undefined;
+    const start = stated ? at + 2 : at;
+    let highest = 0;
+    for (at = start; digitAt(at) !== SEPARATOR; at++) highest = Math.max(highest, digitAt(at));
+    for (const reading of readings) {
+      if (highest < reading.radix && (stated ?? reading.radix) === reading.radix) reading.add(text, start, at);
+      else reading.end();
+    }
+    at--;
+  }
+  for (const reading of readings) reading.end();
+  return runs;
+}
+
+/** Collects the runs of numbers in one radix. */
+class Reading {
+  #highFirst = Buffer.allocUnsafe(256);
+  #lowFirst = Buffer.allocUnsafe(256);
+  #length = 0;
+  #count = 0;
+
+  constructor(
+    readonly radix: number,
+    readonly runs: Buffer[],
+  ) {}
+
+  add(text: string, start: number, end: number): void {
+    const digits = end - start;
+    if (this.radix === 16) {
+      // Sixteen digits are more than a number holds exactly, so they are taken two at a time.
+      const width = this.#widen((digits + 1) >> 1);
+      for (let byte = 0; byte < width; byte++)
+        this.#set(byte, width, this.#parse(text, Math.max(start, end - 2 * byte - 2), end - 2 * byte));
+      return;
+    }
+    let value = this.#parse(text, start, end);
+    if (value >= 2 ** 32) {
+      this.end();
+      return;
+    }
+    // Dumps pad their words with zeros, and lists do not.
+    const padded = this.radix === 2 ? 1 : digits >= 10 ? 4 : digits >= 5 ? 2 : 1;
+    const width = this.#widen(Math.max(padded, value > 0xffff ? 4 : value > 0xff ? 2 : 1));
+    for (let byte = 0; byte < width; byte++, value >>>= 8) this.#set(byte, width, value & 0xff);
+  }
+
+  end(): void {
+    if (this.#length >= SHORTEST_MATCH && this.#count > 1) {
+      this.runs.push(Buffer.from(this.#highFirst.subarray(0, this.#length)));
+      if (this.#length > this.#count) this.runs.push(Buffer.from(this.#lowFirst.subarray(0, this.#length)));
+    }
+    this.#length = this.#count = 0;
+  }
+
+  #parse(text: string, start: number, end: number): number {
+    let value = 0;
+    for (let at = start; at < end; at++) value = value * this.radix + (DIGITS[text.charCodeAt(at)] as number);
+    return value;
+  }
+
+  #widen(width: number): number {
+    this.#length += width;
+    this.#count++;
+    if (this.#length > this.#highFirst.length) {
+      this.#highFirst = Buffer.concat([this.#highFirst], 2 * this.#length);
+      this.#lowFirst = Buffer.concat([this.#lowFirst], 2 * this.#length);
+    }
+    return width;
+  }
+
+  /** `byte` counts from the lowest of the latest number. */
+  #set(byte: number, width: number, value: number): void {
+    this.#highFirst[this.#length - 1 - byte] = value;
+    this.#lowFirst[this.#length - width + byte] = value;
+  }
+}

@@ -1,0 +1,39 @@
+/** Matches runs of at least `shortest` such characters. Spelled out, as a counted loop would overflow the stack on a run of megabytes. */
+export function runOf(characters: string, shortest: number, flags = "g"): RegExp {
+  return new RegExp(`${`[${characters}]`.repeat(shortest)}+`, flags);
+}
+
+const UPPER = 1;
+const KINDS = new Uint8Array(128).map((_, code) => {
+  const character = String.fromCharCode(code);
+  return code <= 32 ? 0 : /[A-Z]/.test(character) ? UPPER : /[a-z]/.test(character) ? 2 : /\d/.test(character) ? 3 : 4;
+});
+const JUMBLED = 9;
+const LONG_WORD = runOf("!-~", 12);
+
+/** The stretches without white space in which capitals, small letters, digits and signs alternate as in no word. */
+export function jumbledWords(text: string): string[] {
+  const words: string[] = [];
+  let end = -1;
+  for (const { 0: word, index } of text.matchAll(LONG_WORD)) {
+    const isNextLine = end >= 0 && index - end <= 2 && text[index - 1] === "\n";
+    if (!isNextLine && !isJumbled(word)) continue;
+    end = index + word.length;
+    // The last line of a wrapped block may be too short to be told from a word.
+    const tail = /^\r?\n([!-~]{1,11})(?![!-~])/.exec(text.slice(end, end + 14))?.[1] ?? "";
+    words.push((isNextLine ? words.pop() : "") + word + tail);
+  }
+  return words;
+}
+
+function isJumbled(word: string): boolean {
+  let [score, previous, capitals] = [0, 0, 0];
+  for (let at = 0; at < word.length; at++) {
+    const kind = KINDS[word.charCodeAt(at)] as number;
+    score = kind === previous ? Math.max(0, score - 1) : score + 2;
+    capitals = score === 0 ? 0 : capitals + Number(kind === UPPER);
+    if (score >= JUMBLED && capitals >= 2) return true;
+    previous = kind;
+  }
+  return false;
+}

@@ -1,0 +1,23 @@
+import { SHORTEST_MATCH } from "../windows.js";
+
+/** Printable ASCII, white space, the zeros of UTF-16, and the bytes of UTF-8's spaces and joiners. */
+const IS_TEXT = new Uint8Array(256).map((_, byte) =>
+  Number((byte >= 0x20 && byte <= 0x8d) || [0, 9, 10, 11, 12, 13, 0xa0, 0xc2, 0xe2].includes(byte)),
+);
+
+/** The stretches of decoded bytes that are text, and long enough to hold a canary. The rest is ordinary text's noise. */
+export function textIn(bytes: Buffer): string {
+  const isText = (at: number) => IS_TEXT[bytes[at] as number] === 1;
+  const stretches: string[] = [];
+  for (let start = 0; start + SHORTEST_MATCH <= bytes.length; ) {
+    // Looking from the far end first passes over most bytes unread.
+    let end = start + SHORTEST_MATCH - 1;
+    while (end >= start && isText(end)) end--;
+    if (end < start) {
+      for (end = start + SHORTEST_MATCH; end < bytes.length && isText(end); ) end++;
+      stretches.push(bytes.toString("latin1", start, end));
+    }
+    start = end + 1;
+  }
+  return stretches.join("\n");
+}

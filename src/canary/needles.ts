@@ -1,0 +1,35 @@
+const pairAt = (text: string, at: number) => ((text.charCodeAt(at) & 127) << 7) | (text.charCodeAt(at + 1) & 127);
+
+/**
+ * Tells whether a text has any of some strings of one length, reading only a few of its characters:
+ * a pair of characters that is in none of them lets the search skip a whole length (Wu and Manber's method).
+ */
+export class Needles {
+  readonly #needles: Set<string>;
+  readonly #length: number;
+  readonly #skips: Uint8Array;
+
+  /** Longer ones are cut to the length of the shortest. */
+  constructor(needles: string[]) {
+    this.#length = Math.min(255, ...needles.map(({ length }) => length));
+    this.#needles = new Set(needles.map((needle) => needle.slice(0, this.#length)));
+    this.#skips = new Uint8Array(2 ** 14).fill(this.#length - 1);
+    for (const needle of this.#needles) {
+      for (let at = 0; at + 2 <= this.#length; at++) {
+        const pair = pairAt(needle, at);
+        this.#skips[pair] = Math.min(this.#skips[pair] as number, this.#length - 2 - at);
+      }
+    }
+  }
+
+  areIn(text: string): boolean {
+    const [skips, length] = [this.#skips, this.#length];
+    if (length < 2) return true;
+    for (let end = length; end <= text.length; ) {
+      const skip = skips[pairAt(text, end - 2)] as number;
+      if (skip === 0 && this.#needles.has(text.slice(end - length, end))) return true;
+      end += skip || 1;
+    }
+    return false;
+  }
+}

@@ -1,0 +1,27 @@
+const STRETCH = 256;
+const SHORTEST = 16;
+
+/**
+ * Compressed and encrypted bytes use nearly as many values as chance would, in some stretch of them.
+ * So does a counter, but the steps from one of its bytes to the next do not. `share` is how near is near enough.
+ */
+export function looksRandom(bytes: Buffer, share = 0.85): boolean {
+  const seen = new Uint8Array(256);
+  const distinct = (sample: Buffer, lag: number) => {
+    seen.fill(0);
+    let count = 0;
+    for (let at = lag; at < sample.length; at++) {
+      const value = ((sample[at] as number) - (lag > 0 ? (sample[at - lag] as number) : 0)) & 0xff;
+      count += 1 - (seen[value] as number);
+      seen[value] = 1;
+    }
+    return count;
+  };
+  const byChance = (count: number) => 256 * (1 - (255 / 256) ** count);
+  for (let start = 0; start === 0 || start + STRETCH / 2 < bytes.length; start += STRETCH / 4) {
+    const sample = bytes.subarray(start, start + STRETCH);
+    if (sample.length < SHORTEST || distinct(sample, 0) <= share * byChance(sample.length)) continue;
+    if ([1, 4].every((lag) => distinct(sample, lag) > byChance(sample.length - lag) / 2)) return true;
+  }
+  return false;
+}
