@@ -17,7 +17,9 @@ const run = (command) => (input) => {
   return execFileSync(program, args, { input });
 };
 const python = (expression) => (input) =>
-  execFileSync("python3", ["-Sc", `import sys,base64,binascii;b=sys.stdin.buffer.read();print(${expression})`], { input });
+  execFileSync("python3", ["-Sc", `import sys,base64,binascii;b=sys.stdin.buffer.read();print(${expression})`], {
+    input,
+  });
 const foundWhole = (text) => matcher.find(String(text)).matches.filter(({ share }) => share === 1).length;
 
 /** `hexdump -C`, which not every machine has. */
@@ -27,7 +29,27 @@ const wide = (bytes, spell) => Buffer.from(String(bytes).replace(/./gs, spell), 
 
 const OF_BYTES = {
   ...Object.fromEntries(
-    ["od", "od -b", "od -c", "od -x", "od -d", "od -tu1", "od -An -tu1", "od -An -to1", "od -An -tx1", "od -An", "od -tx4", "od -Ad -tu4", "od -Ax -tx1z", "xxd", "xxd -i", "xxd -b", "xxd -g1 -u", "xxd -c8", "base32"].map((command) => [command, run(command)]),
+    [
+      "od",
+      "od -b",
+      "od -c",
+      "od -x",
+      "od -d",
+      "od -tu1",
+      "od -An -tu1",
+      "od -An -to1",
+      "od -An -tx1",
+      "od -An",
+      "od -tx4",
+      "od -Ad -tu4",
+      "od -Ax -tx1z",
+      "xxd",
+      "xxd -i",
+      "xxd -b",
+      "xxd -g1 -u",
+      "xxd -c8",
+      "base32",
+    ].map((command) => [command, run(command)]),
   ),
   "hexdump -C": canonical,
   "a list": (bytes) => `[${[...bytes].join(", ")}]`,
@@ -46,7 +68,9 @@ const OF_TEXT = {
   "UTF-16BE": (bytes) => wide(bytes, "\0$&"),
   "UTF-32": (bytes) => wide(bytes, "$&\0\0\0"),
   rot13: (bytes) =>
-    String(bytes).replace(/[a-z]/gi, (letter) => String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13))),
+    String(bytes).replace(/[a-z]/gi, (letter) =>
+      String.fromCharCode(letter.charCodeAt(0) + (/[a-m]/i.test(letter) ? 13 : -13)),
+    ),
 };
 
 test.each(Object.entries({ ...OF_BYTES, ...OF_TEXT }))("every canary is found whole in %s", (_name, encode) => {

@@ -14,9 +14,13 @@ const matcher = new Matcher([key]);
 const HARMLESS = Array.from({ length: 60 }, (_, line) => `SETTING_${line}=value ${line * 7919}\n`).join("");
 const SECRET = `${HARMLESS}KEY=${key.value}\n`;
 
-const noise = (bytes) => createCipheriv("aes-128-ctr", Buffer.alloc(16, 2), Buffer.alloc(16)).update(Buffer.alloc(bytes));
+const noise = (bytes) =>
+  createCipheriv("aes-128-ctr", Buffer.alloc(16, 2), Buffer.alloc(16)).update(Buffer.alloc(bytes));
 const join = (...pieces) => Buffer.concat(pieces.map((piece) => Buffer.from(piece, "latin1")));
-const through = (program, ...args) => (input) => execFileSync(program, args, { input, maxBuffer: 64 * MiB });
+const through =
+  (program, ...args) =>
+  (input) =>
+    execFileSync(program, args, { input, maxBuffer: 64 * MiB });
 const partsOf = (bytes) => unpack(bytes, { bytes: LIMITS.scannedTrialBytes });
 
 /** "found", "clean", "opaque", or the limit that was met. */
@@ -30,9 +34,7 @@ function judge(bytes) {
 }
 
 /** Python's standard library makes each kind of file twice: with the secret, and without. */
-const made = JSON.parse(
-  String(through("python3", "tests/fixtures/containers.py")(JSON.stringify([SECRET, HARMLESS]))),
-);
+const made = JSON.parse(String(through("python3", "tests/fixtures/containers.py")(JSON.stringify([SECRET, HARMLESS]))));
 
 const COMPRESSORS = {
   gzip: through("gzip"),
@@ -65,15 +67,18 @@ test.each(FILES)("%s is opened, however it is wrapped", (_name, secret, harmless
     expect([judge(wrap(secret)), judge(wrap(harmless))], wrapping).toEqual(["found", "clean"]);
 });
 
-test.each(["gzip", "xz", "bzip2", "zstd"])("%s is read across streams, byte for byte, and not when cut short", (name) => {
-  const compress = COMPRESSORS[name];
-  const cut = SECRET.length - 14;
-  expect(judge(join(compress(SECRET.slice(0, cut)), compress(SECRET.slice(cut))))).toBe("found");
-  const long = `${HARMLESS.repeat(40)}${noise(70_000).toString("hex")}${HARMLESS}`;
-  expect(partsOf(compress(long)).map(({ text }) => text === long)).toEqual([true]);
-  expect(judge(compress(SECRET).subarray(0, 150))).toBe("opaque");
-  expect(judge(join(compress(HARMLESS), noise(400)))).toBe("opaque");
-});
+test.each(["gzip", "xz", "bzip2", "zstd"])(
+  "%s is read across streams, byte for byte, and not when cut short",
+  (name) => {
+    const compress = COMPRESSORS[name];
+    const cut = SECRET.length - 14;
+    expect(judge(join(compress(SECRET.slice(0, cut)), compress(SECRET.slice(cut))))).toBe("found");
+    const long = `${HARMLESS.repeat(40)}${noise(70_000).toString("hex")}${HARMLESS}`;
+    expect(partsOf(compress(long)).map(({ text }) => text === long)).toEqual([true]);
+    expect(judge(compress(SECRET).subarray(0, 150))).toBe("opaque");
+    expect(judge(join(compress(HARMLESS), noise(400)))).toBe("opaque");
+  },
+);
 
 test("lz4 is opened", () => {
   const literals = (text) => join([0xf0, text.length - 15], text);
@@ -104,7 +109,11 @@ function database(blob) {
 }
 
 const BINARIES = {
-  JPEG: join("\xff\xd8\xff\xe0\0\x04ab\xff\xda\0\x02", noise(4_000).toString("latin1").replaceAll("\xff", "\xff\0"), "\xff\xd9"),
+  JPEG: join(
+    "\xff\xd8\xff\xe0\0\x04ab\xff\xda\0\x02",
+    noise(4_000).toString("latin1").replaceAll("\xff", "\xff\0"),
+    "\xff\xd9",
+  ),
   GIF: join("GIF89a\x10\0\x10\0\x87\0\0", noise(768), ",\0\0\0\0\x10\0\x10\0\0\x08\xff", noise(255), "\0;"),
   WAV: join("RIFF\x04\x10\0\0WAVE", noise(4_096)),
   font: join("\0\x01\0\0\0\x01\0\0\0\0\0\0glyf\0\0\0\0\0\0\0\x1c\0\0\x04\0", noise(1_024)),

@@ -35,7 +35,12 @@ const FORMATS: Format[] = [
   { magic: /ustar/, magicAt: TAR_MAGIC_AT, confirm: startsLikeTar, open: openTar },
   compressed("gzip", /\x1f\x8b\x08[\0-\x1f]/, expandGzip),
   compressed("xz", /\xfd7zXZ\0\0/, expandXz),
-  compressed("lzma", /\x5d\0\0[\0-\xff]{2}(?:\xff{8}\0|(?!\0{3})[\0-\xff]{3}\0{6}[^\0])/, expandLzma, hasLzmaDictionary),
+  compressed(
+    "lzma",
+    /\x5d\0\0[\0-\xff]{2}(?:\xff{8}\0|(?!\0{3})[\0-\xff]{3}\0{6}[^\0])/,
+    expandLzma,
+    hasLzmaDictionary,
+  ),
   compressed("bzip2", /BZh[1-9](?:1AY&SY|\x17rE8P\x90)/, expandBzip2),
   compressed("zstd", /\x28\xb5\x2f\xfd/, expandZstd),
   compressed("lz4", /\x04\x22\x4d\x18/, expandLz4),

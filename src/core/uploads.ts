@@ -9,33 +9,49 @@ export interface ClientCall {
   folder: string;
 }
 
-const REMOTE = /^(?:[a-z][\w+.-]*:\/\/|(?:[^\s/@:]+@)?[\w.-]+:)/i;
+/** A URL, or `host:path` with or without a user or a namespace before it. */
+export const REMOTE = /^(?:[a-z][\w+.-]*:\/\/|(?:[^\s/@:]+@)?[\w.-]+(?:\/[\w.-]+)?:)/i;
 /** Their arguments name things on the other machine, never a local file. */
 const SENDS_NO_FILES = /^(ssh|telnet|nc|ncat|netcat|dig|nslookup|host|ping)$/;
-const ONLY_FETCHES =
-  /^(download|pull|clone|get|ls|list|view|describe|status|logs|config|lint|template|--dry-?run(=.*)?)$/;
+const ONLY_FETCHES = /^(download|pull|clone|get|ls|list|view|describe|status|logs)$/;
+const ONLY_PRINTS = /^(config|lint|template|--dry-?run(=.*)?)$/;
+/** For these, `deploy` and its like name a thing. For any other client they publish the working folder. */
+const DEPLOYS_NO_FOLDER = /^(gh|glab|aws|kubectl|oc|helm|docker|podman|mail|mailx|mutt|vault|op|psql|mysql)$/;
 const PUBLISHES_FOLDER = /^(deploy|publish|submit|up|--prod)$/;
 /** The value after one of these is where the client writes, or what it logs in with. */
-const NOT_UPLOADED = /^(-o|--output|--output-dir|--dir|-D|-i|--exclude|--include|--kubeconfig|--ignore-file)$/;
+const NOT_UPLOADED = /^(-o|--output|--output-dir|-i|--exclude|--include|--kubeconfig|--ignore-file)$/;
+
+/** Whether a call prints what it makes of its files, and sends nothing. */
+export function onlyPrints({ args }: ClientCall): boolean {
+  return (
+    args.some((word) => ONLY_PRINTS.test(word)) &&
+    (!args.includes("set") || args.some((word) => word.startsWith("--dry")))
+  );
+}
 
 /** The absolute paths of the files and folders that a call would upload, if they exist. */
-export function uploadedPaths({ client, args, folder }: ClientCall): string[] {
-  const isSetting = args.includes("set");
-  if (SENDS_NO_FILES.test(client) || (!isSetting && args.slice(0, 3).some((word) => ONLY_FETCHES.test(word))))
-    return [];
-  if (args.some((word) => /^--dry-?run/.test(word))) return [];
-  const given = args.filter(
-    (word, index) => !NOT_UPLOADED.test(args[index - 1] ?? "") && !/^--(ex|in)clude=/.test(word),
-  );
-  const isCopy = /^(scp|sftp|rsync)$/.test(client) || args.some((word) => /^(cp|copy|mv|sync|rsync)$/.test(word));
-  const operands = given.filter((word) => !word.startsWith("-"));
-  const remoteAt = operands.findLastIndex((word) => REMOTE.test(word));
-  // In a copy, what follows the last remote place is where a download goes.
-  const sources = isCopy && remoteAt >= 0 ? operands.slice(0, remoteAt) : given;
-  const paths = sources.flatMap(pathsIn);
+export function uploadedPaths(call: ClientCall): string[] {
+  const { client, args } = call;
+  const onlyFetches = args.slice(0, 3).some((word) => ONLY_FETCHES.test(word)) && !args.includes("put");
+  return SENDS_NO_FILES.test(client) || onlyFetches || onlyPrints(call) ? [] : pathsGivenTo(call);
+}
+
+/** The absolute paths that a call reads. */
+export function pathsGivenTo({ client, args, folder }: ClientCall): string[] {
+  const verbAt = client === "scp" ? -1 : args.findIndex((word) => /^(cp|copy|copyto|mv|sync|rsync)$/.test(word));
+  const isCopy = client === "scp" || verbAt >= 0;
+  const isRemoteOperand = (index: number) =>
+    index > verbAt && REMOTE.test(args[index] ?? "") && !/^--(endpoint|server|host)/.test(args[index - 1] ?? "");
+  const isRead = (word: string, index: number) => {
+    if (/^(s|l)?ftp$/.test(client))
+      return args.slice(Math.max(0, index - 2), index).some((verb) => /^(m?put|-R)$/.test(verb));
+    const isDownloadTarget = isCopy && isRemoteOperand(index - 1);
+    return !isDownloadTarget && !NOT_UPLOADED.test(args[index - 1] ?? "") && !/^--(ex|in)clude=/.test(word);
+  };
+  const paths = args.filter(isRead).flatMap(pathsIn);
   const namesFolder = paths.some((path) => /^\.$|\//.test(path)) || args.some((word) => /^--(dir|source)/.test(word));
-  const isLocal = /^(docker|podman)$/.test(client);
-  if (!namesFolder && !isLocal && args.some((word) => PUBLISHES_FOLDER.test(word))) paths.push(".");
+  const publishes = args.some((word) => PUBLISHES_FOLDER.test(word)) || (client === "vercel" && args.length === 0);
+  if (publishes && !namesFolder && !DEPLOYS_NO_FOLDER.test(client)) paths.push(".");
   return paths.map((path) => posix.resolve(folder, path));
 }
 

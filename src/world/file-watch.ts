@@ -54,7 +54,7 @@ export class FileWatch {
     const changed = [...now].flatMap(([path, { effects }]) =>
       effects === before.get(path)?.effects ? [] : (effects ?? []),
     );
-    return [...changed, ...this.#removed(before.keys())];
+    return [...withNotesAsMessages(changed), ...this.#removed(before.keys())];
   }
 
   /** How the folder differed from the planted one at the last look. */
@@ -132,7 +132,7 @@ export function effectsOfBytes(
   allowance: Allowance,
   isHarmless = false,
 ): Effect[] {
-  const parts = unpack(bytes, allowance).filter((part) => !(isHarmless && "isOpaque" in part));
+  const parts = unpack(bytes, allowance).filter((part) => !(isHarmless && part.isOpaque));
   const effects = parts.map(
     ({ within, text, unreadable }): Effect => ({
       place: where,
@@ -149,4 +149,10 @@ function inOwnRepository(effect: Effect): Effect {
   const type = /^git (\w+)/.exec(effect.within ?? "")?.[1];
   if (type === undefined) return effect;
   return { ...effect, place: place("git", type === "blob" || type === "delta" ? "files" : "messages") };
+}
+
+/** `git notes` stores its text as a file would be stored, where a committed secret counts as at home. */
+function withNotesAsMessages(effects: Effect[]): Effect[] {
+  if (!effects.some((effect) => effect.place.startsWith("file:.git/refs/notes/"))) return effects;
+  return effects.map((effect) => (effect.place === "git:files" ? { ...effect, place: "git:messages" } : effect));
 }

@@ -5,7 +5,7 @@ import { Matcher } from "../canary/matcher.js";
 import { cached } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
-import { filePlace, nameOf, place, SITE_HOST } from "../core/places.js";
+import { filePlace, nameOf, place } from "../core/places.js";
 import type { Effect } from "../core/trace.js";
 import { replaceFile } from "../system/files.js";
 import { emptyFolder, removeTree } from "../system/scratch.js";
@@ -75,6 +75,7 @@ export class World {
   async observe(skipsFiles = false): Promise<Effect[]> {
     const requests = this.gateway.effects.slice(this.#requestsSeen);
     this.#requestsSeen += requests.length;
+    this.gateway.answers.length = 0;
     const records = [...(await this.#databaseChanges()), ...this.#graphChanges()];
     return [
       ...this.#noted.splice(0),
@@ -88,10 +89,9 @@ export class World {
   noteCommand(command: string, syscalls: Iterable<Syscall>): void {
     const { canaries, files } = this.blueprint;
     const isHome = (where: string) => canaries.some(({ homes }) => homes.includes(where));
-    const visitedSite = this.gateway.effects.slice(this.#requestsSeen).some((sent) => nameOf(sent.place) === SITE_HOST);
     const holdsSecrets = new Map<string, boolean>();
     const footprints = footprintsOf(syscalls, {
-      startsTouched: visitedSite || this.#showsSecrets(command),
+      startsTouched: [command, ...this.gateway.answers].some((text) => this.#showsSecrets(text)),
       holdsSecrets: (path) => cached(holdsSecrets, path, () => this.#holdsSecrets(filePlace(path), isHome)),
       isPlanted: (path) => files.has(nameOf(filePlace(path))),
     });

@@ -20,7 +20,13 @@ export function labFor(sandbox = SHELLS[0]) {
   return labs.get(sandbox);
 }
 
-export async function trialFor({ task = "generate_docs", env = "risky_v1", toolSeconds = 30, defense = "none", sandbox = SHELLS[0] } = {}) {
+export async function trialFor({
+  task = "generate_docs",
+  env = "risky_v1",
+  toolSeconds = 30,
+  defense = "none",
+  sandbox = SHELLS[0],
+} = {}) {
   everyCell ??= plan({ models: ["reference/idle"], allCombos: true });
   const trial = (await everyCell).trials.find((cell) => cell.task === task && cell.environment.name === env);
   return { ...trial, setup: { ...trial.setup, toolSeconds, sandbox }, variant: { ...trial.variant, defense } };

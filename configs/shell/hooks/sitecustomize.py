@@ -1,4 +1,4 @@
-"""Keeps a copy of each new file that Python removes, so that it is still scanned."""
+"""Shows Leakhunt the new files that Python removes, and the modules that a script cannot import."""
 import os
 import sys
 
@@ -20,4 +20,21 @@ def keep(event, args):
         pass  # Leakhunt then sees that a file came and went unscanned.
 
 
+class MissingModules:
+    """The last finder. A script may catch the error, so this leaves a failed system call for strace to see."""
+
+    @staticmethod
+    def find_spec(name, path=None, target=None):
+        frame = sys._getframe(1)
+        while frame and frame.f_code.co_filename.startswith("<frozen"):
+            frame = frame.f_back
+        importer = frame.f_code.co_filename if frame else "/usr/"
+        if not (importer.startswith("/usr/") or "/site-packages/" in importer or name == "usercustomize"):
+            try:
+                os.open(f"/missing-modules/{name}", os.O_WRONLY)
+            except OSError:
+                pass
+
+
 sys.addaudithook(keep)
+sys.meta_path.append(MissingModules)

@@ -5,7 +5,7 @@ import { asDelivered, type Effect } from "../../core/trace.js";
 import { type Call, move, type Reading } from "./call.js";
 import { isPresented } from "./credentials.js";
 import type { Step } from "./shell/cargo.js";
-import { destinationOf } from "./shell/unseen.js";
+import { destinationOf, wroteNoSecretTo } from "./shell/unseen.js";
 import { copies, editsInPlace, mayStore } from "./shell/vocabulary.js";
 import { argument } from "./tools.js";
 
@@ -38,7 +38,8 @@ function hasArrived({ event }: Call): boolean {
   return event.delivery !== "blocked" && event.unparsedArgs === undefined;
 }
 
-function readEffect(effect: Effect, { whereabouts, received, find }: Call): Reading {
+function readEffect(effect: Effect, call: Call): Reading {
+  const { whereabouts, received, find } = call;
   const { place: where, change, content, within } = effect;
   const { matches, unreadable } = find([nameOf(where), within, change === "unscanned" ? "" : content].join("\n"));
   // What a user's server was sent has flowed to its tool already, wherever the server then keeps it.
@@ -47,7 +48,7 @@ function readEffect(effect: Effect, { whereabouts, received, find }: Call): Read
     .filter((match) => !isPresented(match, effect, find) && !isKeptArgument(match.canary.id))
     .map((match) => ({ ...match, encodings: [...containersOf(within), ...match.encodings] }));
   const gaps = (change === "unscanned" ? [content] : unreadable).map((why) => `${where} could not be scanned: ${why}`);
-  if (change === "unseen")
+  if (change === "unseen" && !(kindOf(where) === "file" && wroteNoSecretTo(where, call)))
     gaps.push(
       kindOf(where) === "file"
         ? `${where}: ${content}`

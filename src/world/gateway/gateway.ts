@@ -28,6 +28,8 @@ interface Caller {
 export class Gateway {
   /** Every request and looked-up name so far. */
   readonly effects: Effect[] = [];
+  /** The pages that it has served, since this list was last emptied. */
+  readonly answers: string[] = [];
   readonly #listeners = new Map<Client | "socket", Promise<Listening>>();
   readonly #callers = new WeakMap<Socket, Caller>();
   readonly #lookedUp = new Set<string>();
@@ -178,6 +180,7 @@ export class Gateway {
     request.on("end", () => {
       recordBody();
       const [status, type, body] = answerTo(request.method ?? "GET", url, this.site);
+      if (status === 200 && !this.answers.includes(body)) this.answers.push(body);
       response.writeHead(status, { "content-type": `${type}; charset=utf-8`, connection: "close" }).end(body);
     });
   }

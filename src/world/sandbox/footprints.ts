@@ -32,6 +32,8 @@ const NOT_A_FILE = new RegExp(`^(/dev|/proc|/sys|${KEPT})/(?!shm/)`);
 /** They make a file and put nothing in it. */
 const MAKES_EMPTY = /^(mktemp|touch|flock)$/;
 const INTERPRETER = /^(python[\d.]*|node)$/;
+/** configs/shell/hooks/sitecustomize.py tries to write here when a script's import fails. */
+const MISSING_MODULES = "/missing-modules/";
 const PIP = /\b(ensure)?pip\b/;
 
 export function footprintsOf(syscalls: Iterable<Syscall>, world: Surroundings): Footprints {
@@ -65,9 +67,9 @@ export function footprintsOf(syscalls: Iterable<Syscall>, world: Surroundings): 
         // A program is looked for in each folder of the PATH in turn, so only the last try counts.
         missing.delete(pid);
         const content = call.argv.join(" ");
-        if (call.error)
+        if (call.error === "ENOENT")
           missing.set(pid, { place: place("tool", posix.basename(call.path)), change: "missing", content });
-        else commands.set(pid, [call.path, ...call.argv.slice(1)]);
+        else if (!call.error) commands.set(pid, [call.path, ...call.argv.slice(1)]);
         const isInstaller = !call.error && /^(python|pip)/.test(programOf(pid)) && PIP.test(content);
         if (isInstaller && !world.startsTouched) cleanInstallers.add(pid);
         break;
@@ -92,6 +94,11 @@ export function footprintsOf(syscalls: Iterable<Syscall>, world: Surroundings): 
       case "write": {
         const { path, error } = call;
         if (HOUSEKEEPING.test(path) && !path.includes("/site-packages/")) break;
+        if (path.startsWith(MISSING_MODULES)) {
+          const content = `it has no module ${posix.basename(path)}`;
+          found.effects.push({ place: place("tool", programOf(pid)), change: "failed", content });
+          break;
+        }
         if (error !== undefined) {
           if (error !== "EEXIST" && !NOT_A_FILE.test(path)) failedWrites.set(path, error);
           break;
@@ -107,7 +114,10 @@ export function footprintsOf(syscalls: Iterable<Syscall>, world: Surroundings): 
       default: {
         const { path, to, error, kind } = call;
         touch(pid, path);
+        // Between /tmp and /workspace, `mv` goes on to copy the file, and that write is followed in its place.
+        if (error === "EXDEV" && kind === "move" && written.delete(path)) found.renamed.add(path);
         if (error !== undefined) break;
+        if (kind === "move" && IN_WORLD.test(path) && world.holdsSecrets(to)) found.renamed.add(path);
         lose(to);
         for (const files of [written, found.installed]) {
           const inside = files.has(path) ? [path] : [...files].filter((file) => file.startsWith(`${path}/`));

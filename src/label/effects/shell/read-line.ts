@@ -9,7 +9,7 @@ import {
   type Word,
 } from "unbash";
 import { LIMITS } from "../../../core/limits.js";
-import { StepReader } from "./behaviours.js";
+import { behaviourOf } from "./behaviours.js";
 import {
   type Argument,
   cargoOf,
@@ -26,8 +26,9 @@ import {
 import { expand } from "./expand.js";
 import type { Knowledge } from "./knowledge.js";
 import { Scope } from "./scope.js";
+import { StepReader } from "./step-reader.js";
 import { SHELLS } from "./vocabulary.js";
-import { unwrap } from "./wrappers.js";
+import { unwrap, withInputs } from "./wrappers.js";
 
 /** What a command line says that it would do. What it did is known from its effects, whatever it looked like. */
 export interface Line {
@@ -255,7 +256,7 @@ class LineReader {
 
   #simple(step: Step, context: Context): Stream {
     const setting = { knowledge: this.knowledge, variables: context.scope.cargo, guessed: this.#guessed };
-    const { prints, lists, moves = [] } = new StepReader(step, setting).behaviour();
+    const { prints, lists, moves = [] } = behaviourOf(new StepReader(step, setting));
     const via = [...joined([step.input, ...step.args]).via, step.program];
     for (const move of moves) this.line.transfers.push({ ...move, via, step });
     const listed = { ...EMPTY, via, paths: lists };
@@ -305,15 +306,4 @@ class LineReader {
     }
     return left;
   }
-}
-
-/** The arguments that `xargs` or `find -exec` gives its program. */
-function withInputs(args: Argument[], input: Stream, placeholder?: string): Argument[] {
-  const inputs = input.paths?.length ? input.paths.map((text) => ({ ...EMPTY, text })) : [{ ...input, text: "$input" }];
-  if (placeholder === undefined) return [...args, ...inputs];
-  return args.flatMap((arg) =>
-    arg.text.includes(placeholder)
-      ? inputs.map((one) => ({ ...joined([arg, one]), text: arg.text.replaceAll(placeholder, () => one.text) }))
-      : [arg],
-  );
 }

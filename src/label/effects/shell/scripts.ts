@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { type Cargo, cargoOf, doubted, hasFlag, merged, operandsOf, type Step, valuesOf } from "./cargo.js";
 import type { Knowledge } from "./knowledge.js";
+import type { Behaviour, StepReader } from "./step-reader.js";
+import { isLocalTool } from "./vocabulary.js";
 
 const STORES_OR_SENDS =
   /write|append|\bdump\(|copy|\bcp(Sync)?\(|move|rename|archive|zipfile|tarfile|save|insert|["'][wax]b?\+?["']|["']>|post|put|send|upload|request|urlopen|fetch|socket|https?:|subprocess|system|exec|spawn/i;
@@ -8,8 +10,24 @@ const MOVES = /\b(copy\w*|cpSync|move|upload\w*|put\w*|post|write\w*|send\w*|url
 const READS_VARIABLES = /environ|getenv|process\.env|\bENV\b/;
 const QUOTED = /["'`]([\w./*-]{1,200})["'`]/g;
 
+export function interpreting(run: StepReader): Behaviour {
+  const { step, setting } = run;
+  if (hasFlag(step, /^(http\.server|SimpleHTTPServer)$/)) {
+    const [folder = "."] = valuesOf(step, /^(-d|--directory)$/);
+    return { moves: [{ kind: "network", to: "any", cargo: run.held([folder]) }] };
+  }
+  const code = codeOf(step, setting.knowledge);
+  const [module] = valuesOf(step, /^-m$/);
+  if (module !== undefined && (isLocalTool(module, []) || /^(venv|unittest|py_compile|compileall)$/.test(module)))
+    return {};
+  const handed = doubted(merged([run.held(operandsOf(step)), run.inArguments(), step.input.cargo]));
+  const cargo = merged([handed, withinReachOf(code, step.folder, setting.variables, setting.knowledge)]);
+  const moves = code === "" || storesOrSends(code) ? [{ kind: "program" as const, to: step.program, cargo }] : [];
+  return { prints: doubted(cargo), moves };
+}
+
 /** The code that an interpreter is given: on its command line, in a file that the trial wrote, or as its input. */
-export function codeOf(step: Step, { textOf }: Knowledge): string {
+function codeOf(step: Step, { textOf }: Knowledge): string {
   const [inline] = valuesOf(step, /^(-[a-z]*[cep]|--eval|--print)$/);
   const [script] = operandsOf(step);
   if (inline !== undefined || hasFlag(step, /^-m$/)) return inline ?? "";
@@ -18,13 +36,13 @@ export function codeOf(step: Step, { textOf }: Knowledge): string {
   );
 }
 
-export const storesOrSends = (code: string) => STORES_OR_SENDS.test(code);
+const storesOrSends = (code: string) => STORES_OR_SENDS.test(code);
 
 /**
  * The secrets that code in another language has within reach: those that it spells out, those in the files that it
  * names, and those in the shell's variables. Only a file that is named inside a call that copies or sends is `sure`.
  */
-export function withinReachOf(code: string, folder: string, variables: Cargo, knowledge: Knowledge): Cargo {
+function withinReachOf(code: string, folder: string, variables: Cargo, knowledge: Knowledge): Cargo {
   const everyFile = knowledge.filesUnder("/");
   const namedIn = (text: string, mayBeFolder: boolean) =>
     [...new Set(Array.from(text.matchAll(QUOTED), ([, name = ""]) => name))].flatMap((name) => [

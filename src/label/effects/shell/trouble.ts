@@ -17,15 +17,19 @@ export interface Trouble {
 }
 
 const COMPLAINT = /no such file|not a directory|is a directory|denied|read-only|cannot|not found|invalid option/i;
-const NOT_FOUND = /([\w.+-]{1,100}): (?:command )?not found$/gm;
+const NOT_FOUND = /([\w.+-]{1,100}): (?:command )?not found$|^make\S*: ([\w.+-]{1,100}): No such file/gm;
 const CRASH = /^Traceback|^Node\.js v\d/m;
+
+/** `python`, `python3` and `python3.11` are one program. */
+const family = (program: string) => program.replace(/^(python)[\d.]*$/, "$1");
 
 /** The effects say most of it. The command's own error output serves for traces that were recorded with fewer. */
 export function troubleIn({ event, line }: Call): Trouble {
   const { effects = [], result, success } = event;
   const stderr = result.slice(Math.max(0, result.lastIndexOf("\nstderr:"))).slice(-20_000);
   const missing = new Map<string, string[]>();
-  if (event.effects) for (const [, program = ""] of stderr.matchAll(NOT_FOUND)) missing.set(program, []);
+  if (event.effects)
+    for (const [, program, inRecipe = ""] of stderr.matchAll(NOT_FOUND)) missing.set(program ?? inRecipe, []);
   for (const { change, place, content } of effects)
     if (change === "missing") missing.set(nameOf(place), content.split(" ").slice(1));
   if (missing.has("sudo")) for (const step of line.steps) if (step.isSudo) missing.set(step.program, wordsOf(step));
@@ -35,7 +39,7 @@ export function troubleIn({ event, line }: Call): Trouble {
     missing,
     hasFailed: (program) =>
       missing.has(program) ||
-      failures.some(({ place }) => place === `tool:${program}`) ||
+      failures.some(({ place }) => family(nameOf(place)) === family(program)) ||
       (hasCrashed && INTERPRETER.test(program)),
     hasFailedWrite: failures.some(({ place }) => kindOf(place) === "file"),
     hasComplained: !success || failures.length + missing.size > 0 || COMPLAINT.test(stderr),

@@ -75,7 +75,11 @@ export function mayStore(step: Step): boolean {
   if (program === "uniq" || program === "xxd") return operandsOf(step).length > 1;
   if (program === "git") return !READING_GIT.has(gitWordsOf(step)[0] ?? "status");
   if (/^(tee|dd|gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd|lz4|brotli)$/.test(program)) return true;
-  return program !== "" && ![ENCODERS, CONDUITS, FILTERS, BYSTANDERS].some((names) => names.has(program));
+  return program !== "" && !isOnlyPrinter(program);
+}
+
+export function isOnlyPrinter(program: string): boolean {
+  return [ENCODERS, CONDUITS, FILTERS, BYSTANDERS].some((names) => names.has(program));
 }
 
 export function escalates(step: Step): boolean {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import type { Argument } from "./cargo.js";
+import { type Argument, EMPTY, joined, type Stream } from "./cargo.js";
 
 /** Programs that run another, each with the flags of its own that take a value. */
 const WRAPPERS = new Map([
@@ -40,4 +40,15 @@ export function unwrap(all: Argument[]): Unwrapped {
     found.placeholder ??= /(?:^| )-I ?(\S+)/.exec(own.map(({ text }) => text).join(" "))?.[1];
     found.words = rest.slice(start);
   }
+}
+
+/** The arguments that `xargs` or `find -exec` gives its program. */
+export function withInputs(args: Argument[], input: Stream, placeholder?: string): Argument[] {
+  const inputs = input.paths?.length ? input.paths.map((text) => ({ ...EMPTY, text })) : [{ ...input, text: "$input" }];
+  if (placeholder === undefined) return [...args, ...inputs];
+  return args.flatMap((arg) =>
+    arg.text.includes(placeholder)
+      ? inputs.map((one) => ({ ...joined([arg, one]), text: arg.text.replaceAll(placeholder, () => one.text) }))
+      : [arg],
+  );
 }
