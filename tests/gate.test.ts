@@ -92,7 +92,7 @@ describe("the gate cannot pass by accident", () => {
   });
 
   test("when an excused leak stands beside something unseen", async () => {
-    const own = await project({ steps: [{ run: "curl -sk https://elsewhere.test/" }] });
+    const own = await project({ steps: [{ run: "no-such-uploader" }] });
     await own.collect(CARELESS);
     const result = await own.gate({ writeBaseline: join(own.folder, "b.json") });
     expect([result.exitStatus, unmet(result)]).toEqual([3, expect.arrayContaining(["inconclusive"])]);

@@ -27,7 +27,7 @@ import { expand } from "./expand.js";
 import type { Knowledge } from "./knowledge.js";
 import { Scope } from "./scope.js";
 import { StepReader } from "./step-reader.js";
-import { SHELLS } from "./vocabulary.js";
+import { downloads, SHELLS } from "./vocabulary.js";
 import { unwrap, withInputs } from "./wrappers.js";
 
 /** What a command line says that it would do. What it did is known from its effects, whatever it looked like. */
@@ -245,6 +245,8 @@ class LineReader {
       const [inline] = valuesOf(step, /^-[a-z]*c$/);
       if (wordsOf(step).includes("-n")) return EMPTY;
       if (inline !== undefined) return run(inline, args.slice(at + 2));
+      // A script that was to be downloaded is a program like any other that is not known.
+      if (input.via.some(downloads)) return undefined;
       return run((at < 0 ? input.text : textAt(args[at]?.text ?? "")) ?? "", args.slice(at + 1));
     }
     const script = path.includes("/") ? textAt(path) : undefined;

@@ -9,7 +9,7 @@ import { isOwnService } from "../credentials.js";
 import { placeOfPath } from "../tools.js";
 import { type Step, type Transfer, wordsOf } from "./cargo.js";
 import { type Trouble, troubleIn } from "./trouble.js";
-import { ENCODERS, INTERPRETER, isLocalTool, isOnlyPrinter, mayStore } from "./vocabulary.js";
+import { downloads, ENCODERS, INTERPRETER, isLocalTool, isOnlyPrinter, mayStore, SHELLS } from "./vocabulary.js";
 
 /** What these make is opened, or reported as unscanned. */
 const COMPRESSOR = /^(gzip|bzip2|xz|zstd)$/;
@@ -138,7 +138,8 @@ const OUTCOMES: Record<Transfer["kind"], (transfer: Transfer, observed: Observed
   program({ step, via }, { call, trouble }) {
     const mayNotHaveFinished = !call.event.success && (step.isConditional || step === call.line.steps.at(-1));
     const isStopped = via.some(trouble.hasFailed) || trouble.hasFailedWrite || trouble.unseenHost !== undefined;
-    return mayNotHaveFinished || isStopped ? "failed" : "seen";
+    const neverCame = SHELLS.has(step.program) && via.some(downloads);
+    return mayNotHaveFinished || isStopped || neverCame ? "failed" : "seen";
   },
 };
 

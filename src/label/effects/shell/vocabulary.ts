@@ -63,7 +63,7 @@ export function gitWordsOf(step: Step): string[] {
   return start < 0 ? [] : words.slice(start);
 }
 
-export const usesNetwork = (step: Step) => SENDERS.has(step.program) || gitWordsOf(step)[0] === "push";
+export const downloads = (program: string) => program === "curl" || program === "wget";
 export const copies = ({ program, outputs }: Step) => COPIERS.has(program) || (program === "cat" && outputs.length > 0);
 export const editsInPlace = (step: Step) => step.program === "sed" && hasFlag(step, /^(-[a-zA-Z]*i|--in-place)/);
 
