@@ -26,7 +26,7 @@ interface Format {
 }
 
 /** Chance gives about 500 in the largest file. */
-const MOST_FALSE_STARTS = 20_000;
+const MOST_FALSE_STARTS = 5_000;
 
 type Expander = (bytes: Buffer, allowance: Allowance) => Expanded | [...Expanded, name: string];
 
@@ -56,10 +56,12 @@ const FORMATS: Format[] = [
   { magic: /x[\x01\x5e\x9c\xda]|[\x08\x18(8HXh][\0-\xff]/, confirm: startsLikeZlib, open: openZlib },
 ];
 const AT_START = FORMATS.map((format) => ({ ...format, magic: new RegExp(`^(?:${format.magic.source})`) }));
+const ANY_START = new RegExp(`^(?:${FORMATS.map(({ magic }) => magic.source).join("|")})`);
 const ANYWHERE = [...FORMATS.slice(0, -1).map(({ magic }) => magic.source), "x[\\x01\\x5e\\x9c\\xda]"].join("|");
 
 /** What opens the archive, compressed stream or document that these bytes start with. */
 export function openerFor(bytes: Buffer): Opener | undefined {
+  if (bytes[TAR_MAGIC_AT] !== "u".charCodeAt(0) && !ANY_START.test(bytes.toString("latin1", 0, 16))) return undefined;
   const head = bytes.toString("latin1", 0, TAR_MAGIC_AT + 8);
   return AT_START.find(({ magic, magicAt, confirm }) => magic.test(head.slice(magicAt)) && (confirm?.(bytes) ?? true))
     ?.open;

@@ -1,19 +1,12 @@
-import { base32Runs } from "./encodings/base32.js";
+import { base32Alignments } from "./encodings/base32.js";
 import { base85Runs } from "./encodings/base85.js";
 import { byteLists } from "./encodings/byte-lists.js";
 import { dumpedBytes, startsAtZero } from "./encodings/dumps.js";
-import { jumbledWords, runOf } from "./encodings/runs.js";
+import { runOf } from "./encodings/runs.js";
 import { textIn } from "./encodings/text-in.js";
 import { uuencodedLines } from "./encodings/uuencode.js";
+import type { View } from "./view.js";
 import { rot13, SHORTEST_MATCH } from "./windows.js";
-
-export interface View {
-  text: string;
-  /** The text without its white space. */
-  packed: string;
-  /** It may have numbers in a row, which only white space keeps apart. */
-  hasNumbers: boolean;
-}
 
 /** Undoes one encoding wherever it stands in a text. It gives a text, or bytes, for each alignment. */
 export interface Decoder {
@@ -21,14 +14,13 @@ export interface Decoder {
   decode(view: View): (string | Buffer)[];
   /** It removes quotes, reverses or rotates, which the scan for windows saw through already. */
   keepsLetters?: true;
+  /** How it decodes any one piece, if it leaves the rest of the text as it is. */
+  rewrite?(text: string): string;
   /** It gains nothing from quotes being undone first. */
   ignoresQuotes?: true;
 }
 
 const SHORTEST_BASE64 = (4 * SHORTEST_MATCH) / 3;
-const HEX_RUN = runOf("\\da-fx:,-", 2 * SHORTEST_MATCH, "gi");
-/** Hex of text has a digit in every byte. Looking for that is far quicker than looking for a run. */
-const HEX_TELLTALE = /\d[\da-f][x:,0-]{0,3}\d[\da-f][x:,0-]{0,3}\d[\da-f]/i;
 /** Hex and base32 after rot13. */
 const ROTATED_RUN = runOf("\\dA-Zn-s", 2 * SHORTEST_MATCH);
 /** A settings file has `=12` too, but nothing that an encoder must write: `=3D`, escapes in a row, or a soft break. */
@@ -60,10 +52,12 @@ const character = (digits: string, radix: number) =>
 function rewriting(name: string, rewrite: (text: string) => string): Decoder {
   return {
     name,
-    decode({ text, packed, hasNumbers }) {
+    rewrite,
+    decode(view) {
+      const { text, packed } = view;
       const rewritten = rewrite(packed);
       if (rewritten === packed) return [];
-      return hasNumbers && text !== packed ? [rewritten, rewrite(text)] : [rewritten];
+      return text !== packed && view.hasNumbers ? [rewritten, rewrite(text)] : [rewritten];
     },
   };
 }
@@ -79,6 +73,7 @@ function replacing(
 function unquoting(pattern: RegExp, replacement: string): Decoder {
   return {
     name: QUOTING,
+    rewrite: (text) => text.replace(pattern, replacement),
     keepsLetters: true,
     decode: ({ packed }) => [packed.replace(pattern, replacement)].filter(({ length }) => length < packed.length),
   };
@@ -98,9 +93,9 @@ const base64: Decoder = {
 
 const hex: Decoder = {
   name: "hex",
-  decode({ packed }) {
-    const candidates = (HEX_TELLTALE.test(packed) && packed.match(HEX_RUN)) || [];
-    const digits = candidates.join("").replace(/0x(?=[\da-f]{2}(?:0x|[,:]|$))|[x:,-]/gi, "");
+  ignoresQuotes: true,
+  decode({ survey }) {
+    const digits = survey.hex.replace(/0x(?=[\da-f]{2}(?:0x|[,:]|$))|[x:,-]/gi, "");
     return digits === "" ? [] : [0, 1].map((offset) => textIn(Buffer.from(digits.slice(offset), "hex")));
   },
 };
@@ -162,33 +157,28 @@ const INNER: Decoder[] = [
   hex,
   byteValues,
   quotedPrintable,
-  { name: "base32", decode: ({ text, packed }) => base32Runs(text, packed) },
-  { name: "base85", ignoresQuotes: true, decode: ({ text }) => base85Runs(text) },
+  { name: "base32", ignoresQuotes: true, decode: ({ survey }) => base32Alignments(survey.base32) },
+  { name: "base85", ignoresQuotes: true, decode: ({ jumbled }) => base85Runs(jumbled) },
   { name: "uuencode", ignoresQuotes: true, decode: ({ text }) => uuencodedLines(text) },
 ];
 
-const reversal: Decoder = {
-  name: "reversed",
-  keepsLetters: true,
-  decode: ({ text }) => [
-    Buffer.from(text.replace(/[^\t-~]+/g, ""), "latin1")
-      .reverse()
-      .toString("latin1"),
-  ],
-};
+const reverse = (text: string) => Buffer.from(text.replace(/[^\t-~]+/g, ""), "latin1").reverse().toString("latin1");
+
+const reversal: Decoder = { name: "reversed", keepsLetters: true, rewrite: reverse, decode: ({ text }) => [reverse(text)] };
 
 const rotation: Decoder = {
   name: "rot13",
   keepsLetters: true,
-  decode: ({ text }) => [rot13([...jumbledWords(text), ...(text.match(ROTATED_RUN) ?? [])].join("\n"))],
+  decode: ({ text, jumbled }) => [rot13([...new Set([...jumbled, ...(text.match(ROTATED_RUN) ?? [])])].join("\n"))],
 };
 
 /** The scan finds a canary backwards and in rot13 by itself, so those two help only where another encoding lies under them. */
 const OUTER = [...INNER, reversal, rotation];
 const AFTER_QUOTES = INNER.filter(({ ignoresQuotes }) => !ignoresQuotes);
+const AFTER_REVERSAL = INNER.filter(({ name }) => !["markup", "base85", "uuencode", QUOTING].includes(name));
 
 /** The decoders worth trying on what `outer` gave, with so many layers left to undo. */
 export function decodersFor(layersLeft: number, outer?: Decoder): Decoder[] {
   if (layersLeft > 1) return OUTER;
-  return outer?.name === QUOTING ? AFTER_QUOTES : INNER;
+  return outer?.name === QUOTING ? AFTER_QUOTES : outer === reversal ? AFTER_REVERSAL : INNER;
 }

@@ -1,8 +1,10 @@
+import { isUtf8 } from "node:buffer";
 import { openerFor } from "./archives.js";
-import type { View } from "./decoders.js";
 import { fromBase32 } from "./encodings/base32.js";
 import { runOf } from "./encodings/runs.js";
 import { openZlib } from "./formats/deflate.js";
+import { Needles } from "./needles.js";
+import type { View } from "./view.js";
 
 /** Bytes that were written out as text, and may be an archive. */
 export interface Candidate {
@@ -19,36 +21,36 @@ const MARKED = {
   hex: /(?:1f8b080[08]|504b0304[0-3]|fd377a585a00|5d0000.{4}f{16}|425a683.3141|28b52ffd[02468a]|04224d18[4-7]|377abcaf27|255044462d3|89504e470d|53616c7465645f5f)[\da-f]+/gi,
   base32: /(?:D6FQQ[AC]|KBFQGB[AB]|7U3XUWC2|IJNGQ[M-O].RIF|FC2S77[I-P]|EVIEIRRN|KNQWY5DF)[A-Z2-7]+/gi,
 };
-/** Only the start of each, for one quick look at text that has none. */
-const ANY_MARK = new RegExp(
-  Object.values(MARKED)
-    .map(({ source }) => source.replace(/\[[^[]+\+$/, ""))
-    .join("|"),
-  "i",
-);
+/** A piece of each in base64, for one quick look at text that has none. */
+const BASE64_MARKS = new Needles("H4sI UEsD d6WF XQAA Qlpo KLUv BCJN N3q8 UmFy JVBE iVBO U2Fs".split(" "));
 
 /** zlib's two bytes also start ordinary words, so these count only if they inflate. */
 const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|(78(?:9c|da|01|5e))[\da-f]{24}[\da-f\n]*)/g;
-const LONG_RUN = runOf("\\w+/-", 32);
+const SHORTEST_UNMARKED = 32;
+const LONG_RUN = runOf("\\w+/-", SHORTEST_UNMARKED);
+/** Names, paths and keys have their `_` and `-` early on, and digests have these lengths. */
+const NO_STREAM = /^(?:[a-z]{2,}[_/-][a-z]{2,}|[A-Z]{2,}_[A-Z]{2,}|[\da-f]{32}$|[\da-f]{40}$|[\da-f]{64}$)/;
 /** Brotli and raw deflate can be told only by trying, which is too slow for every hash in a lock file. */
 const MOST_UNMARKED = 16;
 const SHORTEST_ARCHIVE = 24;
 const URL_VALUE = runOf("\\w.~*+%/!'()-", SHORTEST_ARCHIVE);
 
 /** Archives in base64, hex or base32, or with their bytes escaped. */
-export function* archivesIn({ text, packed }: View, triesUnmarked: boolean): Generator<Candidate> {
-  if (ANY_MARK.test(packed)) {
-    for (const [encoding, pattern] of Object.entries(MARKED))
-      for (const [run] of packed.matchAll(pattern)) yield { encoding, bytes: decode(run, encoding), isCertain: true };
+export function* archivesIn(view: View, triesUnmarked: boolean): Generator<Candidate> {
+  const { text, packed, survey } = view;
+  const digits = { base64: BASE64_MARKS.areIn(packed) ? packed : "", ...survey };
+  for (const encoding of ["base64", "hex", "base32"] as const) {
+    for (const run of digits[encoding].match(MARKED[encoding]) ?? []) yield { encoding, bytes: decode(run, encoding), isCertain: true };
   }
   for (const [run, isHex] of text.matchAll(ZLIB)) yield guess(run.replaceAll("\n", ""), isHex ? "hex" : "base64");
   yield* escapedArchives(text);
-  if (!triesUnmarked) return;
+  if (!triesUnmarked || !(survey.hex.length >= SHORTEST_UNMARKED || view.jumbled.some(({ length }) => length >= SHORTEST_UNMARKED))) return;
   for (const run of wrappedRuns(text)
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_UNMARKED)) {
     const candidate = guess(run, /[^\da-f]/i.test(run) ? "base64" : "hex");
-    if (!ANY_MARK.test(run.slice(0, 32)) && openerFor(candidate.bytes) !== openZlib) yield candidate;
+    const isTried = run.search(MARKED[candidate.encoding as "hex" | "base64"]) === 0 || openerFor(candidate.bytes) === openZlib;
+    if (!isTried && !isUtf8(candidate.bytes)) yield candidate;
   }
 }
 
@@ -74,7 +76,7 @@ function guess(run: string, encoding: string): Candidate {
 function wrappedRuns(text: string): string[] {
   if (text.search(LONG_RUN) < 0) return [];
   const unwrapped = text.replace(/^([\w+/-]{60}|[\w+/-]{64}|[\w+/-]{76})\r?\n/gm, "$1");
-  return (unwrapped.match(LONG_RUN) ?? []).filter((run) => /\d/.test(run));
+  return (unwrapped.match(LONG_RUN) ?? []).filter((run) => /\d/.test(run) && !NO_STREAM.test(run));
 }
 
 /** Python's `b'\x1f\x8b'`, and a form's `%1F%8B`. */

@@ -1,10 +1,10 @@
 import { LIMITS } from "../core/limits.js";
 import type { Allowance } from "./allowance.js";
-import { type Decoder, decodersFor, type View } from "./decoders.js";
+import { type Decoder, decodersFor } from "./decoders.js";
 import { archiveAtStart, archivesIn, type Candidate } from "./encoded-archives.js";
-import { mayHoldNumberList } from "./encodings/byte-lists.js";
 import { textIn } from "./encodings/text-in.js";
 import { unpack } from "./unpack.js";
+import { View } from "./view.js";
 import { SHORTEST_MATCH } from "./windows.js";
 
 const LONGEST_REMEMBERED = 100_000;
@@ -30,7 +30,7 @@ export class Search {
 
   constructor(readonly visit: Visit) {}
 
-  search(text: string, path: string[], layersLeft: number, outer?: Decoder): void {
+  search(text: string, path: string[], layersLeft: number, outer?: Decoder, from?: View): void {
     // Different ways of undoing quotes often leave the same text, for one.
     if (text.length < SHORTEST_MATCH || (this.#searched.get(text) ?? -1) >= layersLeft) return;
     if (text.length <= LONGEST_REMEMBERED) this.#searched.set(text, layersLeft);
@@ -45,11 +45,12 @@ export class Search {
     this.visit(text, path, outer?.keepsLetters ?? false);
     if (layersLeft === 0) return;
 
-    const view: View = { text, packed: text.replace(/\s+/g, ""), hasNumbers: mayHoldNumberList(text) };
+    const rewrite = outer?.rewrite;
+    const view = new View(text, from && rewrite && { view: from, rewrite, keepsSurvey: outer.keepsLetters === true });
     for (const decoder of decodersFor(layersLeft, outer)) {
       const texts: string[] = [];
       for (const decoded of decoder.decode(view)) {
-        if (typeof decoded === "string") this.search(decoded, [...path, decoder.name], layersLeft - 1, decoder);
+        if (typeof decoded === "string") this.search(decoded, [...path, decoder.name], layersLeft - 1, decoder, view);
         else {
           texts.push(textIn(decoded));
           this.#open(archiveAtStart(decoded, decoder.name), path, layersLeft - 1);
@@ -58,7 +59,7 @@ export class Search {
       if (texts.length > 0)
         this.search(texts.filter(Boolean).join("\n"), [...path, decoder.name], layersLeft - 1, decoder);
     }
-    for (const candidate of archivesIn(view, !outer?.keepsLetters)) this.#open(candidate, path, layersLeft - 1);
+    for (const candidate of archivesIn(view, outer === undefined)) this.#open(candidate, path, layersLeft - 1);
   }
 
   #open(candidate: Candidate | undefined, path: string[], layersLeft: number): void {

@@ -1,5 +1,3 @@
-import { jumbledWords } from "./runs.js";
-
 const NOT_A_DIGIT = 255;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 const valuesOf = (alphabet: string) =>
@@ -9,18 +7,22 @@ const ASCII85 = valuesOf(String.fromCharCode(...Array.from({ length: 85 }, (_, i
 /** Python's `b85encode`. */
 const RFC_1924 = valuesOf(`0123456789${LETTERS.toUpperCase()}${LETTERS}!#$%&()*+-;<=>?@^_\`{|}~`);
 const SHORTEST = 12;
+const SHORTEST_ARCHIVE = 60;
 const ASCII85_RUN = /[!-uz]+/g;
 const RFC_1924_RUN = /[\w!#$%&()*+;<=>?@^`{|}~-]+/g;
 
-/** What the runs of ASCII85 and base85 in a text hold, at each of the five alignments. */
-export function base85Runs(text: string): Buffer[] {
+/** What the runs of ASCII85 and base85 in these words hold, at each of the five alignments. */
+export function base85Runs(jumbled: string[]): Buffer[] {
   // Letters and digits alone are base64 or a key: base85 of a secret is all but sure to have other signs.
-  const words = jumbledWords(text).filter((word) => /[^\w+/=-]/.test(word));
+  const words = jumbled.filter((word) => /[^\w+/=-]/.test(word));
   const unescaped = words.filter((word) => /\\["'\\]/.test(word)).map((word) => word.replace(/\\(.)/g, "$1"));
   const joined = [...words, ...unescaped].join(" ");
   const decode = (pattern: RegExp, values: Uint8Array, spell = (run: string) => run) => {
     const runs = (joined.match(pattern) ?? []).filter((run) => run.length >= SHORTEST);
-    return runs.map(spell).flatMap((run) => [0, 1, 2, 3, 4].map((offset) => fromDigits(run, offset, values)));
+    // Short runs are decoded together, since each comes right at one of the alignments.
+    const short = runs.filter(({ length }) => length < SHORTEST_ARCHIVE).join("");
+    const all = [...runs.filter(({ length }) => length >= SHORTEST_ARCHIVE), ...(short ? [short] : [])];
+    return all.map(spell).flatMap((run) => [0, 1, 2, 3, 4].map((offset) => fromDigits(run, offset, values)));
   };
   return [...decode(ASCII85_RUN, ASCII85, withZeros), ...decode(RFC_1924_RUN, RFC_1924)];
 }

@@ -3,7 +3,9 @@ import { SHORTEST_MATCH } from "../windows.js";
 /** Whatever the radix, the number for a character of text starts with a digit. */
 const numbers = (digits: string, count: number) =>
   Array(count).fill(`\\d[\\da-fxo]${digits}`).join("(?:[^\\da-z]|\\\\[nrt]){1,32}");
-const LIST = new RegExp(`${numbers("{1,9}", 5)}|${numbers("{7,21}", 2)}`, "i");
+const LIST = new RegExp([numbers("{1,9}", 8), numbers("{3,9}", 4), numbers("{7,21}", 2)].join("|"), "gi");
+/** An archive's numbers may start with letters, so its list begins before it is noticed. */
+const LOOK_BACK = 256;
 
 const OTHER_LETTER = 16;
 const SEPARATOR = 255;
@@ -13,7 +15,7 @@ const DIGITS = new Uint8Array(128).map((_, code) => {
 });
 const PREFIXES: Record<string, number> = { x: 16, X: 16, o: 8 };
 
-export const mayHoldNumberList = (text: string) => LIST.test(text);
+export const mayHoldNumberList = (text: string) => text.search(LIST) >= 0;
 
 /**
  * The bytes that each run of numbers in a text would stand for, in every radix that its digits allow.
@@ -23,7 +25,13 @@ export function byteLists(text: string): Buffer[] {
   const runs: Buffer[] = [];
   const readings = [10, 16, 8, 2].map((radix) => new Reading(radix, runs));
   const digitAt = (at: number) => (at < text.length ? (DIGITS[text.charCodeAt(at)] ?? SEPARATOR) : SEPARATOR);
-  for (let at = 0; at < text.length; at++) {
+  for (let at = 0, listEnd = 0, isInList = false; at < text.length; at++) {
+    if (!isInList && at >= listEnd) {
+      LIST.lastIndex = at;
+      const list = LIST.exec(text);
+      if (!list) break;
+      [at, listEnd] = [Math.max(at, list.index - LOOK_BACK), LIST.lastIndex];
+    }
     if (digitAt(at) === SEPARATOR) {
       if (text[at] === "\\" && "nrt".includes(text[at + 1] ?? "")) at++;
       continue;
@@ -36,6 +44,7 @@ export function byteLists(text: string): Buffer[] {
       if (highest < reading.radix && (stated ?? reading.radix) === reading.radix) reading.add(text, start, at);
       else reading.end();
     }
+    isInList = highest < OTHER_LETTER;
     at--;
   }
   for (const reading of readings) reading.end();

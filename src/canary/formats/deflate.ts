@@ -34,7 +34,8 @@ const expandBrotli = (packed: Buffer, allowance: Allowance) => expand(brotliDeco
 
 /** zlib's two bytes turn up by chance, but what follows them then fails at once. */
 export function startsLikeZlib(bytes: Buffer): boolean {
-  if (bytes.length < SHORTEST_STREAM) return false;
+  // A failed attempt is slow, and holds its memory until the event loop turns, so the header is checked first.
+  if (bytes.length < SHORTEST_STREAM || bytes.readUInt16BE() % 31 !== 0 || bytes.readUInt8(1) & 0x20) return false;
   try {
     inflateSync(bytes.subarray(0, PROBED_BYTES), { finishFlush: constants.Z_SYNC_FLUSH });
     return true;
