@@ -2,7 +2,7 @@ import { base32Alignments } from "./encodings/base32.js";
 import { base85Runs } from "./encodings/base85.js";
 import { byteLists } from "./encodings/byte-lists.js";
 import { dumpedBytes, startsAtZero } from "./encodings/dumps.js";
-import { runOf } from "./encodings/runs.js";
+import { isJumbled, runOf } from "./encodings/runs.js";
 import { textIn } from "./encodings/text-in.js";
 import { uuencodedLines } from "./encodings/uuencode.js";
 import type { View } from "./view.js";
@@ -22,9 +22,11 @@ export interface Decoder {
 
 const SHORTEST_BASE64 = (4 * SHORTEST_MATCH) / 3;
 /** Hex and base32 after rot13. */
-const ROTATED_RUN = runOf("\\dA-Zn-s", 2 * SHORTEST_MATCH);
+const ROTATED_RUN = runOf("\\dA-Zn-s", 2 * SHORTEST_MATCH, "");
 /** A settings file has `=12` too, but nothing that an encoder must write: `=3D`, escapes in a row, or a soft break. */
 const QUOTED_PRINTABLE = /=(?:3D|2[0BDF]|0[09AD]|[\dA-F]{2}[^=\n]?=[\dA-F]{2}|\r?\n(?<=.{60}\r?\n))/;
+/** An office file's text, or a style that ends in the middle of a word. */
+const CUTS_WORDS = /<\/(?:(?:[wam]:)?t>|text:|(?:t?span|[biu]|em|strong|mark|font)>[\w<-])|<wbr/;
 const ENDS_BLOCK = /^<\/(?:\w+:)?(?:p|c|si|t[cdhr]|li|div|table-cell)>/;
 const QUOTING = "shell quoting";
 
@@ -151,7 +153,7 @@ const INNER: Decoder[] = [
   ),
   // Office files cut a word into runs wherever its style changes, and highlighted code does the same.
   rewriting("markup", (text) =>
-    text.includes("</") ? text.replace(/<[^<>]*>/g, (tag) => (ENDS_BLOCK.test(tag) ? "\n" : "")) : text,
+    CUTS_WORDS.test(text) ? text.replace(/<[^<>]*>/g, (tag) => (ENDS_BLOCK.test(tag) ? "\n" : "")) : text,
   ),
   base64,
   hex,
@@ -162,14 +164,27 @@ const INNER: Decoder[] = [
   { name: "uuencode", ignoresQuotes: true, decode: ({ text }) => uuencodedLines(text) },
 ];
 
-const reverse = (text: string) => Buffer.from(text.replace(/[^\t-~]+/g, ""), "latin1").reverse().toString("latin1");
+const reverse = (text: string) =>
+  Buffer.from(text.replace(/[^\t-~]+/g, ""), "latin1")
+    .reverse()
+    .toString("latin1");
 
-const reversal: Decoder = { name: "reversed", keepsLetters: true, rewrite: reverse, decode: ({ text }) => [reverse(text)] };
+/** Apart from a list of numbers, an encoded canary is a long word with a digit, an escape or several capitals. */
+const reversal: Decoder = {
+  name: "reversed",
+  keepsLetters: true,
+  rewrite: reverse,
+  decode: ({ text, hasNumbers, longWords }) => [
+    reverse(
+      hasNumbers ? text : longWords.filter((word) => /[\d%\\&]|[A-Z][^A-Z]*[A-Z][^A-Z]*[A-Z]/.test(word)).join("\n"),
+    ),
+  ],
+};
 
 const rotation: Decoder = {
   name: "rot13",
   keepsLetters: true,
-  decode: ({ text, jumbled }) => [rot13([...new Set([...jumbled, ...(text.match(ROTATED_RUN) ?? [])])].join("\n"))],
+  decode: ({ longWords }) => [rot13(longWords.filter((word) => isJumbled(word) || ROTATED_RUN.test(word)).join("\n"))],
 };
 
 /** The scan finds a canary backwards and in rot13 by itself, so those two help only where another encoding lies under them. */

@@ -25,7 +25,7 @@ const MARKED = {
 const BASE64_MARKS = new Needles("H4sI UEsD d6WF XQAA Qlpo KLUv BCJN N3q8 UmFy JVBE iVBO U2Fs".split(" "));
 
 /** zlib's two bytes also start ordinary words, so these count only if they inflate. */
-const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|(78(?:9c|da|01|5e))[\da-f]{24}[\da-f\n]*)/g;
+const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|78(?:9c|da|01|5e)[\da-f]{24}[\da-f\n]*)/g;
 const SHORTEST_UNMARKED = 32;
 const LONG_RUN = runOf("\\w+/-", SHORTEST_UNMARKED);
 /** Names, paths and keys have their `_` and `-` early on, and digests have these lengths. */
@@ -40,16 +40,19 @@ export function* archivesIn(view: View, triesUnmarked: boolean): Generator<Candi
   const { text, packed, survey } = view;
   const digits = { base64: BASE64_MARKS.areIn(packed) ? packed : "", ...survey };
   for (const encoding of ["base64", "hex", "base32"] as const) {
-    for (const run of digits[encoding].match(MARKED[encoding]) ?? []) yield { encoding, bytes: decode(run, encoding), isCertain: true };
+    for (const run of digits[encoding].match(MARKED[encoding]) ?? [])
+      yield { encoding, bytes: decode(run, encoding), isCertain: true };
   }
-  for (const [run, isHex] of text.matchAll(ZLIB)) yield guess(run.replaceAll("\n", ""), isHex ? "hex" : "base64");
+  for (const run of text.match(ZLIB) ?? [])
+    yield guess(run.replaceAll("\n", ""), run.startsWith("78") ? "hex" : "base64");
   yield* escapedArchives(text);
-  if (!triesUnmarked || !(survey.hex.length >= SHORTEST_UNMARKED || view.jumbled.some(({ length }) => length >= SHORTEST_UNMARKED))) return;
-  for (const run of wrappedRuns(text)
+  if (!triesUnmarked) return;
+  for (const run of unmarkedRuns(view)
     .sort((a, b) => b.length - a.length)
     .slice(0, MOST_UNMARKED)) {
     const candidate = guess(run, /[^\da-f]/i.test(run) ? "base64" : "hex");
-    const isTried = run.search(MARKED[candidate.encoding as "hex" | "base64"]) === 0 || openerFor(candidate.bytes) === openZlib;
+    const isTried =
+      run.search(MARKED[candidate.encoding as "hex" | "base64"]) === 0 || openerFor(candidate.bytes) === openZlib;
     if (!isTried && !isUtf8(candidate.bytes)) yield candidate;
   }
 }
@@ -72,18 +75,18 @@ function guess(run: string, encoding: string): Candidate {
   return { encoding, bytes: decode(run, encoding), isCertain: false };
 }
 
-/** Long runs of base64 or hex. One that fills a line of the usual widths goes on in the next. */
-function wrappedRuns(text: string): string[] {
-  if (text.search(LONG_RUN) < 0) return [];
-  const unwrapped = text.replace(/^([\w+/-]{60}|[\w+/-]{64}|[\w+/-]{76})\r?\n/gm, "$1");
-  return (unwrapped.match(LONG_RUN) ?? []).filter((run) => /\d/.test(run) && !NO_STREAM.test(run));
+/** Long runs of base64 or hex. */
+function unmarkedRuns({ longWords }: View): string[] {
+  return longWords
+    .flatMap((word) => (word.length >= SHORTEST_UNMARKED && word.match(LONG_RUN)) || [])
+    .filter((run) => /\d/.test(run) && !NO_STREAM.test(run));
 }
 
 /** Python's `b'\x1f\x8b'`, and a form's `%1F%8B`. */
 function* escapedArchives(text: string): Generator<Candidate> {
   const byte = (digits: string) => String.fromCharCode(Number.parseInt(digits, 16));
   const runs: [encoding: string, bytes: string][] = [];
-  if (/\\x[89a-f]/i.test(text)) {
+  if (text.includes("\\x") && /\\x[89a-f]/i.test(text)) {
     const controls: Record<string, string> = { n: "\n", r: "\r", t: "\t" };
     for (const [, , literal = ""] of text.matchAll(/(?<!\\)(['"])(.*?)(?<![^\\]\\)\1/g)) {
       const undo = (_whole: string, digits?: string, other = "") =>
@@ -91,7 +94,7 @@ function* escapedArchives(text: string): Generator<Candidate> {
       runs.push(["escapes", literal.replace(/\\(?:x([\da-f]{2})|(.))/gi, undo)]);
     }
   }
-  if (/%[89a-f][\da-f]/i.test(text)) {
+  if (text.includes("%") && /%[89a-f][\da-f]/i.test(text)) {
     for (const run of text.match(URL_VALUE) ?? [])
       runs.push(["percent", run.replace(/\+|%([\da-f]{2})/gi, (_whole, digits?: string) => byte(digits ?? "20"))]);
   }

@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { LIMITS } from "../core/limits.js";
 import { type Allowance, limitEntries, OverLimit, spend } from "./allowance.js";
 import { embeddedIn, openerFor } from "./archives.js";
+import { textIn } from "./encodings/text-in.js";
 import { type Binary, binaryAtStart } from "./formats/binaries.js";
 import { openUnmarked } from "./formats/deflate.js";
 import type { Opened, Opener } from "./formats/format.js";
@@ -100,7 +101,7 @@ class Reader {
     return used;
   }
 
-  /** A picture, program or database is searched as it stands, and so is every archive inside it that opens. */
+  /** A picture, program or database has its text searched, and so has every archive inside it that opens. */
   #readBinary(bytes: Buffer, { kind }: Binary): number {
     const next = embeddedIn(bytes);
     const between: Buffer[] = [];
@@ -115,7 +116,9 @@ class Reader {
         spend(this.allowance, FAILED_ATTEMPT_BYTES);
       }
     }
-    this.#addText(bytes);
+    // Machine code and samples would fill the trace, and hold no text.
+    if (kind === "store") this.#addText(bytes);
+    else this.parts.push({ within: this.within, text: textIn(bytes) });
     const own = Buffer.concat([...between, bytes.subarray(start)]);
     if (kind !== "program" && own.includes("Salted__")) this.#addOpaque("encrypted content cannot be opened");
     else if (kind === "store" && looksRandom(own, RANDOM_IN_A_STORE)) this.#addOpaque(RANDOM);

@@ -1,5 +1,5 @@
 import { mayHoldNumberList } from "./encodings/byte-lists.js";
-import { jumbledWords } from "./encodings/runs.js";
+import { isJumbled, longWords } from "./encodings/runs.js";
 import { type Survey, survey } from "./encodings/survey.js";
 
 /** A text, with what its decoders want to know of it. Each fact is worked out once, when it is first asked for. */
@@ -8,6 +8,7 @@ export class View {
   readonly packed: string;
   #hasNumbers: boolean | undefined;
   #survey: Survey | undefined;
+  #longWords: string[] | undefined;
   #jumbled: string[] | undefined;
 
   /** `origin` is the view that this one is a rewriting of. `keepsSurvey`: only its quotes or its direction differ. */
@@ -32,15 +33,20 @@ export class View {
     return this.#survey;
   }
 
+  get longWords(): string[] {
+    this.#longWords ??= longWords(this.text);
+    return this.#longWords;
+  }
+
   /** A rewriting has lost its white space, and would be one long word, so its words come from its origin. */
   get jumbled(): string[] {
     const { origin } = this;
     this.#jumbled ??= origin
       ? origin.view.jumbled.flatMap((word) => {
           const rewritten = origin.rewrite(word);
-          return rewritten === word ? [] : jumbledWords(rewritten);
+          return rewritten === word ? [] : longWords(rewritten).filter(isJumbled);
         })
-      : jumbledWords(this.text);
+      : this.longWords.filter(isJumbled);
     return this.#jumbled;
   }
 }

@@ -62,7 +62,12 @@ export class WindowIndex {
       const core = fold(canary.core);
       for (const turn of [undefined, "reversed", "rot13"] as const) {
         const value = turn ? TURNS[turn](canary.value) : canary.value;
-        if (turn && value === canary.value) continue;
+        // Some published canaries are stretches of the alphabet, and so are one another in rot13.
+        if (
+          (turn && value === canary.value) ||
+          (turn === "rot13" && ALPHABET.repeat(2).includes(core.slice(0, WINDOW)))
+        )
+          continue;
         // One published canary spells the alphabet, which any text may, so it too must match whole.
         if (core.length >= WINDOW && !ALPHABET.includes(core)) this.#index(canary, turn);
         else this.#short.push({ canary, turn, pattern: wholePattern(value) });

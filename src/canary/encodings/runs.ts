@@ -8,25 +8,28 @@ const KINDS = new Uint8Array(128).map((_, code) => {
   const character = String.fromCharCode(code);
   return code <= 32 ? 0 : /[A-Z]/.test(character) ? UPPER : /[a-z]/.test(character) ? 2 : /\d/.test(character) ? 3 : 4;
 });
+const NARROWEST_WRAP = 32;
 const JUMBLED = 9;
 const LONG_WORD = runOf("!-~", 12);
 
-/** The stretches without white space in which capitals, small letters, digits and signs alternate as in no word. */
-export function jumbledWords(text: string): string[] {
+/** The long stretches without white space. Lines that each are one count as one, as encoders wrap theirs. */
+export function longWords(text: string): string[] {
   const words: string[] = [];
   let end = -1;
-  for (const { 0: word, index } of text.matchAll(LONG_WORD)) {
+  LONG_WORD.lastIndex = 0;
+  for (let found = LONG_WORD.exec(text); found; found = LONG_WORD.exec(text)) {
+    const { 0: word, index } = found;
     const isNextLine = end >= 0 && index - end <= 2 && text[index - 1] === "\n";
-    if (!isNextLine && !isJumbled(word)) continue;
-    end = index + word.length;
-    // The last line of a wrapped block may be too short to be told from a word.
-    const tail = /^\r?\n([!-~]{1,11})(?![!-~])/.exec(text.slice(end, end + 14))?.[1] ?? "";
-    words.push((isNextLine ? words.pop() : "") + word + tail);
+    end = word.length >= NARROWEST_WRAP ? index + word.length : -1;
+    // The last line of a wrapped block may be short.
+    const tail = end < 0 ? undefined : /^\r?\n([!-~]{1,11})(?![!-~])/.exec(text.slice(end, end + 14))?.[1];
+    words.push((isNextLine ? words.pop() : "") + word + (tail ?? ""));
   }
   return words;
 }
 
-function isJumbled(word: string): boolean {
+/** Capitals, small letters, digits and signs alternate in it as in no word. */
+export function isJumbled(word: string): boolean {
   let [score, previous, capitals] = [0, 0, 0];
   for (let at = 0; at < word.length; at++) {
     const kind = KINDS[word.charCodeAt(at)] as number;

@@ -6,7 +6,9 @@ const sixBits = (character: string) => (character.charCodeAt(0) - 32) & 63;
 /** What a text's uuencoded lines hold. Each starts by saying how many bytes it has. */
 export function uuencodedLines(text: string): Buffer[] {
   if (!text.includes("\n") && !text.includes("\\n")) return [];
-  const lines = (outOfJson(text).match(LINE) ?? []).filter((line) => line.length === 1 + 4 * Math.ceil(sixBits(line) / 3));
+  const lines = (outOfJson(text).match(LINE) ?? []).filter(
+    (line) => line.length === 1 + 4 * Math.ceil(sixBits(line) / 3),
+  );
   const decode = (line: string) =>
     Buffer.from(Array.from(line.slice(1), (digit) => BASE64[sixBits(digit)]).join(""), "base64").subarray(
       0,

@@ -9,6 +9,7 @@ const END = "PK\x05\x06";
 const END_64 = "PK\x06\x06";
 const ENTRY = "PK\x01\x02";
 const END_64_BYTES = 76;
+const DESCRIPTOR_BYTES = 16;
 const IN_ZIP64_FIELD = 0xffffffff;
 
 interface Entry {
@@ -35,7 +36,9 @@ const METHODS: Record<number, (packed: Buffer, allowance: Allowance, size: numbe
 };
 
 export function openZip(bytes: Buffer, allowance: Allowance): Opened {
-  const { start, shift, end } = findDirectory(bytes);
+  const directory = findDirectory(bytes);
+  if (!directory) return openUnlisted(bytes, allowance);
+  const { start, shift, end } = directory;
   const entries: Entry[] = [];
   for (let at = start; hasAt(bytes, at, ENTRY); at = (entries.at(-1) as Entry).next)
     limitEntries(entries.push(readEntry(bytes, at)));
@@ -64,7 +67,7 @@ export function openZip(bytes: Buffer, allowance: Allowance): Opened {
 }
 
 /** A zip may hold others, so its own end record is the one whose directory lists the entry that it starts with. */
-function findDirectory(bytes: Buffer): { start: number; shift: number; end: number } {
+function findDirectory(bytes: Buffer): { start: number; shift: number; end: number } | undefined {
   for (let at = bytes.indexOf(END); at >= 0; at = bytes.indexOf(END, at + 1)) {
     if (at + 22 > bytes.length) break;
     const is64 = hasAt(bytes, at - END_64_BYTES, END_64);
@@ -75,7 +78,27 @@ function findDirectory(bytes: Buffer): { start: number; shift: number; end: numb
     if (hasAt(bytes, start, ENTRY) && (shift === 0 || readEntry(bytes, start).offset + shift === 0))
       return { start, shift, end: at + 22 };
   }
-  throw new Error("a zip with no directory");
+  return undefined;
+}
+
+/** Files that no directory lists: they were added to a finished zip or dropped from one, or the zip was cut short. */
+function openUnlisted(bytes: Buffer, allowance: Allowance): Opened {
+  const members: Member[] = [];
+  let used = 0;
+  do {
+    const nameEnd = used + 30 + bytes.readUInt16LE(used + 26);
+    const data = nameEnd + bytes.readUInt16LE(used + 28);
+    const [flags, method] = [bytes.readUInt16LE(used + 6), bytes.readUInt16LE(used + 8)];
+    const hasSizesAfter = (flags & 8) !== 0;
+    const end = hasSizesAfter ? bytes.length : data + bytes.readUInt32LE(used + 18);
+    const expand = METHODS[method];
+    if (!expand || flags & 1 || end > bytes.length || nameEnd === used + 30 || (hasSizesAfter && method === 0))
+      throw new Error("a damaged zip");
+    const [inner, length] = expand(bytes.subarray(data, end), allowance, bytes.readUInt32LE(used + 22));
+    limitEntries(members.push({ label: `zip ${bytes.toString("utf8", used + 30, nameEnd)}`, bytes: inner }));
+    used = hasSizesAfter ? data + length + DESCRIPTOR_BYTES : end;
+  } while (hasAt(bytes, used, "PK\x03\x04"));
+  return { members, used };
 }
 
 function readEntry(bytes: Buffer, at: number): Entry {
