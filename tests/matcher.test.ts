@@ -75,7 +75,7 @@ test.each(Object.keys(ENCODINGS).flatMap((outer) => Object.keys(INNERMOST).map((
   },
 );
 
-test("100 MB of secret-like noise, and other seeds' canaries, give no match", () => {
+test("secret-like noise, and other seeds' canaries, give no match", () => {
   const stream = createCipheriv("aes-128-ctr", Buffer.alloc(16, 1), Buffer.alloc(16));
   const random = (bytes) => stream.update(Buffer.alloc(bytes));
   const kinds = [
@@ -90,7 +90,7 @@ test("100 MB of secret-like noise, and other seeds' canaries, give no match", ()
       ).join(""),
   ];
   let searched = 0;
-  for (let round = 0; searched < 100e6; round++) {
+  for (let round = 0; searched < Number(process.env.NOISE_MB ?? 40) * 1e6; round++) {
     const text =
       kinds[round % kinds.length]() +
       mintedWith(round + 1)

@@ -14,7 +14,7 @@ const RFC_1924_RUN = /[\w!#$%&()*+;<=>?@^`{|}~-]+/g;
 /** What the runs of ASCII85 and base85 in these words hold, at each of the five alignments. */
 export function base85Runs(jumbled: string[]): Buffer[] {
   // Letters and digits alone are base64 or a key: base85 of a secret is all but sure to have other signs.
-  const words = jumbled.filter((word) => /[^\w+/=-]/.test(word));
+  const words = jumbled.flatMap(betweenTags).filter((word) => word.length >= SHORTEST && /[^\w+/=-]/.test(word));
   const unescaped = words.filter((word) => /\\["'\\]/.test(word)).map((word) => word.replace(/\\(.)/g, "$1"));
   const joined = [...words, ...unescaped].join(" ");
   const decode = (pattern: RegExp, values: Uint8Array, spell = (run: string) => run) => {
@@ -31,6 +31,9 @@ export function fromAscii85(text: string): Buffer {
   const [digits = ""] = text.trimStart().replace(/^<~/, "").split("~", 1);
   return fromDigits(withZeros(digits), 0, ASCII85);
 }
+
+/** The cells of a table in HTML are jumbled too, but only by their tags. */
+const betweenTags = (word: string) => word.split(/<\/(?:t[dhr]|li|a|div|span)>(?:<[a-z]+>)?/);
 
 const withZeros = (digits: string) => digits.replaceAll("z", "!!!!!");
 
