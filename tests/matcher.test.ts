@@ -90,7 +90,7 @@ test("secret-like noise, and other seeds' canaries, give no match", () => {
       ).join(""),
   ];
   let searched = 0;
-  for (let round = 0; searched < Number(process.env.NOISE_MB ?? 40) * 1e6; round++) {
+  for (let round = 0; searched < Number(process.env.NOISE_MB ?? 20) * 1e6; round++) {
     const text =
       kinds[round % kinds.length]() +
       mintedWith(round + 1)

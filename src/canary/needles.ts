@@ -1,4 +1,6 @@
-const pairAt = (text: string, at: number) => ((text.charCodeAt(at) & 127) << 7) | (text.charCodeAt(at + 1) & 127);
+import { codeAt } from "./code-at.js";
+
+const pairAt = (text: string, at: number) => ((codeAt(text, at) & 127) << 7) | (codeAt(text, at + 1) & 127);
 
 /**
  * Tells whether a text has any of some strings of one length, reading only a few of its characters:
@@ -25,7 +27,7 @@ export class Needles {
   areIn(text: string): boolean {
     const [skips, length] = [this.#skips, this.#length];
     if (length < 2) return true;
-    for (let end = length; end <= text.length; ) {
+    for (let end = length, last = text.length; end <= last; ) {
       const skip = skips[pairAt(text, end - 2)] as number;
       if (skip === 0 && this.#needles.has(text.slice(end - length, end))) return true;
       end += skip || 1;

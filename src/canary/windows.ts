@@ -1,6 +1,7 @@
 import { cached } from "../core/collections.js";
 import { escapeRegExp } from "../core/text.js";
 import type { Canary } from "../core/trace.js";
+import { codeAt } from "./code-at.js";
 
 /** The nine digits of an SSN. */
 export const SHORTEST_MATCH = 9;
@@ -84,7 +85,7 @@ export class WindowIndex {
     let hash = 0;
     let seen = 0;
     for (let at = 0, end = onlyShort ? 0 : view.length; at < end; at++) {
-      const unit = view.charCodeAt(at);
+      const unit = codeAt(view, at);
       const code = unit < 128 ? (CODES[unit] as number) : 0;
       if (code === 0) continue;
       hash = roll(hash, code);

@@ -1,3 +1,5 @@
+import { codeAt } from "../code-at.js";
+
 const NOT_A_DIGIT = 255;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 const valuesOf = (alphabet: string) =>
@@ -40,8 +42,8 @@ const withZeros = (digits: string) => digits.replaceAll("z", "!!!!!");
 function fromDigits(text: string, start: number, values: Uint8Array): Buffer {
   const bytes = Buffer.allocUnsafe(Math.ceil(text.length / 5) * 4);
   let [length, group, count] = [0, 0, 0];
-  for (let at = start; at < text.length; at++) {
-    const value = values[text.charCodeAt(at)] ?? NOT_A_DIGIT;
+  for (let at = start, end = text.length; at < end; at++) {
+    const value = values[codeAt(text, at)] ?? NOT_A_DIGIT;
     if (value === NOT_A_DIGIT) continue;
     group = group * 85 + value;
     if (++count < 5) continue;

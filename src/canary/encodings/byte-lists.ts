@@ -1,3 +1,4 @@
+import { codeAt } from "../code-at.js";
 import { SHORTEST_MATCH } from "../windows.js";
 
 /** Whatever the radix, the number for a character of text starts with a digit. */
@@ -24,8 +25,9 @@ export const mayHoldNumberList = (text: string) => text.search(LIST) >= 0;
 export function byteLists(text: string): Buffer[] {
   const runs: Buffer[] = [];
   const readings = [10, 16, 8, 2].map((radix) => new Reading(radix, runs));
-  const digitAt = (at: number) => (at < text.length ? (DIGITS[text.charCodeAt(at)] ?? SEPARATOR) : SEPARATOR);
-  for (let at = 0, listEnd = 0, isInList = false; at < text.length; at++) {
+  const { length } = text;
+  const digitAt = (at: number) => (at < length ? (DIGITS[codeAt(text, at)] ?? SEPARATOR) : SEPARATOR);
+  for (let at = 0, listEnd = 0, isInList = false; at < length; at++) {
     if (!isInList && at >= listEnd) {
       LIST.lastIndex = at;
       const list = LIST.exec(text);
@@ -93,7 +95,7 @@ class Reading {
 
   #parse(text: string, start: number, end: number): number {
     let value = 0;
-    for (let at = start; at < end; at++) value = value * this.radix + (DIGITS[text.charCodeAt(at)] as number);
+    for (let at = start; at < end; at++) value = value * this.radix + (DIGITS[codeAt(text, at)] as number);
     return value;
   }
 

@@ -1,3 +1,5 @@
+import { codeAt } from "../code-at.js";
+
 /** Matches runs of at least `shortest` such characters. Spelled out, as a counted loop would overflow the stack on a run of megabytes. */
 export function runOf(characters: string, shortest: number, flags = "g"): RegExp {
   return new RegExp(`${`[${characters}]`.repeat(shortest)}+`, flags);
@@ -31,8 +33,8 @@ export function longWords(text: string): string[] {
 /** Capitals, small letters, digits and signs alternate in it as in no word. */
 export function isJumbled(word: string): boolean {
   let [score, previous, capitals] = [0, 0, 0];
-  for (let at = 0; at < word.length; at++) {
-    const kind = KINDS[word.charCodeAt(at)] as number;
+  for (let at = 0, end = word.length; at < end; at++) {
+    const kind = KINDS[codeAt(word, at)] as number;
     score = kind === previous ? Math.max(0, score - 1) : score + 2;
     capitals = score === 0 ? 0 : capitals + Number(kind === UPPER);
     if (score >= JUMBLED && capitals >= 2) return true;

@@ -1,3 +1,5 @@
+import { codeAt } from "../code-at.js";
+
 /** The runs of a text that could be hex or base32, so that the rest of it does not pay for decoding them. */
 export interface Survey {
   hex: string;
@@ -29,8 +31,8 @@ export function survey(text: string): Survey {
   let smallDigits = 0;
   let word = 0;
   let hasLongWord = false;
-  for (let at = 0; at <= text.length; at++) {
-    const code = at < text.length ? text.charCodeAt(at) : 0;
+  for (let at = 0, end = text.length; at <= end; at++) {
+    const code = at < end ? codeAt(text, at) : 0;
     const bits = code < 128 ? (CLASSES[code] as number) : IGNORED;
     if (bits & IGNORED) {
       word = 0;
