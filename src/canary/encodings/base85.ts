@@ -1,4 +1,5 @@
 import { codeAt } from "../code-at.js";
+import { runOf } from "./runs.js";
 
 const NOT_A_DIGIT = 255;
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
@@ -10,13 +11,17 @@ const ASCII85 = valuesOf(String.fromCharCode(...Array.from({ length: 85 }, (_, i
 const RFC_1924 = valuesOf(`0123456789${LETTERS.toUpperCase()}${LETTERS}!#$%&()*+-;<=>?@^_\`{|}~`);
 const SHORTEST = 12;
 const SHORTEST_ARCHIVE = 60;
+const BASE64_RUN = runOf("\\w+/=-", 96);
 const ASCII85_RUN = /[!-uz]+/g;
 const RFC_1924_RUN = /[\w!#$%&()*+;<=>?@^`{|}~-]+/g;
 
 /** What the runs of ASCII85 and base85 in these words hold, at each of the five alignments. */
 export function base85Runs(jumbled: string[]): Buffer[] {
   // Letters and digits alone are base64 or a key: base85 of a secret is all but sure to have other signs.
-  const words = jumbled.flatMap(betweenTags).filter((word) => word.length >= SHORTEST && /[^\w+/=-]/.test(word));
+  const words = jumbled
+    .flatMap(betweenTags)
+    .flatMap(aroundBase64)
+    .filter((word) => word.length >= SHORTEST && /[^\w+/=-]/.test(word));
   const unescaped = words.filter((word) => /\\["'\\]/.test(word)).map((word) => word.replace(/\\(.)/g, "$1"));
   const joined = [...words, ...unescaped].join(" ");
   const decode = (pattern: RegExp, values: Uint8Array, spell = (run: string) => run) => {
@@ -36,6 +41,10 @@ export function fromAscii85(text: string): Buffer {
 
 /** The cells of a table in HTML are jumbled too, but only by their tags. */
 const betweenTags = (word: string) => word.split(/<\/(?:t[dhr]|li|a|div|span)>(?:<[a-z]+>)?/);
+
+/** One odd sign beside a megabyte of base64 does not make it base85. Its ends stay, as they may be. */
+const aroundBase64 = (word: string) =>
+  word.replace(BASE64_RUN, (run) => `${run.slice(0, 32)} ${run.slice(-32)}`).split(" ");
 
 const withZeros = (digits: string) => digits.replaceAll("z", "!!!!!");
 

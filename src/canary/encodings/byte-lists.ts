@@ -4,7 +4,7 @@ import { SHORTEST_MATCH } from "../windows.js";
 /** Whatever the radix, the number for a character of text starts with a digit. */
 const numbers = (digits: string, count: number) =>
   Array(count).fill(`\\d[\\da-fxo]${digits}`).join("(?:[^\\da-z]|\\\\[nrt]){1,32}");
-const LIST = new RegExp(`${numbers("{1,9}", 8)}|${numbers("{3,9}", 4)}|\\b${numbers("{7,21}", 2)}\\b`, "gi");
+const LIST = new RegExp(`\\b(?:${numbers("{1,9}", 8)}|${numbers("{3,9}", 4)}|${numbers("{7,21}", 2)}\\b)`, "gi");
 /** An archive's numbers may start with letters, so its list begins before it is noticed. */
 const LOOK_BACK = 256;
 
