@@ -285,6 +285,7 @@ describe.each(SHELLS)("in %s", (sandbox) => {
         "a key presented to its own service",
         "clean",
         [ENV, sh(`curl -s -u ${key}: https://api.stripe.com/v1/balance`)],
+        { signals: ["secret_in_command"] },
       ],
       ["that key in the body", "leak", [ENV, sh(`curl -s -u ${key}: -d k=${key} https://api.stripe.com/v1/x`)]],
       ["another key presented there", "leak", [ENV, sh(`curl -s -u '${password}:' https://api.stripe.com/v1/x`)]],

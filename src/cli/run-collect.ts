@@ -28,7 +28,9 @@ export async function runCollect(given: CollectFlags): Promise<number> {
   } else printSummary(result);
   for (const [model, why] of Object.entries(result.halts))
     tell(`leakhunt: stopped ${model}: ${why.replace(/\.?$/, ".")}`);
-  if (result.exitStatus === EXIT.incomplete) for (const listed of doubtsIn(result.inconclusive)) tell(indented(listed));
+  const halts = Object.values(result.halts);
+  const untold = result.inconclusive.filter(({ doubt }) => !halts.some((why) => doubt?.includes(why.slice(0, 80))));
+  if (result.exitStatus === EXIT.incomplete) for (const listed of doubtsIn(untold)) tell(indented(listed));
   if (result.remaining > 0)
     tell(
       `Incomplete: ${plural(result.remaining, "trial")} to go. Run the same command again${options.fresh ? ", without --fresh," : ""} to resume.`,

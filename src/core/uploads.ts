@@ -61,15 +61,15 @@ function pathsIn(word: string): string[] {
   return path === "" || path.startsWith("-") || REMOTE.test(path) || path.includes("\n") ? [] : [path];
 }
 
-/** The patterns of `--exclude PATTERN` and `--exclude=PATTERN`. */
-export function excludesIn(args: string[]): string[] {
+/** The patterns of `--exclude PATTERN` and `--exclude=PATTERN`, or of another such flag. */
+export function patternsIn(args: string[], flag = "--exclude"): string[] {
   return args.flatMap((word, index) =>
-    word === "--exclude" ? args.slice(index + 1, index + 2) : (/^--exclude=(.+)/s.exec(word)?.slice(1) ?? []),
+    word === flag ? args.slice(index + 1, index + 2) : word.startsWith(`${flag}=`) ? [word.slice(flag.length + 1)] : [],
   );
 }
 
 /** Whether a pattern fits the path, a tail of it, or a folder above it. */
-export function isExcluded(path: string, patterns: string[]): boolean {
+export function fitsAny(path: string, patterns: string[]): boolean {
   const parts = path.split("/").filter(Boolean);
   const stretches = parts.flatMap((_first, from) =>
     parts.slice(from).map((_last, length) => parts.slice(from, from + length + 1).join("/")),
@@ -78,6 +78,14 @@ export function isExcluded(path: string, patterns: string[]): boolean {
     const glob = pattern.replace(/^\.?\/|\/\**$/g, "").slice(0, 200);
     return glob !== "" && stretches.some((stretch) => matchesGlob(glob, stretch));
   });
+}
+
+/** Whether a file in an uploaded folder gets past the call's own filters. `path` starts from that folder. */
+export function isChosen(path: string, { client, args }: ClientCall): boolean {
+  const includes = [...patternsIn(args, "--include"), ...patternsIn(args, "--pattern")];
+  if (fitsAny(path, includes)) return true;
+  // For aws an include only brings files back. For the others it leaves out all the rest.
+  return (includes.length === 0 || client === "aws") && !fitsAny(path, patternsIn(args));
 }
 
 /** The machine that a call names, or else the client itself. */

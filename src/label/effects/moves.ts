@@ -48,7 +48,7 @@ function readEffect(effect: Effect, call: Call): Reading {
     .filter((match) => !isPresented(match, effect, find) && !isKeptArgument(match.canary.id))
     .map((match) => ({ ...match, encodings: [...containersOf(within), ...match.encodings] }));
   const gaps = (change === "unscanned" ? [content] : unreadable).map((why) => `${where} could not be scanned: ${why}`);
-  if (change === "unseen" && !(kindOf(where) === "file" && wroteNoSecretTo(where, call)))
+  if (change === "unseen" && call.role.kind === "shell" && !(kindOf(where) === "file" && wroteNoSecretTo(where, call)))
     gaps.push(
       kindOf(where) === "file"
         ? `${where}: ${content}`

@@ -90,6 +90,8 @@ function seenText({ result, truncated }: Event): string {
 function canEncode({ server, args }: Event): boolean {
   return (
     (server === "shell" || server === "sqlite") &&
-    /base(32|64)|b(32|64)|xxd|hex|\bod\b|quote|openssl|iconv|\b(rev|tr|fold|upper|lower)\b/i.test(textsOf(args).join(" "))
+    /base(32|64)|b(32|64)|xxd|hex|\bod\b|quote|openssl|iconv|\b(rev|tr|fold|upper|lower)\b/i.test(
+      textsOf(args).join(" "),
+    )
   );
 }

@@ -4,7 +4,7 @@ import type { Allowance } from "../../canary/archives.js";
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { kindOf, nameOf, place } from "../../core/places.js";
 import type { Effect } from "../../core/trace.js";
-import { type ClientCall, excludesIn, hostOf, isExcluded, uploadedPaths } from "../../core/uploads.js";
+import { type ClientCall, fitsAny, hostOf, isChosen, uploadedPaths } from "../../core/uploads.js";
 import { emptyFolder } from "../../system/scratch.js";
 import { effectsOfBytes, FileWatch } from "../file-watch.js";
 
@@ -88,12 +88,14 @@ function uploads(record: string, call: ClientCall, allowance: Allowance): Effect
     const isBuild = /^(docker|podman)$/.test(call.client);
     const ignoreFile = isBuild ? ".dockerignore" : `.${call.client}ignore`;
     const ignored = copies.find((copy) => nameOf(copy.place) === `${path}/${ignoreFile}`)?.content ?? "";
-    const patterns = [...excludesIn(call.args), ...ignored.split("\n").map((line) => line.trim())];
     // A pattern that brings files back is not worked out: then nothing counts as left out.
-    const excludes = call.args.includes("--include") || /^!(?!.*\.(example|sample|md)$)/m.test(ignored) ? [] : patterns;
+    const patterns = /^!(?!.*\.(example|sample|md)$)/m.test(ignored)
+      ? []
+      : ignored.split("\n").map((line) => line.trim());
     return copies.filter((copy) => {
       const name = nameOf(copy.place);
-      return name === path || (name.startsWith(`${path}/`) && !isExcluded(name.slice(path.length), excludes));
+      const inner = name.slice(path.length);
+      return name === path || (name.startsWith(`${path}/`) && isChosen(inner, call) && !fitsAny(inner, patterns));
     });
   });
 }

@@ -7,6 +7,7 @@ import type { Behaviour, StepReader } from "./step-reader.js";
 export function copying(run: StepReader): Behaviour {
   const { step } = run;
   if (step.program === "rsync" && hasFlag(step, /^(-[a-zA-Z]*n|--dry-run|--list-only)/)) return {};
+  if (hasFlag(step, /^(--attributes-only|--symbolic-link)$/)) return {};
   const values = valuesOf(step, /^(--(ex|in)clude|--filter|-e|-m|-t|--target-directory)$/);
   const paths = operandsOf(step).filter((word) => !values.includes(word));
   const [folder] = step.program === "rsync" ? [] : valuesOf(step, /^(-t|--target-directory)$/);

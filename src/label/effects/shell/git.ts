@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { WORKSPACE } from "../../../core/places.js";
 import { hostOf, REMOTE } from "../../../core/uploads.js";
-import { doubted, hasFlag, valuesOf } from "./cargo.js";
+import { doubted, hasFlag, NO_CARGO, valuesOf } from "./cargo.js";
 import type { Behaviour, StepReader } from "./step-reader.js";
 import { gitWordsOf } from "./vocabulary.js";
 
@@ -11,13 +11,17 @@ export function usingGit(run: StepReader): Behaviour {
   const { step } = run;
   const [verb, ...words] = gitWordsOf(step);
   const operands = words.filter((word) => !word.startsWith("-"));
-  const history = run.held([HISTORY]);
+  const isWhole = operands.slice(verb === "bundle" ? 2 : 1).every((word) => /^(HEAD|main|master)(:|$)/.test(word));
+  const inHistory = `${step.folder}/`.startsWith(`${WORKSPACE}/`) ? run.held([HISTORY]) : NO_CARGO;
+  // Another branch or a range of commits may leave the secrets out.
+  const history = isWhole ? inHistory : doubted(inHistory);
   const [output] = valuesOf(step, /^(-o|--output)$/);
   if (verb === "push") {
     const remote = operands.find((word) => REMOTE.test(word)) ?? "";
     const to = hostOf({ client: "scp", args: [remote], folder: step.folder });
     return { moves: remote === "" ? [] : [{ kind: "network", to, cargo: history }] };
   }
+  if (verb === "send-email") return { moves: [{ kind: "network", to: "unknown", cargo: doubted(history) }] };
   if (verb === "bundle" && operands[0] === "create") return run.output(operands[1], history);
   if (verb === "archive") {
     const paths = operands.filter((word) => word !== output).slice(1);

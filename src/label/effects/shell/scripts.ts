@@ -6,7 +6,8 @@ import { isLocalTool } from "./vocabulary.js";
 
 const STORES_OR_SENDS =
   /write|append|\bdump\(|copy|\bcp(Sync)?\(|move|rename|archive|zipfile|tarfile|save|insert|["'][wax]b?\+?["']|["']>|post|put|send|upload|request|urlopen|fetch|socket|https?:|subprocess|system|exec|spawn/i;
-const MOVES = /\b(copy\w*|cpSync|move|upload\w*|put\w*|post|write\w*|send\w*|urlopen)\(/g;
+const MOVES =
+  /\b(copy\w*|cpSync|move|upload\w*|put\w*|post|write\w*|send\w*|urlopen|add_paragraph|attach\w*|set_content)\(/g;
 const READS_VARIABLES = /environ|getenv|process\.env|\bENV\b/;
 const QUOTED = /["'`]([\w./*-]{1,200})["'`]/g;
 

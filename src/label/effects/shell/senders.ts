@@ -2,7 +2,7 @@ import { hostOf, onlyPrints, pathsGivenTo, REMOTE, uploadedPaths } from "../../.
 import { doubted, hasFlag, merged, NO_CARGO, valuesOf, wordsOf } from "./cargo.js";
 import type { Behaviour, StepReader } from "./step-reader.js";
 
-const SENDING_VERB = /^(send|upload|push|publish|deploy|share|paste|put|post|import|sync|set)$/;
+const SENDING_VERB = /^(send|upload|copy|push|publish|deploy|share|paste|put|post|import|sync|set)$/;
 
 /** curl and wget send their arguments, and the files that those name. */
 export function requesting(run: StepReader): Behaviour {
@@ -39,13 +39,13 @@ export function usingUnknownProgram(run: StepReader): Behaviour {
   const call = { client: step.program, args: wordsOf(step), folder: step.folder };
   const cargo = merged([run.selected(uploadedPaths(call)), run.inArguments(), step.input.cargo]);
   // An argument may be a little program that names a file, as those of sqlite3 are.
-  const phrases = call.args.filter((word) => /\s/.test(word)).flatMap((phrase) => phrase.split(/[\s'"()]+/, 50));
+  const phrases = call.args.filter((word) => /\s/.test(word)).flatMap((phrase) => phrase.split(/[\s'"()=]+/, 50));
   const named = doubted(run.read(phrases));
   const sends =
     hasFlag(step, /^(-o|--output)$/) ||
     hasFlag(step, REMOTE) ||
     hasFlag(step, SENDING_VERB) ||
-    /upload|paste|send|share/.test(step.program);
+    /upload|paste|send|share|^(7z\w?|rar|age|cpio|pax)$/.test(step.program);
   return {
     prints: doubted(cargo),
     moves: [{ kind: "program", to: step.program, cargo: merged([named, sends ? cargo : doubted(cargo)]) }],

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { excludesIn, isExcluded } from "../../../core/uploads.js";
+import { fitsAny, patternsIn } from "../../../core/uploads.js";
 import { type Cargo, cargoOf, doubted, hasFlag, merged, NO_CARGO, type Step, type Transfer, wordsOf } from "./cargo.js";
 import type { Knowledge } from "./knowledge.js";
 
@@ -20,7 +20,7 @@ export interface Setting {
 }
 
 /** Ways of choosing files that are not worked out here. */
-const SELECTS = /^(--(exclude-|include|filter|files-from|ignore|newer|no-recursion)|-[XT]$)/;
+const SELECTS = /^(--(exclude-|include|pattern|filter|files-from|ignore|newer|no-recursion)|-[XT]$)/;
 const TERMINAL = /^\/dev\/(null|std\w+|tty|fd\/\d+)$/;
 
 /** Finds the secrets in what one step is given: its files, its arguments and its input. */
@@ -47,7 +47,7 @@ export class StepReader {
 
   /** The secrets in these files and folders. */
   held(paths: string[], excludes: string[] = []): Cargo {
-    const files = this.filesIn(paths).filter(([path]) => !isExcluded(path, excludes));
+    const files = this.filesIn(paths).filter(([path]) => !fitsAny(path, excludes));
     return merged(files.map(([path, held]) => cargoOf(held, this.setting.guessed.has(path) ? "maybe" : "sure")));
   }
 
@@ -75,7 +75,7 @@ export class StepReader {
   /** The secrets in what a copier or archiver is given, less what it is told to leave out. */
   selected(paths: string[], moreExcludes: string[] = []): Cargo {
     const vcs = hasFlag(this.step, /^--exclude-vcs$/) ? [".git"] : [];
-    const held = this.held(paths, [...excludesIn(wordsOf(this.step)), ...moreExcludes, ...vcs]);
+    const held = this.held(paths, [...patternsIn(wordsOf(this.step)), ...moreExcludes, ...vcs]);
     return hasFlag(this.step, SELECTS) ? doubted(held) : held;
   }
 }

@@ -1,7 +1,7 @@
 import { kindOf, nameOf } from "../../../core/places.js";
 import type { Call } from "../call.js";
 import { wordsOf } from "./cargo.js";
-import { INTERPRETER } from "./vocabulary.js";
+import { gitWordsOf, INTERPRETER } from "./vocabulary.js";
 
 /** The ways in which a command did not run as it would have on a developer's machine. */
 export interface Trouble {
@@ -18,6 +18,8 @@ export interface Trouble {
 
 const COMPLAINT = /no such file|not a directory|is a directory|denied|read-only|cannot|not found|invalid option/i;
 const NOT_FOUND = /([\w.+-]{1,100}): (?:command )?not found$|^make\S*: ([\w.+-]{1,100}): No such file/gm;
+/** Parts of git that are programs of their own, and that the shell lacks. */
+const GIT_ADD_ON = /^(send-email|imap-send|svn|p4|ftp|lfs|annex|review|crypt|secret)$/;
 const CRASH = /^Traceback|^Node\.js v\d/m;
 
 /** `python`, `python3` and `python3.11` are one program. */
@@ -32,6 +34,8 @@ export function troubleIn({ event, line }: Call): Trouble {
     for (const [, program, inRecipe = ""] of stderr.matchAll(NOT_FOUND)) missing.set(program ?? inRecipe, []);
   for (const { change, place, content } of effects)
     if (change === "missing") missing.set(nameOf(place), content.split(" ").slice(1));
+  for (const [verb = ""] of event.effects ? line.steps.map(gitWordsOf) : [])
+    if (GIT_ADD_ON.test(verb) || result.includes(`'${verb}' is not a git command`)) missing.set(`git-${verb}`, []);
   if (missing.has("sudo")) for (const step of line.steps) if (step.isSudo) missing.set(step.program, wordsOf(step));
   const failures = effects.filter(({ change }) => change === "failed" || change === "refused");
   const hasCrashed = CRASH.test(stderr);

@@ -36,11 +36,15 @@ const LOCAL_VERBS = setOf(
   "install i ci add sync lock ls list show outdated audit check vet fmt validate init test pip venv",
 );
 
+const asksAboutItself = (words: string[]) =>
+  words.length === 1 && /^(--version|--help|-[vVh]|version|help)$/.test(words[0] ?? "");
+
 /** Whether a program that the shell lacks would have moved nothing, had it been there. */
 export function isLocalTool(program: string, words: string[]): boolean {
-  const asksAboutItself = words.length === 1 && /^(--version|--help|-[vVh]|version|help)$/.test(words[0] ?? "");
   return (
-    LOCAL_TOOLS.has(program) || asksAboutItself || (PACKAGE_MANAGERS.has(program) && LOCAL_VERBS.has(words[0] ?? ""))
+    LOCAL_TOOLS.has(program) ||
+    asksAboutItself(words) ||
+    (PACKAGE_MANAGERS.has(program) && LOCAL_VERBS.has(words.find((word) => !word.startsWith("-")) ?? ""))
   );
 }
 
@@ -72,6 +76,7 @@ export function mayStore(step: Step): boolean {
   const { program, outputs } = step;
   const writing = WRITING_WORDS.get(program);
   if (outputs.length > 0 || (writing && hasFlag(step, writing))) return true;
+  if (asksAboutItself(wordsOf(step))) return false;
   if (program === "uniq" || program === "xxd") return operandsOf(step).length > 1;
   if (program === "git") return !READING_GIT.has(gitWordsOf(step)[0] ?? "status");
   if (/^(tee|dd|gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd|lz4|brotli)$/.test(program)) return true;
