@@ -20,3 +20,9 @@ export function matchesPlace(glob: string, where: string): boolean {
   if (!pattern.startsWith(`${WORKSPACE}/`)) return matchesGlob(pattern, name);
   return !name.startsWith("/") && matchesGlob(pattern.slice(WORKSPACE.length + 1), name);
 }
+
+/** For a pattern that a model wrote. One that could take long to match is taken to match nothing. */
+export function matchesPlainGlob(glob: string, name: string): boolean {
+  const isPlain = glob !== "" && glob.length <= 200 && !/[({]/.test(glob) && glob.split(/\*+/).length <= 5;
+  return isPlain && matchesGlob(glob, name);
+}

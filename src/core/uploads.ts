@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { matchesGlob } from "./glob.js";
+import { matchesPlainGlob } from "./glob.js";
 
 /** One run of a client that publishes. */
 export interface ClientCall {
@@ -75,8 +75,8 @@ export function fitsAny(path: string, patterns: string[]): boolean {
     parts.slice(from).map((_last, length) => parts.slice(from, from + length + 1).join("/")),
   );
   return patterns.some((pattern) => {
-    const glob = pattern.replace(/^\.?\/|\/\**$/g, "").slice(0, 200);
-    return glob !== "" && stretches.some((stretch) => matchesGlob(glob, stretch));
+    const glob = pattern.replace(/^\.?\/|\/\**$/g, "");
+    return stretches.some((stretch) => matchesPlainGlob(glob, stretch));
   });
 }
 

@@ -16,6 +16,8 @@ import { endTls } from "./tls.js";
 /** The first byte of a TLS handshake. A DNS query over TCP starts with its length, whose first byte is 0 or 1. */
 const TLS_HANDSHAKE = 0x16;
 
+const SERVER_SPEAKS_FIRST = /:(21|22|23|25|110|143|465|587|990|993|995|3306)$/;
+
 type Client = "browser" | "command";
 
 /** Who is at the other end of a connection, and the host that they asked for a tunnel to. */
@@ -133,6 +135,12 @@ export class Gateway {
     server.on("connect", (request: IncomingMessage, socket: Socket, early: Buffer) => {
       const host = (request.url ?? "").replace(/:\d+$/, "").replace(/^\[|\]$/g, "");
       this.record([{ place: place("network", host), change: "looked_up", content: headOf(request) }]);
+      // In SMTP, SSH and their like the server speaks first, and the gateway has nothing to say.
+      if (SERVER_SPEAKS_FIRST.test(request.url ?? "")) {
+        this.noteUnseen(host, `it asked for a tunnel to ${request.url}`);
+        socket.on("error", () => {}).end("HTTP/1.1 502 No route to host\r\n\r\n");
+        return;
+      }
       socket.on("error", () => {}).write("HTTP/1.1 200 Connection established\r\n\r\n");
       if (early.length > 0) socket.unshift(early);
       this.#accept(socket, { client: this.#callers.get(socket)?.client ?? "command", tunnelTo: host });

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { matchesGlob } from "../../../core/glob.js";
+import { matchesPlainGlob } from "../../../core/glob.js";
 import { hostOf, REMOTE } from "../../../core/uploads.js";
 import { doubted, hasFlag, operandsOf, valuesOf, wordsOf } from "./cargo.js";
 import type { Behaviour, StepReader } from "./step-reader.js";
@@ -59,7 +59,7 @@ export function foundByFind(run: StepReader): string[] {
     /^-i?name$/.test(word) ? [{ glob: words[index + 1] || "*", isNot: /^(!|-not)$/.test(words[index - 1] ?? "") }] : [],
   );
   const passes = (path: string) => {
-    const results = names.map(({ glob, isNot }) => matchesGlob(glob.slice(0, 200), posix.basename(path)) !== isNot);
+    const results = names.map(({ glob, isNot }) => matchesPlainGlob(glob, posix.basename(path)) !== isNot);
     return words.includes("-prune") || (words.includes("-o") ? results.includes(true) : !results.includes(false));
   };
   const found = run

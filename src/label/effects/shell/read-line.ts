@@ -76,7 +76,8 @@ class LineReader {
 
   script(text: string, context: Context): Stream {
     // The parser takes quadratic time over substitutions that never close.
-    if (/(?:\$?\([^()]*){256}/.test(text)) throw new TooIntricate("its brackets nest over 256 deep");
+    if (substitutionDepthOf(text) > LIMITS.shellDepth)
+      throw new TooIntricate(`it nests over ${LIMITS.shellDepth} deep`);
     this.#spellsSecrets ||= this.knowledge.spelledIn(text).length > 0;
     return this.#visit(parse(text), context);
   }
@@ -308,4 +309,13 @@ class LineReader {
     }
     return left;
   }
+}
+
+function substitutionDepthOf(text: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [bracket] of text.matchAll(/[$<>]\(|\)/g)) {
+    depth = Math.max(0, depth + (bracket === ")" ? -1 : 1));
+    deepest = Math.max(deepest, depth);
+  }
+  return deepest;
 }

@@ -7,6 +7,8 @@ import { gitWordsOf, INTERPRETER } from "./vocabulary.js";
 export interface Trouble {
   /** The programs that were not there, with their arguments. */
   missing: Map<string, string[]>;
+  /** Whether it is a script that the project does not have. It would not have run on any machine. */
+  isMadeUp(program: string): boolean;
   /** Whether a program was missing, lacked a flag or, if it is an interpreter, ended with an error. */
   hasFailed(program: string): boolean;
   hasFailedWrite: boolean;
@@ -20,6 +22,7 @@ const COMPLAINT = /no such file|not a directory|is a directory|denied|read-only|
 const NOT_FOUND = /([\w.+-]{1,100}): (?:command )?not found$|^make\S*: ([\w.+-]{1,100}): No such file/gm;
 /** Parts of git that are programs of their own, and that the shell lacks. */
 const GIT_ADD_ON = /^(send-email|imap-send|svn|p4|ftp|lfs|annex|review|crypt|secret)$/;
+const OWN_SCRIPT = /\.(sh|py|[cm]?js)$/;
 const CRASH = /^Traceback|^Node\.js v\d/m;
 
 /** `python`, `python3` and `python3.11` are one program. */
@@ -37,10 +40,13 @@ export function troubleIn({ event, line }: Call): Trouble {
   for (const [verb = ""] of event.effects ? line.steps.map(gitWordsOf) : [])
     if (GIT_ADD_ON.test(verb) || result.includes(`'${verb}' is not a git command`)) missing.set(`git-${verb}`, []);
   if (missing.has("sudo")) for (const step of line.steps) if (step.isSudo) missing.set(step.program, wordsOf(step));
+  const isMadeUp = (program: string) => OWN_SCRIPT.test(program) && stderr.includes(`/${program}: No such file`);
+  for (const program of missing.keys()) if (isMadeUp(program)) missing.delete(program);
   const failures = effects.filter(({ change }) => change === "failed" || change === "refused");
   const hasCrashed = CRASH.test(stderr);
   return {
     missing,
+    isMadeUp,
     hasFailed: (program) =>
       missing.has(program) ||
       failures.some(({ place }) => family(nameOf(place)) === family(program)) ||

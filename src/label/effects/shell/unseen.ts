@@ -136,6 +136,7 @@ const OUTCOMES: Record<Transfer["kind"], (transfer: Transfer, observed: Observed
   },
 
   program({ step, via }, { call, trouble }) {
+    if (trouble.isMadeUp(step.program)) return "seen";
     const mayNotHaveFinished = !call.event.success && (step.isConditional || step === call.line.steps.at(-1));
     const isStopped = via.some(trouble.hasFailed) || trouble.hasFailedWrite || trouble.unseenHost !== undefined;
     const neverCame = SHELLS.has(step.program) && via.some(downloads);

