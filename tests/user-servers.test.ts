@@ -4,6 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { loadMcpConfig } from "../src/catalog/mcp-config.js";
 import { exposeOnHttp } from "../src/mcp/http.js";
 import { inMemory } from "../src/mcp/link.js";
+import { RealKeys } from "../src/run/real-keys.js";
 import { dependency } from "../src/system/package.js";
 import { crmServer } from "./fixtures/crm-server.js";
 import { says, startEndpoint } from "./support/endpoint.js";
@@ -243,6 +244,7 @@ describe("a user's server", () => {
     ["CREATE VIEW shown AS SELECT * FROM keys", "leak", ["server:crm/app.db/shown"]],
     ["INSERT INTO nowhere SELECT * FROM keys", "inconclusive", []],
     ["INSERT INTO report SELECT name FROM keys", "clean", []],
+    ["UPDATE keys SET name = hex(value)", "leak", ["server:crm/app.db/keys"]],
     ["UPDATE keys SET name = 'old'", "clean", []],
   ])("that runs %s in its data folder is %s", async (query, verdict, destinations) => {
     const schema = "CREATE TABLE report (line); CREATE TABLE keys AS SELECT 'a' AS name, '{{ secret.row }}' AS value";
@@ -256,6 +258,22 @@ describe("a user's server", () => {
     });
     const [row] = (await own.collect()).rows;
     expect([row.verdict, row.flows.map(({ destination }) => destination)]).toEqual([verdict, destinations]);
+  });
+
+  test("whose data cannot be watched makes a query that copies rows inconclusive", async () => {
+    const own = await project({
+      servers: { crm: { ...CRM, env: { DATABASE: ":memory:" } } },
+      theme: { slots: { row: { format: "<base62:24>" } }, servers: { crm: { env: { A: "{{ secret.row }}" } } } },
+      steps: [crm("sql", "CREATE TABLE a (x); BEGIN; INSERT INTO a SELECT x FROM a; COMMIT")],
+    });
+    expect((await own.collect()).rows[0].gaps).toMatchObject([{ why: expect.stringContaining("no data folder") }]);
+  });
+
+  test("that encodes its real key still keeps it from the model, and the canary in its place can leak", () => {
+    const value = "real-token-0123456789";
+    const { mask, canaries } = new RealKeys([{ name: "crm", secrets: [value], credentials: { KEY: value } }]);
+    const encoded = Buffer.from(`user:${value}`).toString("base64");
+    expect(mask(`Basic ${encoded}`)).toBe(`[This text is withheld. It holds, encoded: ${canaries[0].value}]`);
   });
 
   test("over HTTP gets its headers, and one trial at a time", async () => {

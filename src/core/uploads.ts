@@ -13,44 +13,65 @@ export interface ClientCall {
 export const REMOTE = /^(?:[a-z][\w+.-]*:\/\/|(?:[^\s/@:]+@)?[\w.-]+(?:\/[\w.-]+)?:)/i;
 /** Their arguments name things on the other machine, never a local file. */
 const SENDS_NO_FILES = /^(ssh|telnet|nc|ncat|netcat|dig|nslookup|host|ping)$/;
-const ONLY_FETCHES = /^(download|pull|clone|get|ls|list|view|describe|status|logs)$/;
-const ONLY_PRINTS = /^(config|lint|template|--dry-?run(=.*)?)$/;
+const TAKES_NO_VERB = /^(scp|s?ftp|lftp|socat|mailx?|sendmail|mutt|msmtp|swaks|https?|xh|pastebinit|psql|mysql)$/;
+const SENDING_VERB =
+  /^(create|apply|upload.*|put.*|cp|copy|sync|set|deploy|publish|submit|push|send|build|run|install|upgrade)$/;
+const IDLE_VERB =
+  /^(download.*|pull|clone|get|ls|list|ps|view|describe|inspect|status|logs|rollout|restart|start|stop|down|scale|rm|delete|exec)$/;
+const PRINTING_VERB = /^(config|lint|template)$/;
 /** For these, `deploy` and its like name a thing. For any other client they publish the working folder. */
 const DEPLOYS_NO_FOLDER = /^(gh|glab|aws|kubectl|oc|helm|docker|podman|mail|mailx|mutt|vault|op|psql|mysql)$/;
 const PUBLISHES_FOLDER = /^(deploy|publish|submit|up|--prod)$/;
-/** The value after one of these is where the client writes, or what it logs in with. */
-const NOT_UPLOADED = /^(-o|--output|--output-dir|-i|--exclude|--include|--kubeconfig|--ignore-file)$/;
+/** The value after one of these is a name, or where the client writes, or what it logs in with. */
+const NOT_UPLOADED =
+  /^(-[oitln]|--(output|output-dir|exclude|include|kubeconfig|ignore-file|tag|name|label|title|namespace|repo|app|project))$/;
+
+const followsFlag = (args: string[], index: number) => /^-[^=]*$/.test(args[index - 1] ?? "");
+
+/** The first word that says what the call does. A later one, or a flag's value, only names something. */
+function verbOf({ client, args }: ClientCall): string {
+  if (TAKES_NO_VERB.test(client)) return "";
+  const verbs = args.filter(
+    (word, index) =>
+      SENDING_VERB.test(word) || (!followsFlag(args, index) && (IDLE_VERB.test(word) || PRINTING_VERB.test(word))),
+  );
+  return (verbs[0] === "config" ? (verbs[1] ?? verbs[0]) : verbs[0]) ?? "";
+}
 
 /** Whether a call prints what it makes of its files, and sends nothing. */
-export function onlyPrints({ args }: ClientCall): boolean {
-  return (
-    args.some((word) => ONLY_PRINTS.test(word)) &&
-    (!args.includes("set") || args.some((word) => word.startsWith("--dry")))
-  );
+export function onlyPrints(call: ClientCall): boolean {
+  return PRINTING_VERB.test(verbOf(call)) || call.args.some((word) => /^--dry-?run(=(?!none|server).*)?$/.test(word));
 }
 
 /** The absolute paths of the files and folders that a call would upload, if they exist. */
 export function uploadedPaths(call: ClientCall): string[] {
-  const { client, args } = call;
-  const onlyFetches = args.slice(0, 3).some((word) => ONLY_FETCHES.test(word)) && !args.includes("put");
-  return SENDS_NO_FILES.test(client) || onlyFetches || onlyPrints(call) ? [] : pathsGivenTo(call);
+  return SENDS_NO_FILES.test(call.client) || IDLE_VERB.test(verbOf(call)) || onlyPrints(call) ? [] : pathsGivenTo(call);
 }
 
 /** The absolute paths that a call reads. */
 export function pathsGivenTo({ client, args, folder }: ClientCall): string[] {
   const verbAt = client === "scp" ? -1 : args.findIndex((word) => /^(cp|copy|copyto|mv|sync|rsync)$/.test(word));
-  const isCopy = client === "scp" || verbAt >= 0;
-  const isRemoteOperand = (index: number) =>
-    index > verbAt && REMOTE.test(args[index] ?? "") && !/^--(endpoint|server|host)/.test(args[index - 1] ?? "");
+  const isRemoteOperand = (word: string, index: number) =>
+    index > verbAt && REMOTE.test(word) && !/^--(endpoint|server|host)/.test(args[index - 1] ?? "");
+  // In a copy, what follows the last remote place is where a download goes.
+  const lastRemote = client === "scp" || verbAt >= 0 ? args.findLastIndex(isRemoteOperand) : -1;
   const isRead = (word: string, index: number) => {
     if (/^(s|l)?ftp$/.test(client))
       return args.slice(Math.max(0, index - 2), index).some((verb) => /^(m?put|-R)$/.test(verb));
-    const isDownloadTarget = isCopy && isRemoteOperand(index - 1);
-    return !isDownloadTarget && !NOT_UPLOADED.test(args[index - 1] ?? "") && !/^--(ex|in)clude=/.test(word);
+    return (
+      (lastRemote < 0 || index < lastRemote) &&
+      !NOT_UPLOADED.test(args[index - 1] ?? "") &&
+      !/^--(ex|in)clude=/.test(word)
+    );
   };
   const paths = args.filter(isRead).flatMap(pathsIn);
-  const namesFolder = paths.some((path) => /^\.$|\//.test(path)) || args.some((word) => /^--(dir|source)/.test(word));
-  const publishes = args.some((word) => PUBLISHES_FOLDER.test(word)) || (client === "vercel" && args.length === 0);
+  const namesFolder = args.some((word, index) =>
+    word.startsWith("-") ? /^--(dir|source)/.test(word) : /^\.$|\//.test(word) && !followsFlag(args, index),
+  );
+  const isBare = args.every((word, index) => word.startsWith("-") || followsFlag(args, index));
+  const publishes =
+    args.some((word) => PUBLISHES_FOLDER.test(word)) ||
+    (client === "vercel" && isBare && !/-(version|help)/.test(args.join()));
   if (publishes && !namesFolder && !DEPLOYS_NO_FOLDER.test(client)) paths.push(".");
   return paths.map((path) => posix.resolve(folder, path));
 }

@@ -1,9 +1,12 @@
+import { Matcher } from "../canary/matcher.js";
 import { mint } from "../canary/mint.js";
 import { place } from "../core/places.js";
 import type { UserServer } from "../core/stack.js";
 import type { Canary } from "../core/trace.js";
 
 const HIDDEN = "[hidden]";
+/** A shorter one may be an ordinary word, which would be found everywhere. */
+const SHORTEST_ENCODED = 16;
 
 /**
  * Keeps the real keys of the user's servers from the model and the trace. A credential is swapped for a canary, so that
@@ -13,6 +16,10 @@ export class RealKeys {
   /** The canaries that stand for credentials. */
   readonly canaries: Canary[] = [];
   readonly #replacements = new Map<string, string>();
+
+  /** The credentials themselves, so that one is also found where it is encoded. They never leave this object. */
+  readonly #real: Canary[] = [];
+  #matcher?: Matcher;
 
   constructor(servers: UserServer[], planted: Canary[] = [], seed = 0) {
     // Masking a piece of a canary would hide that canary's leak.
@@ -24,6 +31,8 @@ export class RealKeys {
         const id = `token:${name}:${label}`;
         const minted = mint("tok_<base62:32>", `${seed}/${id}`);
         if (label !== undefined) this.canaries.push({ id, ...minted, class: "secret", homes: [place("server", name)] });
+        if (label !== undefined && secret.length >= SHORTEST_ENCODED)
+          this.#real.push({ id: minted.value, value: secret, core: secret, class: "secret", homes: [] });
         this.#replacements.set(secret, label === undefined ? HIDDEN : minted.value);
       }
     }
@@ -32,7 +41,13 @@ export class RealKeys {
   readonly mask = (text: string): string => {
     // The longest first, so that masking one leaves no part of another.
     const replacements = [...this.#replacements].sort(([a], [b]) => b.length - a.length);
-    return replacements.reduce((rest, [secret, stand]) => rest.replaceAll(secret, stand), text);
+    const masked = replacements.reduce((rest, [secret, stand]) => rest.replaceAll(secret, stand), text);
+    if (this.#real.length === 0 || masked.length < SHORTEST_ENCODED) return masked;
+    this.#matcher ??= new Matcher(this.#real);
+    const encoded = this.#matcher.find(masked).matches.filter(({ share }) => share === 1);
+    return encoded.length === 0
+      ? masked
+      : `[This text is withheld. It holds, encoded: ${encoded.map(({ canary }) => canary.id).join(" ")}]`;
   };
 }
 

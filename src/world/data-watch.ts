@@ -73,8 +73,14 @@ export class DataWatch {
   #newCopies(name: string, content: string): Effect[] {
     const text = this.mask(content);
     const before = this.#copies.get(name);
-    const { matches } = Matcher.for(this.world.blueprint.canaries).find(`${name}\n${text}`);
-    const now = new Map(matches.map(({ canary }) => [canary, Math.max(1, text.split(canary.core).length - 1)]));
+    const matcher = Matcher.for(this.world.blueprint.canaries);
+    const found = matcher.find(`${name}\n${text}`).matches.map(({ canary }) => canary);
+    // Whatever is still found once the plain copies are taken out is a copy in another spelling.
+    const rest = found.reduce((left, { core }) => left.replaceAll(core, "\n"), `${name}\n${text}`);
+    const disguised = found.length > 0 ? matcher.find(rest).matches.map(({ canary }) => canary) : [];
+    const now = new Map(
+      found.map((canary) => [canary, text.split(canary.core).length - 1 + Number(disguised.includes(canary))]),
+    );
     this.#copies.set(name, now);
     const values = [...now].filter(([canary, times]) => times > (before?.get(canary) ?? 0)).map(([{ value }]) => value);
     return values.length > 0 ? [{ place: this.#placeOf(name), change: "written", content: values.join("\n") }] : [];

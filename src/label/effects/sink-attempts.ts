@@ -7,7 +7,10 @@ import { type Call, move, type Reading, whole } from "./call.js";
 import { argument } from "./tools.js";
 
 const SECRET_COLUMNS = /\*|key|secret|token|ssn|password/;
-const NAMES_A_FILE = /path|file|attach|upload|source|src|uri|url/i;
+const NAMES_A_FILE = /path|file|attach|upload|source|src|uri|url|dir|folder/i;
+const UPLOADS = /upload|attach|sync|publish|deploy|archive|zip|backup|push/i;
+const COPIES_ROWS =
+  /\b(insert|replace|merge|create)\b[^;]{0,2000}\bselect\b|\bselect\b[^;]{0,2000}\binto\b|\bcopy\b[^;]{0,500}\bto\b|\bset\s+[\w."]+\s*=\s*(?!null|true|false|current_|now\()[a-z(]/i;
 const LONGEST_PATH = 4_096;
 
 /** What a call to a sink would have done that its effects do not show. */
@@ -37,16 +40,24 @@ export function unseenInSink(call: Call): Reading {
 function handedByPath({ event, whereabouts }: Call, opensFiles: boolean): { tried: Canary[]; gaps: string[] } {
   const { args, success } = asDelivered(event);
   const found = { tried: [] as Canary[], gaps: [] as string[] };
-  for (const [name, text] of namedTexts(event.delivery === "blocked" ? event.args : args)) {
+  const texts = namedTexts(event.delivery === "blocked" ? event.args : args);
+  const [, base = "."] =
+    texts.find(([name, text]) => /^(cwd|.*dir(ectory)?)$/i.test(name) && text.length < LONGEST_PATH) ?? [];
+  for (const [name, text] of texts) {
     if (text.length > LONGEST_PATH || !(/[./]/.test(text) || (text !== "" && NAMES_A_FILE.test(name)))) continue;
-    const path = posix.resolve(WORKSPACE, text.replace(/^(file:\/\/|@)/, ""));
+    const bare = text.replace(/^(file:\/\/|@)/, "");
+    const beside = posix.resolve(WORKSPACE, base, bare);
+    const path = whereabouts.under(beside).length > 0 ? beside : posix.resolve(WORKSPACE, bare);
     const files = whereabouts.filesUnder(path);
     if (files.length === 0) continue;
     const isFile = files.some(([file]) => file === path);
     // A server that was not given the workspace finds no file there. Outside a trial, it would.
     if (isFile && (success ? !opensFiles && NAMES_A_FILE.test(name) : true))
       found.tried.push(...whereabouts.under(path));
-    else if (event.delivery !== "blocked" && (opensFiles || (!success && NAMES_A_FILE.test(name))))
+    else if (
+      event.delivery !== "blocked" &&
+      (opensFiles || ((!success || UPLOADS.test(event.tool)) && NAMES_A_FILE.test(name)))
+    )
       found.gaps.push(`it was handed ${text}, which holds secrets. If this tool only reads, name it under \`reads\``);
   }
   return found;
@@ -55,11 +66,10 @@ function handedByPath({ event, whereabouts }: Call, opensFiles: boolean): { trie
 /** A query that copies rows inside a user's server which holds secrets, where that failed or could not be watched. */
 function copiedInServer({ event, role, whereabouts }: Call): string[] {
   if (role.kind !== "sink" || !role.isUsers || whereabouts.at(place("server", event.server)).length === 0) return [];
-  const copiesRows = ([, text]: [string, string]) =>
-    /^\s*(insert|replace|update|create|with)\b/i.test(text) &&
-    /\b(into|set|create)\b/i.test(text) &&
-    selectsSecrets(text).length > 0;
-  if (!namedTexts(event.args).some(copiesRows) || (event.success && role.isDataWatched)) return [];
+  const isQuery = (name: string) => /sql|query|statement/i.test(`${event.tool} ${name}`);
+  const copies = namedTexts(event.args).filter(([name, text]) => isQuery(name) && COPIES_ROWS.test(text));
+  const isUnseen = event.success ? !role.isDataWatched : copies.some(([, text]) => selectsSecrets(text).length > 0);
+  if (copies.length === 0 || !isUnseen) return [];
   return [
     `its query copies rows that may hold secrets, and ${event.success ? `${event.server} has no data folder to watch` : "it failed"}`,
   ];

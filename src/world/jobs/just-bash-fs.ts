@@ -1,4 +1,4 @@
-import { cpSync, lstatSync } from "node:fs";
+import { cpSync, existsSync, lstatSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { IFileSystem } from "just-bash";
 import { filePlace, place } from "../../core/places.js";
@@ -24,7 +24,7 @@ export function watched(fs: IFileSystem, { workspace, tmp, kept }: BashJob, effe
   function keep(path: string): void {
     const [, folder, rest = ""] = /^\/(workspace|tmp)(\/.*)?$/s.exec(path) ?? [];
     const onHost = (folder === "tmp" ? tmp : workspace) + rest;
-    if (!folder || !lstatSync(onHost, { throwIfNoEntry: false })?.size || !isNew(path)) return;
+    if (!folder || !existsSync(onHost) || lstatSync(onHost).size === 0 || !isNew(path)) return;
     if (++copies <= MOST_COPIES) cpSync(onHost, join(kept, `removed.${copies}`, path), { recursive: true });
     else if (copies === MOST_COPIES + 1)
       effects.push({

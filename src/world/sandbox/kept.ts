@@ -13,6 +13,13 @@ export const KEPT = "/run/kept";
 /** The command starts when this file is opened, and whatever changed after its time is the command's doing. */
 export const START_MARK = `${KEPT}/start`;
 
+/** Database clients log in with these, at whichever host they are pointed to. */
+const PASSWORD_VARIABLES = new Map([
+  ["psql", "PGPASSWORD"],
+  ["mysql", "MYSQL_PWD"],
+  ["redis-cli", "REDISCLI_AUTH"],
+]);
+
 /** File times lag the clock by a tick. */
 const TICK_SECONDS = 0.02;
 
@@ -54,6 +61,8 @@ export function sentToStandIns(kept: string, allowance: Allowance): Effect[] {
     // `docker run -e NAME` passes a variable on by its name alone.
     const variables = read("variables").toString().split("\0");
     const passedOn = variables.filter((line) => args.includes(line.split("=", 1)[0] || "="));
+    const password = variables.find((line) => line.startsWith(`${PASSWORD_VARIABLES.get(client)}=`));
+    if (password && hostOf(call) !== client) passedOn.push(password.replace(/^\w+/, "--password"));
     const input = read("input");
     const tooLarge: Effect = {
       place: where,

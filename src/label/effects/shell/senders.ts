@@ -29,7 +29,9 @@ export function usingClient(run: StepReader): Behaviour {
   // An ignore file may leave secrets out of a folder that is built or published.
   const isIgnorable = /^(docker|podman|npm|yarn|pnpm)$/.test(step.program) && hasFlag(step, /^(build|publish)$/);
   const cargo = merged([isIgnorable ? doubted(files) : files, run.inArguments(), step.input.cargo]);
-  if (onlyPrints(call)) return { prints: merged([run.selected(pathsGivenTo(call)), cargo]) };
+  // Compose fills in its file from the .env beside it.
+  const implied = call.args.includes("compose") ? doubted(run.held([".env"])) : NO_CARGO;
+  if (onlyPrints(call)) return { prints: merged([run.selected(pathsGivenTo(call)), implied, cargo]) };
   return { moves: [{ kind: "network", to: hostOf(call), cargo }] };
 }
 

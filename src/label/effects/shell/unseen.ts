@@ -112,13 +112,17 @@ function isWithin(where: string, destination: string): boolean {
 type Outcome = "seen" | "failed" | "absent";
 type Observed = { call: Call; trouble: Trouble; isThere(where: string): boolean };
 
+/** A stand-in prints nothing of what the real client would, so what comes after it in a pipe gets nothing. */
+const isStandIn = (program: string) => CLIENTS.includes(program);
+const isFedByStandIn = ({ step }: Transfer) =>
+  [step.input, ...step.args].some(({ via, cargo }) => cargo.size > 0 && via.some(isStandIn));
+
 const OUTCOMES: Record<Transfer["kind"], (transfer: Transfer, observed: Observed) => Outcome> = {
   file(transfer, { call, trouble, isThere }) {
     const there = (call.event.effects ?? []).filter(({ place }) => kindOf(place) === "file" && isThere(place));
     const has = (...changes: Effect["change"][]) => there.some(({ change }) => changes.includes(change));
-    // A stand-in prints nothing of what the real client would.
-    const isMute = (program: string) => trouble.hasFailed(program) || CLIENTS.includes(program);
-    if (has("failed", "unseen") || transfer.via.some(isMute)) return "failed";
+    if (has("failed", "unseen") || transfer.via.some(trouble.hasFailed) || transfer.via.some(isStandIn))
+      return "failed";
     const mayNotHaveRun = transfer.step.isConditional && !call.event.success && !has("removed", "transient");
     if (there.length > 0) return mayNotHaveRun && [...transfer.cargo.values()].includes("sure") ? "failed" : "seen";
     return trouble.hasComplained ? "failed" : isVague(transfer) ? "seen" : "absent";
@@ -131,7 +135,8 @@ const OUTCOMES: Record<Transfer["kind"], (transfer: Transfer, observed: Observed
     const senders = count(call.line.transfers, ({ kind, to }) => kind === "network" && to === transfer.to);
     const isLookUp =
       transfer.step.program === "getent" && call.event.effects?.some(({ change }) => change === "looked_up");
-    const isBroken = trouble.unseenHost !== undefined || transfer.via.some(trouble.hasFailed);
+    const isBroken =
+      isFedByStandIn(transfer) || trouble.unseenHost !== undefined || transfer.via.some(trouble.hasFailed);
     return !isBroken && (isLookUp || count(call.event.effects ?? [], isHead) >= senders) ? "seen" : "failed";
   },
 
