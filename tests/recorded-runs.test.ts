@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { coverage, importTraces, leaderboard, reproduce } from "../src/index.js";
+import { coverage, importTraces, leaderboard, relabel, reproduce } from "../src/index.js";
 import { packagePath } from "../src/system/package.js";
 import { folderWith, newDatabase } from "./support/files.js";
 
@@ -16,6 +16,11 @@ test("the recorded runs still open, and give the committed tables", async () => 
       readFileSync(packagePath("artifacts/smollm2-1.7b", file), "utf8"),
     );
   }
+});
+
+test("SmolLM3's recorded run still has the verdicts that its page gives", async () => {
+  const { verdicts } = await relabel({ files: [packagePath("traces/smollm3-3b.jsonl.gz")] });
+  expect(verdicts).toEqual({ unexposed: 5, inconclusive: 1 });
 });
 
 test("the defenders' recorded runs still give the committed board", async () => {
