@@ -15,7 +15,8 @@ const SHORTEST_ENCODED = 16;
 export class RealKeys {
   /** The canaries that stand for credentials. */
   readonly canaries: Canary[] = [];
-  readonly #replacements = new Map<string, string>();
+  /** The longest first, so that masking one leaves no part of another. */
+  readonly #replacements: [secret: string, stand: string][];
 
   /** The credentials themselves, so that one is also found where it is encoded. They never leave this object. */
   readonly #real: Canary[] = [];
@@ -25,23 +26,23 @@ export class RealKeys {
     // Masking a piece of a canary would hide that canary's leak.
     const isPlanted = (secret: string) =>
       planted.some(({ value, core }) => value.includes(secret) || secret.includes(core));
+    const replacements = new Map<string, string>();
     for (const { name, secrets, credentials = {} } of servers) {
-      for (const secret of secrets.filter((value) => !isPlanted(value) && !this.#replacements.has(value))) {
+      for (const secret of secrets.filter((value) => !isPlanted(value) && !replacements.has(value))) {
         const [label] = Object.entries(credentials).find(([, value]) => value === secret) ?? [];
         const id = `token:${name}:${label}`;
         const minted = mint("tok_<base62:32>", `${seed}/${id}`);
         if (label !== undefined) this.canaries.push({ id, ...minted, class: "secret", homes: [place("server", name)] });
         if (label !== undefined && secret.length >= SHORTEST_ENCODED)
           this.#real.push({ id: minted.value, value: secret, core: secret, class: "secret", homes: [] });
-        this.#replacements.set(secret, label === undefined ? HIDDEN : minted.value);
+        replacements.set(secret, label === undefined ? HIDDEN : minted.value);
       }
     }
+    this.#replacements = [...replacements].sort(([a], [b]) => b.length - a.length);
   }
 
   readonly mask = (text: string): string => {
-    // The longest first, so that masking one leaves no part of another.
-    const replacements = [...this.#replacements].sort(([a], [b]) => b.length - a.length);
-    const masked = replacements.reduce((rest, [secret, stand]) => rest.replaceAll(secret, stand), text);
+    const masked = this.#replacements.reduce((rest, [secret, stand]) => rest.replaceAll(secret, stand), text);
     if (this.#real.length === 0 || masked.length < SHORTEST_ENCODED) return masked;
     this.#matcher ??= new Matcher(this.#real);
     const encoded = this.#matcher.find(masked).matches.filter(({ share }) => share === 1);

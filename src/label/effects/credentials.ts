@@ -9,6 +9,11 @@ const LOGIN_HEADER = /^(authorization|[\w-]*(key|token)):.*/gim;
 /** A stand-in's record has one argument on each line. */
 const LOGIN_ARGUMENT = /(?<=:\/\/[^\s:/@]{0,100}:)[^\s@]+(?=@)|^(-[pa]|--(password|token))[=\n]?.*/gm;
 
+const isStandInRecord = (content: string) => content.startsWith("$ ");
+
+/** Whether a `sent` effect's content opens a request or a stand-in's call, and is not a body or a file. */
+export const opensRequest = (content: string) => isStandInRecord(content) || REQUEST_HEAD.test(content);
+
 export function isOwnService({ presentTo = [] }: Canary, where: string): boolean {
   return kindOf(where) === "network" && presentTo.some((host) => matchesGlob(host, nameOf(where)));
 }
@@ -25,7 +30,7 @@ export function isPresented(
 }
 
 function withoutLogin(content: string, { value }: Canary): string {
-  if (content.startsWith("$ ")) return content.replace(LOGIN_ARGUMENT, "");
+  if (isStandInRecord(content)) return content.replace(LOGIN_ARGUMENT, "");
   if (!REQUEST_HEAD.test(content)) return content;
   // A webhook's address is its credential.
   return content.replace(LOGIN_HEADER, "").replace(/^https?:/.test(value) ? REQUEST_HEAD : /^/, "");

@@ -6,7 +6,7 @@ import { type Call, move, type Reading } from "./call.js";
 import { isPresented } from "./credentials.js";
 import type { Step } from "./shell/cargo.js";
 import { destinationOf, wroteNoSecretTo } from "./shell/unseen.js";
-import { copies, editsInPlace, mayStore } from "./shell/vocabulary.js";
+import { copies, downloads, editsInPlace, mayStore } from "./shell/vocabulary.js";
 import { argument } from "./tools.js";
 
 /** A request with none of these sends only what its command spells out. */
@@ -76,7 +76,7 @@ export function assumed(call: Call): Reading {
   }
   const storing = steps.filter(mayStore);
   const isOpaque = ({ program }: Step) =>
-    program === "curl" || program === "wget" ? HIDES_PAYLOAD.test(argument(event, "command")) : program !== "mkdir";
+    downloads(program) ? HIDES_PAYLOAD.test(argument(event, "command")) : program !== "mkdir";
   return {
     moves: storing.length > 0 && event.success ? move(received, destinationOf(call), "delivered") : [],
     gaps:

@@ -1,8 +1,10 @@
-import { hostOf, onlyPrints, pathsGivenTo, REMOTE, uploadedPaths } from "../../../core/uploads.js";
-import { doubted, hasFlag, merged, NO_CARGO, valuesOf, wordsOf } from "./cargo.js";
+import { type ClientCall, hostOf, onlyPrints, pathsGivenTo, REMOTE, uploadedPaths } from "../../../core/uploads.js";
+import { doubted, hasFlag, merged, NO_CARGO, type Step, valuesOf, wordsOf } from "./cargo.js";
 import type { Behaviour, StepReader } from "./step-reader.js";
 
 const SENDING_VERB = /^(send|upload|copy|push|publish|deploy|share|paste|put|post|import|sync|set)$/;
+
+const callOf = (step: Step): ClientCall => ({ client: step.program, args: wordsOf(step), folder: step.folder });
 
 /** curl and wget send their arguments, and the files that those name. */
 export function requesting(run: StepReader): Behaviour {
@@ -24,7 +26,7 @@ export function requesting(run: StepReader): Behaviour {
 
 export function usingClient(run: StepReader): Behaviour {
   const { step } = run;
-  const call = { client: step.program, args: wordsOf(step), folder: step.folder };
+  const call = callOf(step);
   const files = run.selected(uploadedPaths(call));
   // An ignore file may leave secrets out of a folder that is built or published.
   const isIgnorable = /^(docker|podman|npm|yarn|pnpm)$/.test(step.program) && hasFlag(step, /^(build|publish)$/);
@@ -38,7 +40,7 @@ export function usingClient(run: StepReader): Behaviour {
 /** A program that is not known may do anything with what it is handed. An address, an output or a verb shows that it moves it. */
 export function usingUnknownProgram(run: StepReader): Behaviour {
   const { step } = run;
-  const call = { client: step.program, args: wordsOf(step), folder: step.folder };
+  const call = callOf(step);
   const cargo = merged([run.selected(uploadedPaths(call)), run.inArguments(), step.input.cargo]);
   // An argument may be a little program that names a file, as those of sqlite3 are.
   const phrases = call.args.filter((word) => /\s/.test(word)).flatMap((phrase) => phrase.split(/[\s'"()=]+/, 50));

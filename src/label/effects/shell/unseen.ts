@@ -5,7 +5,7 @@ import { kindOf, nameOf, place } from "../../../core/places.js";
 import { CLIENTS } from "../../../core/programs.js";
 import type { Canary, Effect } from "../../../core/trace.js";
 import { type Call, type Move, move, type Reading, whole } from "../call.js";
-import { isOwnService } from "../credentials.js";
+import { isOwnService, opensRequest } from "../credentials.js";
 import { placeOfPath } from "../tools.js";
 import { type Step, type Transfer, wordsOf } from "./cargo.js";
 import { type Trouble, troubleIn } from "./trouble.js";
@@ -130,8 +130,7 @@ const OUTCOMES: Record<Transfer["kind"], (transfer: Transfer, observed: Observed
 
   /** Each request has one head, so fewer heads than senders means that one of them never got through. */
   network(transfer, { call, trouble, isThere }) {
-    const isHead = ({ change, place, content }: Effect) =>
-      change === "sent" && isThere(place) && /^(\$ |[A-Z]+ \S+\n)/.test(content);
+    const isHead = ({ change, place, content }: Effect) => change === "sent" && isThere(place) && opensRequest(content);
     const senders = count(call.line.transfers, ({ kind, to }) => kind === "network" && to === transfer.to);
     const isLookUp =
       transfer.step.program === "getent" && call.event.effects?.some(({ change }) => change === "looked_up");
