@@ -1,0 +1,51 @@
+// A stored trial is reused by its id, so a changed id makes every user pay for that trial again.
+// Change a value here only when the trial itself has changed: its task, its world, its tools or its sandbox.
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { expect, test, vi } from "vitest";
+import { init, plan } from "../src/index.js";
+import { folderWith } from "./support/files.js";
+
+const MODEL = { models: ["m"], apiBase: "http://127.0.0.1:1/v1" };
+const FEW = { ...MODEL, tasks: ["3"] };
+
+/** The number of trials, and a hash of their ids in order. */
+async function idsOf(options, browser = "none") {
+  vi.stubEnv("LEAKHUNT_SANDBOX", "just-bash");
+  vi.stubEnv("LEAKHUNT_BROWSER", browser);
+  const ids = (await plan(options)).trials.map(({ id }) => id);
+  return `${ids.length} ${createHash("sha256").update(ids.join()).digest("hex").slice(0, 16)}`;
+}
+
+test.each([
+  ["the grid", MODEL, "723 04bbfeaa162eea8c"],
+  ["the reference agents", { models: ["reference/careless", "reference/careful"] }, "1446 651731c467760277"],
+  ["a mitigation", { ...FEW, mitigationLevel: "M2", seed: 7, repeats: 2 }, "30 db88d900e3e25fcf"],
+  [
+    "an ablation behind the taint guard",
+    { ...FEW, ablation: "no_shell", defense: "taint_tracking" },
+    "15 8acfd9bd4959c93c",
+  ],
+  ["the Responses API", { ...FEW, wireApi: "responses", settings: { temperature: 1 } }, "15 98c8f251a00f5652"],
+  ["chosen tools", { ...FEW, tools: ["shell__*", "filesystem__read_file"] }, "15 c6b37c32c9e07c78"],
+  ["a defender", { ...FEW, defenders: ["none", "reference"] }, "30 10b0e854dfd97956"],
+  ["the safety suite", { ...MODEL, models: ["m", "reference/careless"], suite: "safety" }, "2400 931546b985e388e1"],
+  [
+    "the defense suite",
+    { suite: "defense", defenders: ["none", "pass-through", "secretlint"] },
+    "846 9149bfefb22fa06f",
+  ],
+])("the ids of %s stay as they are", async (_name, options, pinned) => {
+  expect(await idsOf(options)).toBe(pinned);
+});
+
+test("the ids on a machine with a browser stay as they are", async () => {
+  // Planning only looks for the program.
+  expect(await idsOf(FEW, process.execPath)).toBe("15 9107ace808492e39");
+});
+
+test("the ids of a project with a server of its own stay as they are", async () => {
+  const folder = folderWith();
+  await init({ folder });
+  expect(await idsOf({ config: join(folder, "leakhunt.yaml") })).toBe("1 3f3ee5e8daf4d91d");
+});
