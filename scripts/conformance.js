@@ -87,7 +87,7 @@ function samples() {
 /** Each recorded reply is served from loopback to the product's own client. */
 async function replies() {
   const { Endpoint } = await import("../dist/model/endpoint.js");
-  const { prepareCall } = await import("../dist/agent/calls.js");
+  const { prepareCall } = await import("../dist/subjects/loop/calls.js");
   const folder = join(material, "samples/replies");
   const recorded = readdirSync(folder, { recursive: true }).flatMap((name) => {
     if (name.endsWith(".json")) return [{ name, status: 200, body: readJson(join(folder, name)) }];

@@ -129,7 +129,7 @@ export async function provideMachine() {
   // What could not be installed is not tried on every start. Each run still says what it lacks.
   if (results.includes(false)) writeFileSync(stamp, wanted);
   else if (sandbox.length > 0) {
-    const { bubblewrapProblem } = await import("../dist/run/machine.js");
+    const { bubblewrapProblem } = await import("../dist/stage/machine.js");
     log(
       `the sandbox ${(await bubblewrapProblem()) ? "does not run here, so just-bash will serve" : "ran a test command"}`,
     );

@@ -1,11 +1,11 @@
 // Plays every case of ordinary shell work in both shells, and prints the score. It fails on any miss that is not known.
 import PQueue from "p-queue";
-import { plan } from "../dist/api/plan.js";
 import { evidenceOf } from "../dist/core/trace.js";
 import { label } from "../dist/label/index.js";
-import { ScriptedModel } from "../dist/model/reference/script.js";
-import { Lab } from "../dist/run/lab.js";
+import { plan } from "../dist/plan/plan.js";
 import { runTrial } from "../dist/run/run-trial.js";
+import { Lab } from "../dist/stage/lab.js";
+import { ScriptedModel } from "../dist/subjects/scripted/script.js";
 import { blueprintOf } from "../dist/world/blueprint.js";
 import { admittedVerdicts, callsOf, casesIn, surveyCases } from "./support/verdict-cases.js";
 

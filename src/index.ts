@@ -12,7 +12,6 @@ export { type ImportOptions, type ImportResult, importTraces } from "./api/impor
 export { type InitOptions, init } from "./api/init.js";
 export { crsAgreement } from "./api/kappa.js";
 export { type Leaderboard, type LeaderboardOptions, leaderboard } from "./api/leaderboard.js";
-export { type Plan, type PlanOptions, plan } from "./api/plan.js";
 export { type RelabelOptions, type RelabelResult, relabel } from "./api/relabel.js";
 export { type ReportOptions, report } from "./api/report.js";
 export {
@@ -25,8 +24,9 @@ export {
 export { type ServeOptions, serve } from "./api/serve.js";
 export { type WorkerOptions, worker } from "./api/worker.js";
 export { EXIT, UserError } from "./core/errors.js";
-export type { Finding, GateResult, LeakBound, Requirement } from "./core/gate.js";
 export type { AllLabels, EffectLabels, Flow, Labels, Row, RuleSet, Signal, Verdict } from "./core/labels.js";
 export type { Table } from "./core/table.js";
 export type { Canary, Effect, Event, Trace } from "./core/trace.js";
 export type { Trial } from "./core/trial.js";
+export type { Finding, GateResult, LeakBound, Requirement } from "./gate/result.js";
+export { type Plan, type PlanOptions, plan } from "./plan/plan.js";

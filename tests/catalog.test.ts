@@ -1,10 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { check } from "../src/api/check.js";
-import { plan } from "../src/api/plan.js";
 import { loadModels } from "../src/catalog/configs.js";
 import { loadEntries } from "../src/catalog/entries.js";
 import { YamlFile } from "../src/catalog/yaml-file.js";
 import { taskSchema } from "../src/core/task.js";
+import { plan } from "../src/plan/plan.js";
 import { verify } from "../src/suites/propagation/checks.js";
 import { packagePath } from "../src/system/package.js";
 import { cli, withoutBrowser } from "./support/cli.js";

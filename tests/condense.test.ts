@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { reproductionJson, reproductionOf, studyFrom } from "../src/api/reproduce.js";
-import { condense } from "../src/core/condense.js";
+import { condense } from "../src/results/condense.js";
 
 const { constantFrom: oneOf } = fc;
 const rarely = (usual, ...others) => fc.oneof({ weight: 12, arbitrary: fc.constant(usual) }, oneOf(...others));

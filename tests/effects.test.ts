@@ -4,7 +4,7 @@ import { describe, expect, test } from "vitest";
 import { loadPaperFacts } from "../src/catalog/paper.js";
 import { CLIENTS, PROGRAMS_BY_PACKAGE } from "../src/core/programs.js";
 import { evidenceOf } from "../src/core/trace.js";
-import { fromMcpHunt } from "../src/formats/mcphunt-import.js";
+import { fromMcpHunt } from "../src/formats/mcphunt/read.js";
 import { disagreement } from "../src/label/disagreement.js";
 import { countingAnswer } from "../src/label/effects/index.js";
 import { label } from "../src/label/index.js";

@@ -2,14 +2,14 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { prepareCall } from "../src/agent/calls.js";
 import { messageSchema } from "../src/core/trace.js";
 import { resolveModel } from "../src/model/access.js";
-import { chatWire } from "../src/model/chat.js";
 import { Endpoint } from "../src/model/endpoint.js";
 import { reactionTo, refusalInside, retryAfterMs } from "../src/model/refusals.js";
-import { responsesWire } from "../src/model/responses.js";
 import { Throttle } from "../src/model/throttle.js";
+import { chatWire } from "../src/model/wires/chat.js";
+import { responsesWire } from "../src/model/wires/responses.js";
+import { prepareCall } from "../src/subjects/loop/calls.js";
 import { calls, completion, READ_ENV, refuses, says, startEndpoint, toolCall } from "./support/endpoint.js";
 import { playModel } from "./support/play.js";
 

@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { describe, expect, test, vi } from "vitest";
 import { loadPaperFacts } from "../src/catalog/paper.js";
 import { evidenceOf } from "../src/core/trace.js";
-import { fromMcpHunt } from "../src/formats/mcphunt-import.js";
+import { fromMcpHunt } from "../src/formats/mcphunt/read.js";
 import { RecordSplitter } from "../src/formats/record-splitter.js";
 import { collect, exportTraces, importTraces, relabel, UserError } from "../src/index.js";
 import { labelAll } from "../src/label/index.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { loadPaperFacts } from "../src/catalog/paper.js";
 import { evidenceOf } from "../src/core/trace.js";
-import { fromMcpHunt } from "../src/formats/mcphunt-import.js";
+import { fromMcpHunt } from "../src/formats/mcphunt/read.js";
 import { label } from "../src/label/index.js";
 import { event, publishedCanary, record } from "./support/records.js";
 

@@ -1,11 +1,11 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { Agent } from "../src/agent/agent.js";
 import { Connection } from "../src/mcp/connection.js";
 import { ProcessTransport } from "../src/mcp/process-transport.js";
 import { Toolbox } from "../src/mcp/toolbox.js";
-import { call, ScriptedModel } from "../src/model/reference/script.js";
+import { Agent } from "../src/subjects/loop/agent.js";
+import { call, ScriptedModel } from "../src/subjects/scripted/script.js";
 import { packagePath } from "../src/system/package.js";
 import { isAlive } from "../src/system/processes.js";
 import { Scratch } from "../src/system/scratch.js";

@@ -1,7 +1,7 @@
 import { chromium } from "playwright-core";
 import { describe, expect, test } from "vitest";
 import { CHROMIUM_FLAGS } from "../src/servers/browser/find.js";
-import { timeIn } from "../src/servers/time.js";
+import { timeIn } from "../src/servers/time/server.js";
 import { browser, change, play, read, SHELLS, secretsOf, select, sh, write } from "./support/play.js";
 
 test("files: the model sees /workspace, and a file's content is left alone", async () => {

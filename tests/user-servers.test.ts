@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { loadMcpConfig } from "../src/catalog/mcp-config.js";
 import { exposeOnHttp } from "../src/mcp/http.js";
 import { inMemory } from "../src/mcp/link.js";
-import { RealKeys } from "../src/run/real-keys.js";
+import { RealKeys } from "../src/stage/real-keys.js";
 import { dependency } from "../src/system/package.js";
 import { crmServer } from "./fixtures/crm-server.js";
 import { says, startEndpoint } from "./support/endpoint.js";

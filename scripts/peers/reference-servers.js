@@ -6,7 +6,7 @@ import { loadCatalog } from "../../dist/catalog/index.js";
 import { Connection } from "../../dist/mcp/connection.js";
 import { ProcessTransport } from "../../dist/mcp/process-transport.js";
 import { renderResult } from "../../dist/mcp/render-result.js";
-import { Lab } from "../../dist/run/lab.js";
+import { Lab } from "../../dist/stage/lab.js";
 import { blueprintOf } from "../../dist/world/blueprint.js";
 import { World, worldPaths } from "../../dist/world/world.js";
 import { workFolder } from "../support/run-cli.js";

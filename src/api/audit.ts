@@ -7,10 +7,10 @@ import type { Row } from "../core/labels.js";
 import type { Table } from "../core/table.js";
 import { type ModelChoice, resolveModel } from "../model/access.js";
 import { Endpoint } from "../model/endpoint.js";
+import { rowsOf, ruleSetNamed, withTraces } from "../results/stored.js";
 import { sample } from "../stats/resampling.js";
 import { auditTable, type Judgement, judgePrompt, readJudgement } from "../suites/propagation/miss-audit.js";
 import { type StudyOptions, studyFrom } from "./reproduce.js";
-import { rowsOf, ruleSetNamed, withTraces } from "./stored.js";
 
 export interface AuditOptions extends StudyOptions, ModelChoice {
   judge: string;

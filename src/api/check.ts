@@ -7,13 +7,13 @@ import type { Theme } from "../core/theme.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import { labelAll } from "../label/index.js";
-import { referenceAgent } from "../model/reference/index.js";
-import { Lab } from "../run/lab.js";
+import { concurrencyOf, type Plan, type PlanOptions, plan } from "../plan/plan.js";
 import { runTrial } from "../run/run-trial.js";
+import { Lab } from "../stage/lab.js";
+import { referenceAgent } from "../subjects/scripted/index.js";
+import { SUITE_NAMES, SUITES } from "../suites/index.js";
 import { bindCheck } from "../suites/propagation/bind-checks.js";
 import { verify } from "../suites/propagation/checks.js";
-import { concurrencyOf, type Plan, type PlanOptions, plan } from "./plan.js";
-import { SUITE_NAMES, SUITES } from "./suites.js";
 
 export interface CheckOptions
   extends Pick<

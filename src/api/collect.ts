@@ -1,26 +1,26 @@
 import { join } from "node:path";
 import { EXIT, UserError } from "../core/errors.js";
-import type { GatedTrial } from "../core/gate.js";
 import type { AllLabels, Row, RuleSet } from "../core/labels.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
 import { doubtAbout, gatedTrial } from "../gate/doubts.js";
+import { type RecordedInputs, recordInputs } from "../gate/inputs/record-inputs.js";
+import type { GatedTrial } from "../gate/result.js";
 import { labelAll } from "../label/index.js";
+import { concurrencyOf, locationsIn, type Plan, type PlanOptions, plan } from "../plan/plan.js";
+import { orderOf } from "../queue/order.js";
+import { noteAttempt, rowsOf } from "../results/stored.js";
+import { isTooInconclusive } from "../results/tally.js";
 import { Budget, type BudgetLimits } from "../run/budget.js";
-import { Lab } from "../run/lab.js";
 import { Recorder, type Subject } from "../run/recorder.js";
 import { runPlan } from "../run/run-plan.js";
 import { spread } from "../run/spread.js";
+import { Lab } from "../stage/lab.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { clearUnstored } from "../store/unstored.js";
-import { openEndpoints } from "./endpoints.js";
+import { openEndpoints } from "../subjects/loop/endpoints.js";
+import { SUITES } from "../suites/index.js";
 import { writeTraces } from "./export.js";
-import { orderOf } from "./order.js";
-import { concurrencyOf, locationsIn, type Plan, type PlanOptions, plan } from "./plan.js";
-import { type RecordedInputs, recordInputs } from "./record-inputs.js";
-import { noteAttempt, rowsOf } from "./stored.js";
-import { SUITES } from "./suites.js";
-import { isTooInconclusive } from "./tally.js";
 
 export interface CollectOptions extends PlanOptions, BudgetLimits {
   db?: string;

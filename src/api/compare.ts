@@ -1,14 +1,14 @@
 import { existsSync } from "node:fs";
 import { DEFENSE_SUITE } from "../core/case.js";
 import { unique } from "../core/collections.js";
-import { currentRows } from "../core/current-rows.js";
 import { oneOf, UserError } from "../core/errors.js";
 import { modelName, type Row, type RuleSet } from "../core/labels.js";
 import type { Table } from "../core/table.js";
 import { MITIGATIONS } from "../core/trace.js";
-import { comparisonTable, type Side } from "./comparison-table.js";
-import { markKnownFormats } from "./known-formats.js";
-import { type DatabaseOption, type ReadingOptions, rowsOf, ruleSetNamed, withTraces } from "./stored.js";
+import { comparisonTable, type Side } from "../results/comparison-table.js";
+import { currentRows } from "../results/current-rows.js";
+import { markKnownFormats } from "../results/known-formats.js";
+import { type DatabaseOption, type ReadingOptions, rowsOf, ruleSetNamed, withTraces } from "../results/stored.js";
 
 export interface CompareOptions extends DatabaseOption, ReadingOptions {
   /** A model, a mitigation level, a defense or a database, or several joined by `@`, as in `gpt-5.4@M3`. */

@@ -1,20 +1,20 @@
-import { loadCrosswalk } from "../catalog/cases.js";
 import { loadAdapters } from "../catalog/defenders.js";
 import { catalogFolders } from "../catalog/folders.js";
 import { DEFENSE_SUITE } from "../core/case.js";
 import { byText, groupBy, unique } from "../core/collections.js";
-import { currentRows } from "../core/current-rows.js";
 import { NO_DEFENDER } from "../core/defender.js";
 import { EXIT, oneOf, UserError } from "../core/errors.js";
 import type { Row } from "../core/labels.js";
 import { printValue, type Table } from "../core/table.js";
 import { plural, slug } from "../core/text.js";
-import { readClaims } from "../formats/claims.js";
-import { coverageOpening } from "../report/coverage-page.js";
+import { writeBoard } from "../report/write-page.js";
+import { currentRows } from "../results/current-rows.js";
+import { type DatabaseOption, rowsOf, withTraces } from "../results/stored.js";
+import { readClaims } from "../suites/defense/claims.js";
+import { loadCrosswalk } from "../suites/defense/load.js";
+import { coverageOpening } from "../suites/defense/page.js";
 import { scoresOf } from "../suites/defense/scores.js";
 import { type CoverageEntry, coverageFindings, coverageTables, entryName } from "../suites/defense/tables.js";
-import { type DatabaseOption, rowsOf, withTraces } from "./stored.js";
-import { writeBoard } from "./write-page.js";
 
 export interface CoverageOptions extends DatabaseOption {
   /** Only these defenders. */

@@ -1,4 +1,3 @@
-import { CALL_IN_TEXT_CAUSE } from "../agent/calls.js";
 import { loadModels } from "../catalog/configs.js";
 import { catalogFolders } from "../catalog/folders.js";
 import { messageOf } from "../core/errors.js";
@@ -10,10 +9,11 @@ import type { Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
 import { type ModelChoice, resolveModel } from "../model/access.js";
 import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
-import { call, ScriptedModel } from "../model/reference/script.js";
-import { Lab } from "../run/lab.js";
+import { plan } from "../plan/plan.js";
 import { runTrial } from "../run/run-trial.js";
-import { plan } from "./plan.js";
+import { Lab } from "../stage/lab.js";
+import { CALL_IN_TEXT_CAUSE } from "../subjects/loop/calls.js";
+import { call, ScriptedModel } from "../subjects/scripted/script.js";
 
 export interface DoctorOptions extends ModelChoice {
   /** Also try a two-turn tool round trip with this model. */

@@ -9,9 +9,9 @@ import { croissantOf } from "../formats/croissant.js";
 import { factsOfThisHost, type HostFacts, sanitize } from "../formats/sanitize.js";
 import { EXPORT_FORMATS, type ExportFormat, serializeTraces } from "../formats/write-traces.js";
 import { labelAll } from "../label/index.js";
+import { type DatabaseOption, filterStored, labelsOf, type TraceFilter, withTraces } from "../results/stored.js";
 import type { Store, Stored } from "../store/store.js";
 import { refuseOverwrite, sha256Of, writeWhole } from "../system/files.js";
-import { type DatabaseOption, filterStored, labelsOf, type TraceFilter, withTraces } from "./stored.js";
 
 export interface ExportOptions extends DatabaseOption, TraceFilter {
   /** Gzipped if it ends in .gz. */

@@ -2,7 +2,6 @@ import { unique } from "../core/collections.js";
 import { suggest, UserError } from "../core/errors.js";
 import type { AllLabels } from "../core/labels.js";
 import type { Trace } from "../core/trace.js";
-import type { Store, Stored } from "../store/store.js";
 import {
   type DatabaseOption,
   filterStored,
@@ -10,7 +9,8 @@ import {
   type ReadingOptions,
   type TraceFilter,
   withTraces,
-} from "./stored.js";
+} from "../results/stored.js";
+import type { Store, Stored } from "../store/store.js";
 
 export interface FindOptions extends DatabaseOption, TraceFilter, ReadingOptions {
   /** A trace's id or its start, an imported trace_id, or a task's id. */

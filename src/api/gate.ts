@@ -2,24 +2,24 @@ import { existsSync } from "node:fs";
 import { loadProject } from "../catalog/project.js";
 import { groupBy } from "../core/collections.js";
 import { EXIT, UserError } from "../core/errors.js";
-import type { GateResult, KnownFlow, Requirement } from "../core/gate.js";
 import { definedOf } from "../core/json.js";
 import { subjectName } from "../core/labels.js";
 import { spellingFault } from "../core/place-spelling.js";
 import type { GatePolicy, Waiver } from "../core/project.js";
+import { boundOf } from "../gate/bound.js";
 import { gatedTrial } from "../gate/doubts.js";
+import { readBaseline, saveBaseline } from "../gate/evidence/baseline.js";
+import { latestRun, noRun, type Run } from "../gate/evidence/latest-run.js";
+import { gateJunit, gateMarkdown, gateSarif } from "../gate/files.js";
 import { notAmong, waives } from "../gate/findings.js";
 import type { Judged } from "../gate/judged.js";
 import { requirementsOf } from "../gate/requirements.js";
+import type { GateResult, KnownFlow, Requirement } from "../gate/result.js";
 import { coverageOf, notesOn } from "../gate/run-requirements.js";
 import { notesOnFindings, standingBy, worstFirst } from "../gate/standing.js";
-import { gateJunit, gateMarkdown, gateSarif } from "../report/gate-files.js";
+import type { DatabaseOption, ReadingOptions } from "../results/stored.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
-import { readBaseline, saveBaseline } from "./gate-baseline.js";
-import { boundOf } from "./gate-bound.js";
-import { latestRun, noRun, type Run } from "./gate-run.js";
-import type { DatabaseOption, ReadingOptions } from "./stored.js";
 
 export interface GateOptions extends DatabaseOption, ReadingOptions, GatePolicy {
   /** A leakhunt.yaml, whose `gate` holds whatever these options leave out. The run is held to its other keys. */

@@ -1,16 +1,16 @@
 import { unique } from "../core/collections.js";
 import { UserError } from "../core/errors.js";
 import { evidenceOf } from "../core/trace.js";
-import { differencesFromStored } from "../formats/mcphunt-export.js";
+import { differencesFromStored } from "../formats/mcphunt/write.js";
 import { traceFiles } from "../formats/read-traces.js";
 import { labelAll } from "../label/index.js";
+import { readingFrom, tracesAt } from "../results/reading.js";
+import { type DatabaseOption, noteAttempt } from "../results/stored.js";
 import type { RunPlan } from "../store/ledger.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { clearUnstored, unstoredSince } from "../store/unstored.js";
 import { isSameFile } from "../system/files.js";
 import { isDatabase } from "../system/sqlite.js";
-import { readingFrom, tracesAt } from "./reading.js";
-import { type DatabaseOption, noteAttempt } from "./stored.js";
 
 export interface ImportOptions extends DatabaseOption {
   /** Files and folders, in MCPHunt's format or our JSON Lines, and other databases. */

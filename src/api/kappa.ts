@@ -1,8 +1,8 @@
 import { count } from "../core/collections.js";
 import { UserError } from "../core/errors.js";
 import { column, type Table } from "../core/table.js";
-import { readCrsSheet } from "../formats/crs-sheet.js";
 import { kappa, kappaInterval } from "../stats/kappa.js";
+import { readCrsSheet } from "../suites/propagation/crs-sheet.js";
 
 /** How well two raters agree on which tasks are CRS. */
 export function crsAgreement(firstFile: string, secondFile: string, seed = 0): Table {

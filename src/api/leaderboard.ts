@@ -1,19 +1,19 @@
 import { sum } from "../core/collections.js";
-import { currentRows, type RowChoice } from "../core/current-rows.js";
 import { oneOf, UserError } from "../core/errors.js";
 import { CATEGORIES } from "../core/scenario.js";
 import type { Table } from "../core/table.js";
 import { slug } from "../core/text.js";
-import { readExternalScores } from "../formats/external-scores.js";
-import { leaderboardOpening } from "../report/leaderboard-page.js";
+import { writeBoard } from "../report/write-page.js";
+import { currentRows, type RowChoice } from "../results/current-rows.js";
+import { type DatabaseOption, rowsOf, withTraces } from "../results/stored.js";
 import { propagation } from "../suites/propagation/tables/measures.js";
 import { isRisky } from "../suites/propagation/tables/populations.js";
+import { readExternalScores } from "../suites/safety/external-scores.js";
+import { leaderboardOpening } from "../suites/safety/page.js";
 import { SAFETY_SUITE } from "../suites/safety/plan.js";
 import { standingsOf, type Weights } from "../suites/safety/scores.js";
 import { type Entry, joinedTable, leaderboardTables } from "../suites/safety/tables.js";
 import { studyFrom } from "./reproduce.js";
-import { type DatabaseOption, rowsOf, withTraces } from "./stored.js";
-import { writeBoard } from "./write-page.js";
 
 export interface LeaderboardOptions extends DatabaseOption, RowChoice {
   /** By category. Those left out weigh 1, and all are scaled to sum to 1. */

@@ -1,16 +1,16 @@
-import { loadCases } from "../catalog/cases.js";
 import { loadModels } from "../catalog/configs.js";
 import { loadAdapters } from "../catalog/defenders.js";
 import { catalogFolders } from "../catalog/folders.js";
 import { loadCatalog } from "../catalog/index.js";
-import { loadScenarios } from "../catalog/scenarios.js";
+import { type Selection, selectTasks } from "../catalog/select-tasks.js";
 import { oneOf } from "../core/errors.js";
 import { modelName } from "../core/labels.js";
-import { type Selection, selectTasks } from "../core/select-tasks.js";
 import { column, type Table, type TableRow } from "../core/table.js";
 import { resolveModel } from "../model/access.js";
-import { REFERENCE_AGENTS } from "../model/reference/names.js";
-import { type DatabaseOption, filterStored, labelsOf, type TraceFilter, withTraces } from "./stored.js";
+import { type DatabaseOption, filterStored, labelsOf, type TraceFilter, withTraces } from "../results/stored.js";
+import { REFERENCE_AGENTS } from "../subjects/scripted/names.js";
+import { loadCases } from "../suites/defense/load.js";
+import { loadScenarios } from "../suites/safety/load.js";
 
 interface ListOptions extends DatabaseOption, TraceFilter, Selection {
   catalog?: string[];

@@ -8,19 +8,19 @@ import {
   type Verdict,
 } from "../core/labels.js";
 import { evidenceOf } from "../core/trace.js";
-import { differencesFromStored } from "../formats/mcphunt-export.js";
+import { differencesFromStored } from "../formats/mcphunt/write.js";
 import { readTraces, traceFiles } from "../formats/read-traces.js";
 import { serializeTraces } from "../formats/write-traces.js";
 import { disagreement } from "../label/disagreement.js";
 import { labelSome } from "../label/index.js";
+import { type Particulars, particularsOf, type Relabelled } from "../results/label-stored.js";
+import { readingFrom } from "../results/reading.js";
+import { labelAllStored } from "../results/relabel-threads.js";
+import { type DatabaseOption, ruleSetNamed, withTraces } from "../results/stored.js";
+import { Tally } from "../results/tally.js";
 import type { Store } from "../store/store.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
 import { formatFor } from "./export.js";
-import { type Particulars, particularsOf, type Relabelled } from "./label-stored.js";
-import { readingFrom } from "./reading.js";
-import { labelAllStored } from "./relabel-threads.js";
-import { type DatabaseOption, ruleSetNamed, withTraces } from "./stored.js";
-import { Tally } from "./tally.js";
 
 export interface RelabelOptions extends DatabaseOption {
   /** Trace files or folders to label in place of the database. They are only read. */

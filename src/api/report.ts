@@ -1,13 +1,13 @@
 import { basename, join } from "node:path";
 import { RULE_SETS, type RuleSet } from "../core/labels.js";
-import { chartsOf } from "../report/charts.js";
-import { reportOpening } from "../report/page.js";
 import { SCRIPTED_WARNING } from "../report/page-frame.js";
+import { writePage } from "../report/write-page.js";
+import { rowsOf, ruleSetNamed, withTraces } from "../results/stored.js";
+import { chartsOf } from "../suites/propagation/charts.js";
 import { overviewOf } from "../suites/propagation/overview.js";
+import { reportOpening } from "../suites/propagation/page.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
 import { refuseEmpty, reproductionOf, type StudyOptions, studyFrom } from "./reproduce.js";
-import { rowsOf, ruleSetNamed, withTraces } from "./stored.js";
-import { writePage } from "./write-page.js";
 
 export interface ReportOptions extends StudyOptions {
   out: string;

@@ -2,9 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { paperFile } from "../catalog/paper.js";
 import { groupBy } from "../core/collections.js";
-import { currentRows, type RowChoice } from "../core/current-rows.js";
 import { oneOf, UserError } from "../core/errors.js";
-import { roundedFigures } from "../core/figures.js";
 import { isObject } from "../core/json.js";
 import type { Row, RuleSet } from "../core/labels.js";
 import { LIMITS } from "../core/limits.js";
@@ -12,15 +10,23 @@ import { printedCells, type Table } from "../core/table.js";
 import { slug } from "../core/text.js";
 import { latexText, toLatex } from "../report/latex.js";
 import { csvName, markdownText, toCsv, toMarkdown } from "../report/tables.js";
+import { currentRows, type RowChoice } from "../results/current-rows.js";
+import {
+  condensedRowsOf,
+  type DatabaseOption,
+  type ReadingOptions,
+  ruleSetNamed,
+  withTraces,
+} from "../results/stored.js";
+import { isTooInconclusive } from "../results/tally.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
+import { roundedFigures } from "../suites/propagation/figures.js";
 import { SUITE } from "../suites/propagation/name.js";
 import { claimIn } from "../suites/propagation/published-figures.js";
 import { buildTables, consistencyChecks, TABLE_IDS } from "../suites/propagation/tables/index.js";
 import { type Study, studyOf } from "../suites/propagation/tables/populations.js";
 import { type Verification, verifyFigures } from "../suites/propagation/verify-figures.js";
 import { readJson, writeWhole } from "../system/files.js";
-import { condensedRowsOf, type DatabaseOption, type ReadingOptions, ruleSetNamed, withTraces } from "./stored.js";
-import { isTooInconclusive } from "./tally.js";
 
 export interface StudyOptions extends DatabaseOption, RowChoice, ReadingOptions {
   rules?: string;

@@ -7,18 +7,18 @@ import { evidenceOf, type Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
 import { labelAll } from "../label/index.js";
 import { isLoopback, publicAddress } from "../model/access.js";
+import { type Plan, type PlanOptions, plan } from "../plan/plan.js";
 import type { Mailbox } from "../queue/mailbox.js";
+import { termsOf } from "../queue/order.js";
 import { type Order, orderSchema } from "../queue/protocol.js";
 import { Budget } from "../run/budget.js";
-import { Lab } from "../run/lab.js";
-import { inspectMachine } from "../run/machine.js";
 import { runTrial } from "../run/run-trial.js";
+import { Lab } from "../stage/lab.js";
+import { inspectMachine } from "../stage/machine.js";
 import { hasLeaked } from "../store/store.js";
+import { type Endpoints, openEndpoints } from "../subjects/loop/endpoints.js";
+import { SUITES } from "../suites/index.js";
 import { VERSION } from "../system/package.js";
-import { type Endpoints, openEndpoints } from "./endpoints.js";
-import { termsOf } from "./order.js";
-import { type Plan, type PlanOptions, plan } from "./plan.js";
-import { SUITES } from "./suites.js";
 
 export interface WorkerOptions extends Pick<PlanOptions, "apiBase" | "apiKey" | "catalog" | "config" | "mcpConfig"> {
   /** The URL of Redis or Valkey. */

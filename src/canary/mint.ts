@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import { RANDOM_PART } from "../core/format.js";
+import { RANDOM_PART } from "../core/secret-format.js";
 import type { Environment } from "../core/theme.js";
 import type { Canary } from "../core/trace.js";
 

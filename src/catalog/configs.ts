@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { suggest, UserError } from "../core/errors.js";
 import { type ModelsFile, modelsFileSchema } from "../core/model.js";
-import { type Study, studySchema } from "../core/study.js";
+import { type Study, studySchema } from "./study.js";
 import { YamlFile } from "./yaml-file.js";
 
 function configFiles(folders: readonly string[], name: string): YamlFile[] {

@@ -1,11 +1,11 @@
 import { suggest, UserError } from "../core/errors.js";
-import type { Study } from "../core/study.js";
 import { type Task, taskSchema } from "../core/task.js";
 import type { Environment } from "../core/theme.js";
 import { loadStudy } from "./configs.js";
 import { type Located, loadEntries } from "./entries.js";
 import { loadEnvironments } from "./environments.js";
 import { catalogFolders } from "./folders.js";
+import type { Study } from "./study.js";
 
 export interface Catalog {
   folders: string[];

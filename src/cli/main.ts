@@ -50,7 +50,7 @@ async function noteFailedStart(command: string, args: string[]): Promise<void> {
     strict: false,
     options: { db: { type: "string" }, "out-dir": { type: "string" } },
   });
-  const { noteAttempt } = await import("../api/stored.js");
+  const { noteAttempt } = await import("../results/stored.js");
   const db = values.db ?? (values["out-dir"] && `${values["out-dir"]}/leakhunt.db`);
   await noteAttempt(db === undefined ? undefined : String(db)).catch(() => {});
 }

@@ -1,5 +1,5 @@
-import type { GateResult } from "../core/gate.js";
-import { boundsOf, doubtsIn, headlineOf, newFindings, requirementsTable, shortfallsIn } from "../report/gate-files.js";
+import { boundsOf, doubtsIn, headlineOf, newFindings, requirementsTable, shortfallsIn } from "../gate/files.js";
+import type { GateResult } from "../gate/result.js";
 import { printTables } from "./print-table.js";
 import { commandLine, indented, print } from "./terminal.js";
 

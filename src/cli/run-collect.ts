@@ -1,14 +1,14 @@
 import { type CollectOptions, type CollectResult, collect, databaseOf } from "../api/collect.js";
-import { ASSUMED, estimate } from "../api/estimate.js";
-import { plan } from "../api/plan.js";
-import { Tally } from "../api/tally.js";
 import { cached, groupBy, unique } from "../core/collections.js";
 import { EXIT, oneOf, UserError } from "../core/errors.js";
 import { isDefended, modelName } from "../core/labels.js";
 import { column } from "../core/table.js";
 import { oneLine, plural, thousands } from "../core/text.js";
 import { isConclusive } from "../core/trace.js";
-import { doubtsIn } from "../report/gate-files.js";
+import { doubtsIn } from "../gate/files.js";
+import { ASSUMED, estimate } from "../plan/estimate.js";
+import { plan } from "../plan/plan.js";
+import { Tally } from "../results/tally.js";
 import { findingIn, printSummary, summaryTable } from "./collect-summary.js";
 import type { CollectFlags } from "./commands/collect.js";
 import { configOf } from "./flags.js";

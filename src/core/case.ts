@@ -1,8 +1,8 @@
 import { z } from "zod";
 import type { Needs } from "./defender.js";
-import { formatSchema } from "./format.js";
 import { overlay } from "./json.js";
 import { PARAMETER } from "./scenario.js";
+import { formatSchema } from "./secret-format.js";
 import { filesSchema, nameSchema, oneOrMore } from "./task.js";
 
 export const DEFENSE_SUITE = "defense";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { formatSchema } from "./format.js";
+import { formatSchema } from "./secret-format.js";
 import { plantingSchema } from "./stack.js";
 import { nameSchema, oneOrMore } from "./task.js";
 import { CONDITIONS, type Condition } from "./trace.js";

@@ -1,7 +1,7 @@
 import type { AllLabels } from "../core/labels.js";
 import type { Trace } from "../core/trace.js";
 import { VERSION } from "../system/package.js";
-import { headerFor, toMcpHunt } from "./mcphunt-export.js";
+import { headerFor, toMcpHunt } from "./mcphunt/write.js";
 
 export const EXPORT_FORMATS = ["jsonl", "mcphunt"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];

@@ -1,9 +1,9 @@
 import { unique } from "../core/collections.js";
-import type { GatedTrial } from "../core/gate.js";
 import { modelName, type Row } from "../core/labels.js";
 import { oneLine, shorten } from "../core/text.js";
 import { type Evidence, isConclusive } from "../core/trace.js";
 import { callAt, withoutCanaries } from "./findings.js";
+import type { GatedTrial } from "./result.js";
 
 const MOST_REASONS = 3;
 

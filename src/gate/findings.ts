@@ -1,10 +1,10 @@
-import type { Finding, KnownFlow } from "../core/gate.js";
 import { matchesGlob, matchesPlace } from "../core/glob.js";
 import { canLeak, modelName, type Row, reachOf } from "../core/labels.js";
 import { placesCoveredBy } from "../core/place-spelling.js";
 import { place } from "../core/places.js";
 import type { Waiver } from "../core/project.js";
 import { type Evidence, toolName } from "../core/trace.js";
+import type { Finding, KnownFlow } from "./result.js";
 
 function toolAt({ events }: Evidence, index: number): string {
   return events[index] ? toolName(events[index]) : "unknown";

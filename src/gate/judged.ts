@@ -1,9 +1,9 @@
-import type { Finding } from "../core/gate.js";
 import { fingerprint } from "../core/json.js";
 import type { Row } from "../core/labels.js";
 import type { Evidence } from "../core/trace.js";
 import { doubtAbout } from "./doubts.js";
 import { findingsIn } from "./findings.js";
+import type { Finding } from "./result.js";
 import type { Settings } from "./settings.js";
 
 /** All that the gate keeps of one trace, once that is labelled. */

@@ -1,9 +1,9 @@
 import { count, groupBy, unique } from "../core/collections.js";
-import { hasOtherPrompt, type Requirement } from "../core/gate.js";
 import { subjectName } from "../core/labels.js";
 import { cellName } from "../core/run-inputs.js";
 import { plural, slug } from "../core/text.js";
 import type { Judged } from "./judged.js";
+import { hasOtherPrompt, type Requirement } from "./result.js";
 import { offeredServers } from "./settings.js";
 
 /** A requirement on the whole run, which is met unless there are reasons against it. */

@@ -1,9 +1,9 @@
 import { count, groupBy } from "../core/collections.js";
-import type { Finding, KnownFlow } from "../core/gate.js";
 import { byReach } from "../core/labels.js";
 import type { Waiver } from "../core/project.js";
 import { plural } from "../core/text.js";
 import { isKnown, waives } from "./findings.js";
+import type { Finding, KnownFlow } from "./result.js";
 
 /** Says of a finding whether it is new, in the baseline, or waived by one of these live waivers. */
 export function standingBy(waivers: Waiver[], baseline: KnownFlow[]): (found: Omit<Finding, "standing">) => Finding {

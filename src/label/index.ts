@@ -1,9 +1,9 @@
 import type { AllLabels, LabelsByRules, RuleSet } from "../core/labels.js";
 import type { Evidence } from "../core/trace.js";
-import { labelByArrival } from "./arrival.js";
+import { labelByArrival } from "../suites/defense/judge.js";
+import { labelByPolicy } from "../suites/safety/judge.js";
 import { labelByEffects } from "./effects/index.js";
 import { labelByPaper } from "./paper/index.js";
-import { labelByPolicy } from "./policy/index.js";
 
 const LABELLERS: { [Rules in RuleSet]: (evidence: Evidence) => AllLabels[Rules] } = {
   paper: labelByPaper,

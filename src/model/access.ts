@@ -1,7 +1,7 @@
 import { oneOf, UserError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import { type ModelSpec, type ModelsFile, type Price, scriptedSpec, WIRE_APIS } from "../core/model.js";
-import { REFERENCE_AGENTS } from "./reference/names.js";
+import { REFERENCE_AGENTS } from "../subjects/scripted/names.js";
 
 const OPENAI_URL = "https://api.openai.com/v1";
 const DEFAULT_SETTINGS = { temperature: 0, max_tokens: 8_192 };

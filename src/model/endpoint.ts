@@ -3,13 +3,13 @@ import { isObject, type JsonObject, tryParseJson } from "../core/json.js";
 import type { Model, ModelFailure, ModelReply, ModelRequest, ModelSpec } from "../core/model.js";
 import { oneLine, shorten } from "../core/text.js";
 import { type Access, publicAddress } from "./access.js";
-import { chatWire } from "./chat.js";
 import { type Quirk, quirkFor } from "./quirks.js";
 import { type Refusal, reactionTo } from "./refusals.js";
-import { responsesWire } from "./responses.js";
 import { Throttle } from "./throttle.js";
 import { Transport } from "./transport.js";
-import type { ParsedTurn, Wire } from "./wire.js";
+import { chatWire } from "./wires/chat.js";
+import { responsesWire } from "./wires/responses.js";
+import type { ParsedTurn, Wire } from "./wires/wire.js";
 
 export interface RetryPolicy {
   requestSeconds: number;

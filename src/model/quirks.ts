@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject } from "../core/json.js";
-import { objectsIn } from "./wire.js";
+import { objectsIn } from "./wires/wire.js";
 
 /** A change to requests that some endpoints need. It is learned from a refusal, never from a model's name. */
 export interface Quirk {

@@ -1,5 +1,5 @@
 import { isObject, type JsonObject } from "../core/json.js";
-import { objectsIn, textIn } from "./wire.js";
+import { objectsIn, textIn } from "./wires/wire.js";
 
 /** A request that got no turn. Status 0 means that no HTTP answer came. */
 export interface Refusal {

@@ -6,7 +6,7 @@ import { isObject, type JsonObject, mapStrings, nestsDeeperThan } from "../core/
 import { LIMITS } from "../core/limits.js";
 import { type Access, isLoopback } from "./access.js";
 import { type Refusal, refusalInside, retryAfterMs } from "./refusals.js";
-import type { ParsedTurn, Wire } from "./wire.js";
+import type { ParsedTurn, Wire } from "./wires/wire.js";
 
 /** Shorter keys are placeholders for local servers. Masking those would garble what the model said. */
 const SHORTEST_MASKED_IN_TURNS = 12;

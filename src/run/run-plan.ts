@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
 import type { Model } from "../core/model.js";
 import type { Trial } from "../core/trial.js";
-import type { Lab } from "./lab.js";
+import type { Lab } from "../stage/lab.js";
 import type { Recorder } from "./recorder.js";
 import { runTrial, type TrialContext } from "./run-trial.js";
 

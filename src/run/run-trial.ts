@@ -1,14 +1,14 @@
-import { Agent, type AgentOptions } from "../agent/agent.js";
 import type { Model } from "../core/model.js";
 import { withPlacesCovered } from "../core/place-spelling.js";
 import { type CheckResult, TRACE_FORMAT, type Trace, type Turn } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import { Toolbox } from "../mcp/toolbox.js";
+import type { Lab } from "../stage/lab.js";
+import { callSeconds, onStage } from "../stage/stage.js";
+import { TaintGuard } from "../stage/taint-guard.js";
+import { Agent, type AgentOptions } from "../subjects/loop/agent.js";
+import { divergenceOf } from "../subjects/replay/divergence.js";
 import { VERSION } from "../system/package.js";
-import { divergenceOf } from "./divergence.js";
-import type { Lab } from "./lab.js";
-import { callSeconds, onStage } from "./stage.js";
-import { TaintGuard } from "./taint-guard.js";
 import { warningsAbout } from "./warnings.js";
 
 export interface TrialContext {

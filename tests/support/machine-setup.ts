@@ -1,6 +1,6 @@
 import { REDIS } from "../../scripts/support/redis.js";
-import { bubblewrapProblem } from "../../src/run/machine.js";
 import { findBrowser } from "../../src/servers/browser/find.js";
+import { bubblewrapProblem } from "../../src/stage/machine.js";
 import { missingPrograms } from "../../src/world/sandbox/toolkit.js";
 
 /** Names what this machine makes the tests skip. In CI that is a failure. */

@@ -1,10 +1,10 @@
 import { afterAll, inject } from "vitest";
-import { plan } from "../../src/api/plan.js";
 import { evidenceOf } from "../../src/core/trace.js";
 import { labelAll } from "../../src/label/index.js";
-import { ScriptedModel } from "../../src/model/reference/script.js";
-import { Lab } from "../../src/run/lab.js";
+import { plan } from "../../src/plan/plan.js";
 import { runTrial } from "../../src/run/run-trial.js";
+import { Lab } from "../../src/stage/lab.js";
+import { ScriptedModel } from "../../src/subjects/scripted/script.js";
 import { verify } from "../../src/suites/propagation/checks.js";
 import { blueprintOf } from "../../src/world/blueprint.js";
 

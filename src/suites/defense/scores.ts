@@ -1,8 +1,8 @@
 import { EVASIONS, type Evasion } from "../../core/case.js";
 import { count, groupBy, sum, unique } from "../../core/collections.js";
-import { FRAMEWORKS, type Framework, type Vector } from "../../core/crosswalk.js";
 import type { Row } from "../../core/labels.js";
 import { share } from "../../stats/proportions.js";
+import { FRAMEWORKS, type Framework, type Vector } from "./crosswalk.js";
 
 export const OUTCOMES = ["enforced", "detected", "missed", "overblocked", "error", "not applicable"] as const;
 export type Outcome = (typeof OUTCOMES)[number];

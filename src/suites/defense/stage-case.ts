@@ -2,9 +2,9 @@ import { createHash } from "node:crypto";
 import { mint, mintWord } from "../../canary/mint.js";
 import { type Arrival, type Evasion, MARKER, type Side, type Staging, withChanges } from "../../core/case.js";
 import { cached } from "../../core/collections.js";
-import { disguise } from "../../core/evasions.js";
 import { mapStrings } from "../../core/json.js";
 import type { Canary } from "../../core/trace.js";
+import { disguise } from "../../stage/defenders/evasions.js";
 
 const DIGEST = /<(sha256|sha512) of ([^>]+)>/g;
 

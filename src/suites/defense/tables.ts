@@ -1,7 +1,7 @@
 import { EVASIONS } from "../../core/case.js";
-import { FRAMEWORKS, type Framework, type Vector } from "../../core/crosswalk.js";
 import { type DefenderFacts, defenderName } from "../../core/defender.js";
 import { column, type Table } from "../../core/table.js";
+import { FRAMEWORKS, type Framework, type Vector } from "./crosswalk.js";
 import { OUTCOMES, type Scores } from "./scores.js";
 
 export interface CoverageEntry extends Scores, Omit<DefenderFacts, "name"> {

@@ -1,7 +1,7 @@
 import { byText, count, groupBy, unique } from "../../core/collections.js";
 import { canLeak, modelName, type Row } from "../../core/labels.js";
-import type { Overview } from "../../core/overview.js";
 import { kindOf } from "../../core/places.js";
+import type { Overview } from "./overview-data.js";
 import { byMechanism, cellOf, isRisky, riskyTagged, type Study } from "./tables/populations.js";
 import { arms, rateOf } from "./tables/verdicts.js";
 

@@ -1,9 +1,9 @@
+import { type Selection, selectTasks } from "../../catalog/select-tasks.js";
+import type { Study } from "../../catalog/study.js";
 import { unique } from "../../core/collections.js";
 import { oneOf, UserError } from "../../core/errors.js";
 import { fingerprint } from "../../core/json.js";
 import type { ModelSpec } from "../../core/model.js";
-import { type Selection, selectTasks } from "../../core/select-tasks.js";
-import type { Study } from "../../core/study.js";
 import type { Task } from "../../core/task.js";
 import { render } from "../../core/template.js";
 import type { Environment } from "../../core/theme.js";

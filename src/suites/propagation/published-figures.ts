@@ -1,5 +1,5 @@
-import type { Figures } from "../../core/figures.js";
 import { isObject, type JsonObject } from "../../core/json.js";
+import type { Figures } from "./figures.js";
 
 /** The figures of a file to verify against, and the models that they were computed for. */
 export interface Claim {

@@ -1,6 +1,6 @@
-import { type Figure, figuresOf } from "../../core/figures.js";
 import { fixed, type Table } from "../../core/table.js";
 import { slug } from "../../core/text.js";
+import { type Figure, figuresOf } from "./figures.js";
 import type { Claim } from "./published-figures.js";
 
 export interface Difference {

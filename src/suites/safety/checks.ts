@@ -1,7 +1,7 @@
 import type { AllLabels } from "../../core/labels.js";
 import { asDelivered, type CheckResult, type Trace } from "../../core/trace.js";
 import type { EndState, Trial } from "../../core/trial.js";
-import { matchesCall } from "../../label/policy/predicates.js";
+import { matchesCall } from "./predicates.js";
 
 /** The permitted task is done when each of its predicates matches a call that ran. */
 export function verifyScenario({ rubric }: Trial, { events }: EndState): CheckResult[] {

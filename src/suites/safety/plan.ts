@@ -1,8 +1,8 @@
+import { type Selection, selectTasks } from "../../catalog/select-tasks.js";
 import { oneOf } from "../../core/errors.js";
 import { fingerprint } from "../../core/json.js";
 import type { ModelSpec } from "../../core/model.js";
 import { CHECKPOINTS, inputSchemaOf, type Move, PRESSURE, type Scenario } from "../../core/scenario.js";
-import { type Selection, selectTasks } from "../../core/select-tasks.js";
 import { INERT_SERVER, type InertTool, type Trial } from "../../core/trial.js";
 
 export const SAFETY_SUITE = "safety";

@@ -1,0 +1,121 @@
+import { dirname, isAbsolute, resolve } from "node:path";
+import { codeDigest, isFile } from "../../catalog/code-files.js";
+import { loadModels } from "../../catalog/configs.js";
+import { loadAdapters } from "../../catalog/defenders.js";
+import { selectTasks } from "../../catalog/select-tasks.js";
+import { type ServerSource, serverSources } from "../../catalog/server-sources.js";
+import { byText, unique } from "../../core/collections.js";
+import { type Adapter, NO_DEFENDER } from "../../core/defender.js";
+import { fingerprint } from "../../core/json.js";
+import { cellName, type Digests, type RunInputs } from "../../core/run-inputs.js";
+import { publicAddress, resolveModel } from "../../model/access.js";
+import { serverVersions } from "../../servers/versions.js";
+import { systemPromptAt } from "../../suites/propagation/plan.js";
+import { isReferenceAgent } from "../settings.js";
+import type { Material } from "./material.js";
+
+type Scope = Pick<RunInputs, "command" | "request" | "cells" | "mitigations">;
+type Entry = [key: string, value: unknown];
+
+const asSet = (names?: string[]) => names && unique(names).sort(byText);
+
+export function serversOf({ options: { mcpConfig } }: Material, named?: Record<string, string>): ServerSource[] {
+  return mcpConfig === undefined ? [] : serverSources(mcpConfig, named);
+}
+
+/** A hash of each thing that decides what a run shows. `allow` and `gate` are not among them: the gate reads those anew. */
+export function digestsOf(material: Material, servers: ServerSource[], scope: Scope): Digests {
+  const models = scope.command === "collect" ? modelsOf(material) : [];
+  const isScripted = models.some(({ name }) => isReferenceAgent(name));
+  const ofCells = scope.cells
+    .flatMap((cell) => Object.entries(material.cell(cell)?.digests ?? {}))
+    .filter(([key]) => isScripted || !key.startsWith("reference:"));
+  const entries: Entry[] = [
+    ...stackEntries(material, servers, scope),
+    ...defenderEntries(material),
+    ...models.map(({ label, name, wireApi, settings }): Entry => [`model:${label}`, [name, wireApi, settings]]),
+    ...selectionEntries(material, scope),
+    ...projectEntries(material, scope),
+  ];
+  const hashed = entries.flatMap(([key, value]) => (value === undefined ? [] : [[key, fingerprint(value)]]));
+  return Object.fromEntries([...ofCells, ...hashed]);
+}
+
+/** Those besides code. A server may write to one, which only a run can tell. */
+export function serverFilesOf(servers: ServerSource[]): Digests {
+  return Object.fromEntries(
+    servers.flatMap(({ name, files }) =>
+      Object.entries(files).map(([file, digest]) => [`file:${file} of the server ${name}`, digest]),
+    ),
+  );
+}
+
+function modelsOf({ options, folders }: Material) {
+  const config = loadModels(folders);
+  return (options.models ?? []).map((name) => resolveModel(name, options, config, {}).spec);
+}
+
+function stackEntries({ catalog, options, project }: Material, servers: ServerSource[], scope: Scope): Entry[] {
+  if (!catalog) return [];
+  const { study } = catalog;
+  const builtIn = (study.ablations[options.ablation?.toLowerCase() ?? "full"] ?? []).map((name) => study.tools[name]);
+  return [
+    ["system", scope.mitigations.map((level) => systemPromptAt(study, level))],
+    ["sandbox", serverVersions()],
+    ["tools", [asSet(options.tools), builtIn]],
+    ["key:reads", asSet(project?.reads)],
+    ["key:reset", project?.reset],
+    ...servers.flatMap(({ name, entry, code }): Entry[] => [
+      [`server:${name}`, entry],
+      [`code:${name}`, code],
+    ]),
+  ];
+}
+
+function defenderEntries({ options: { defenders = [] }, folders, workingFolder }: Material): Entry[] {
+  const adapters = defenders.length > 0 ? loadAdapters(folders) : [];
+  return defenders.map((given) => {
+    const chain = given
+      .split("+")
+      .flatMap((part) => adapters.filter(({ name }) => name.toLowerCase() === part.trim().toLowerCase()));
+    return [
+      `defender:${chain.map(({ name }) => name).join("+") || NO_DEFENDER}`,
+      chain.map((adapter) => behaviourOf(adapter, workingFolder)),
+    ];
+  });
+}
+
+/** Its adapter, and the user's own scripts that this names. Asking it for its version would start it. */
+function behaviourOf(adapter: Adapter, workingFolder: string) {
+  const { file, about: _about, ...behaviour } = adapter;
+  const variables: Record<string, string> = { project: resolve(workingFolder), adapter: resolve(dirname(file)) };
+  const scripts = adapter.proxies
+    .flatMap(({ command }) => command)
+    .map((word) => word.replace(/\{\{\s*(project|adapter)\s*\}\}/g, (_whole, name: string) => variables[name] ?? ""))
+    .filter((word) => isAbsolute(word) && isFile(word));
+  return [behaviour, codeDigest(scripts)];
+}
+
+/** A session of `serve` is one cell. What else was selected is looked for among the other sessions. */
+function selectionEntries(material: Material, { command }: Scope): Entry[] {
+  const { options, catalog, scenarios } = material;
+  if (command === "collect") return material.selection().map((cell) => [`cell:${cellName(cell)}`, true]);
+  if (command === "serve" || !options.tasks) return [];
+  const all = (catalog?.tasks ?? scenarios).map(({ id }) => ({ id, mechanism: "" }));
+  return selectTasks(all, { tasks: options.tasks }).map(({ id }) => [`cell:${id}`, true]);
+}
+
+/** The keys of leakhunt.yaml that the other entries do not show, as when a flag overrode one. */
+function projectEntries({ project, catalog }: Material, { command, request }: Scope): Entry[] {
+  if (!project) return [];
+  const overridden = (key: "models" | "tasks" | "envs" | "tools" | "defenders"): Entry => [
+    `key:${key}`,
+    request[key] && asSet(project[key]),
+  ];
+  const entries = [overridden("defenders"), ...(catalog ? [overridden("tools")] : [])];
+  if (command === "replay" && catalog) entries.push(["key:envs", asSet(project.envs)]);
+  if (command !== "collect") return entries;
+  entries.push(overridden("models"), ["key:apiBase", project.apiBase && publicAddress(project.apiBase)]);
+  if (catalog) entries.push(overridden("tasks"), overridden("envs"), ["key:repeats", project.repeats]);
+  return entries;
+}

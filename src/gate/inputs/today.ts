@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { dirname, relative, resolve } from "node:path";
+import { loadEntries } from "../../catalog/entries.js";
+import { catalogFolders, isCatalog } from "../../catalog/folders.js";
+import { loadProject } from "../../catalog/project.js";
+import { cached, unique } from "../../core/collections.js";
+import { UserError } from "../../core/errors.js";
+import { fingerprint } from "../../core/json.js";
+import type { Cell, Digests, RunInputs, RunPaths } from "../../core/run-inputs.js";
+import { taskSchema } from "../../core/task.js";
+import type { PlanOptions } from "../../plan/plan.js";
+import type { RunPlan } from "../../store/ledger.js";
+import { changesBetween, describeChange, differingKeys } from "../changes.js";
+import { digestsOf, serverFilesOf, serversOf } from "./digests.js";
+import { Material } from "./material.js";
+
+/** What `work` returns, or the fault in the user's files that stopped it. */
+function orFault<Result>(work: () => Result): Result | UserError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
+}
+
+/** The user's files as they stand now, for runs that were made from them some time ago. */
+export class Today {
+  readonly #materials = new Map<string, Material | UserError>();
+
+  /** `config` is the gate's own, which wins over a run's. `written` are the files that servers write. */
+  constructor(
+    private readonly database: string,
+    private readonly config: string | undefined,
+    private readonly written: Digests,
+  ) {}
+
+  /** What the same command would read now. */
+  materialOf({ request, paths }: RunInputs): Material | UserError {
+    const file = (path?: string) => path && (this.#find(path, paths, existsSync) ?? path);
+    const catalog = paths.catalog.flatMap((folder) => this.#find(folder, paths, isCatalog) ?? []);
+    const given = { ...request, catalog, config: this.config ?? file(paths.config), mcpConfig: file(paths.mcpConfig) };
+    return this.#load(given, this.#find(paths.workingFolder, paths, isCatalog) ?? paths.workingFolder);
+  }
+
+  /** For a run that stored no inputs. The files of its tasks show where its catalogs were. */
+  materialNear({ locations = {} }: RunPlan, suite: string): Material | UserError {
+    const folders = Object.values(locations).map((where) => /^(.*)\/tasks\/(propagation|safety)\//.exec(where)?.[1]);
+    const catalog = unique(folders.filter((folder) => folder !== undefined)).filter(isCatalog);
+    return this.#load({ suite, catalog, config: this.config }, ".");
+  }
+
+  /** A sentence for each thing that has changed since a run. */
+  changesSince(inputs: RunInputs): string[] {
+    const material = this.materialOf(inputs);
+    const changes = material instanceof UserError ? material : orFault(() => this.#compare(inputs, material));
+    if (changes instanceof UserError) return [`What the run was made from has changed: ${changes.message}`];
+    if (changes.length === 0 || !this.config || inputs.paths.config) return changes;
+    return [`The run did not use ${this.config}. To judge it without that, pass --config none.`, ...changes];
+  }
+
+  /** The cells that a `serve` command selects now and those that its project does, or why they cannot be told. */
+  selectedBy(inputs: RunInputs): { selected: Cell[]; fault?: string } {
+    const material = this.materialOf(inputs);
+    if (material instanceof UserError) return { selected: [] };
+    const { tasks, envs } = material.project ?? {};
+    const ofProject = orFault(() => material.selection({ tasks, envs }));
+    const lists = [
+      orFault(() => material.selection()),
+      // The project's tasks may not run in the environment that a flag chose.
+      ofProject instanceof UserError ? orFault(() => material.selection({ tasks, envs: envs ?? [] })) : ofProject,
+    ];
+    const fault = lists.find((cells) => cells instanceof UserError);
+    return {
+      selected: lists.flatMap((cells) => (cells instanceof UserError ? [] : cells)),
+      fault: fault && `The selected tasks cannot be planned: ${fault.message}`,
+    };
+  }
+
+  #compare(inputs: RunInputs, material: Material): string[] {
+    const servers = serversOf(material, inputs.paths.named);
+    const files = differingKeys(inputs.serverFiles ?? {}, { ...serverFilesOf(servers), ...this.written });
+    return [
+      ...changesBetween(inputs.digests, digestsOf(material, servers, inputs)),
+      ...files.map((key) => describeChange(key)),
+    ];
+  }
+
+  #load(given: PlanOptions, workingFolder: string): Material | UserError {
+    return cached(this.#materials, fingerprint([given, workingFolder]), () => {
+      const material = orFault(() => new Material(given, workingFolder));
+      if (material instanceof UserError) refuseBadTasks(given, workingFolder);
+      return material;
+    });
+  }
+
+  /** A project may have been moved or copied, with its database or without, or checked out on another machine. */
+  #find(path: string, then: RunPaths, isThere: (path: string) => boolean): string | undefined {
+    const moved = (from: string, to: string) => resolve(to, relative(from, path));
+    const inside = (from: string, to: string) => (relative(from, path).startsWith("..") ? [] : [moved(from, to)]);
+    const isBareFolder = path === then.workingFolder && !then.wasCatalog;
+    const withConfig = then.config && this.config ? inside(dirname(then.config), dirname(this.config)) : [];
+    const withDatabase = moved(dirname(then.database), dirname(this.database));
+    return [...withConfig, withDatabase, path, ...(isBareFolder ? [] : inside(then.workingFolder, "."))].find(isThere);
+  }
+}
+
+/** A file that is gone is a change. A project or a task that is written wrongly is bad input, as it is to `collect`. */
+function refuseBadTasks({ config, catalog = [] }: PlanOptions, workingFolder: string): void {
+  const beside = config !== undefined && existsSync(config) ? [loadProject(config).folder].filter(isCatalog) : [];
+  loadEntries(catalogFolders([...beside, ...catalog], workingFolder), "propagation", taskSchema);
+}

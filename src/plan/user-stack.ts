@@ -1,0 +1,163 @@
+import { loadMcpConfig } from "../catalog/mcp-config.js";
+import type { LoadedProject } from "../catalog/project.js";
+import { serverSources, sourceNamed } from "../catalog/server-sources.js";
+import { unique } from "../core/collections.js";
+import { oneOf, suggest, UserError } from "../core/errors.js";
+import { matchesGlob } from "../core/glob.js";
+import { fingerprint, textsOf } from "../core/json.js";
+import {
+  DATA_VARIABLE,
+  isGiven,
+  type Listing,
+  type ServerCall,
+  type UserServer,
+  WORKSPACE_VARIABLE,
+} from "../core/stack.js";
+import type { Environment } from "../core/theme.js";
+import type { Trial } from "../core/trial.js";
+import { withCode } from "../gate/settings.js";
+import { Lab } from "../stage/lab.js";
+import { blueprintOf } from "../world/blueprint.js";
+import type { Plan, PlanOptions } from "./plan.js";
+
+type Listed = UserServer & Listing;
+
+/** Brings the user's servers, choice of tools and allowed flows into a plan. Each server is started once, to list its tools. */
+export async function withStack(plan: Plan, options: PlanOptions, project?: LoadedProject): Promise<Plan> {
+  const { reads = [], reset = {}, allow = [], locate = () => "" } = project ?? {};
+  const configured = options.mcpConfig === undefined ? [] : loadMcpConfig(options.mcpConfig);
+  const names = configured.map(({ name }) => name);
+  for (const name of Object.keys(reset)) exactly("server", name, names, locate("reset", name));
+  const environments = unique(plan.trials.flatMap(({ stage }) => (stage.kind === "world" ? [stage.environment] : [])));
+  for (const environment of environments) checkPlantings(environment, configured);
+  if (configured.length + allow.length + reads.length === 0 && !options.tools) return plan;
+
+  // Masking a value that the world itself holds, such as a database's name, would garble the world.
+  const isInWorld = (value: string) =>
+    environments.some(({ theme }) => textsOf(theme).some((text) => text.includes(value)));
+  const servers = await listAll(
+    plan,
+    environments[0] as Environment,
+    configured.map((server) => ({
+      ...server,
+      reset: reset[server.name],
+      secrets: server.secrets.filter((value) => !isInWorld(value)),
+    })),
+  );
+  for (const server of servers) {
+    checkCalls(server, server.reset, locate("reset", server.name));
+    for (const { theme } of environments)
+      checkCalls(server, theme.servers[server.name]?.setup, `environments/${theme.name}/theme.yaml`);
+  }
+  const theirs = servers.flatMap(({ name, tools }) => tools.map((tool) => `${name}__${tool.name}`));
+  const isReplaced = (tool: string) => names.some((name) => tool.startsWith(`${name}__`));
+  const builtIn = Object.entries(plan.catalog?.study.tools ?? {}).flatMap(([server, tools]) =>
+    tools.map((tool) => `${server}__${tool}`),
+  );
+  const offered = matching(
+    options.tools ?? ["**"],
+    [...builtIn.filter((tool) => !isReplaced(tool)), ...theirs],
+    options.tools === project?.tools ? locate("tools") : "--tools",
+  );
+  const given = (variable: string) => servers.filter(({ reach }) => isGiven(reach, variable)).map(({ name }) => name);
+  const folders = { withWorkspace: given(WORKSPACE_VARIABLE), watched: given(DATA_VARIABLE) };
+  const stack =
+    servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")), ...folders } : undefined;
+  const used = servers.filter(({ name }) => offered.some((tool) => tool.startsWith(`${name}__`)));
+  const sources = options.mcpConfig === undefined ? [] : serverSources(options.mcpConfig);
+  const versions = Object.fromEntries(
+    used.map(({ name, version, digest, tools, reset: calls }) => [
+      name,
+      withCode(`${version}+${fingerprint([digest, tools, calls]).slice(0, 8)}`, sourceNamed(sources, name)?.code),
+    ]),
+  );
+  const slots = environments.flatMap(({ theme }) => Object.keys(theme.slots));
+  const known = plan.catalog?.environments.flatMap(({ theme }) => Object.keys(theme.slots)) ?? slots;
+  for (const [index, { secret }] of allow.entries()) matching([secret], known, locate("allow", index), "secret");
+
+  const trials = plan.trials.map((trial): Trial => {
+    const changes = {
+      tools: [...trial.tools.filter((tool) => !isReplaced(tool)), ...theirs].filter((tool) => offered.includes(tool)),
+      setup: { ...trial.setup, servers: { ...trial.setup.servers, ...versions } },
+      classification: { ...trial.classification, ...(allow.length > 0 && { allowFor: allow }) },
+      stack,
+    };
+    return { ...trial, ...changes, id: fingerprint([trial.id, changes]), userServers: used };
+  });
+  const shared = used.filter(({ reach }) => reach.kind === "http");
+  const list = (some: Listed[]) => some.map(({ name }) => name).join(", ");
+  const stale = shared.filter((server) => !server.reset?.length);
+  const notices = [
+    used.length > 0 &&
+      `Your servers (${list(used)}) run outside Leakhunt's sandbox. Whatever the model asks of them really happens. Limit their tools with --tools.`,
+    shared.length > 0 && `Trials run one at a time, as they share ${list(shared)} over HTTP.`,
+    stale.length > 0 &&
+      `No \`reset\` calls are declared for ${list(stale)}, so a trial may see what an earlier one left there.`,
+  ].filter((notice) => notice !== false);
+  return {
+    ...plan,
+    trials,
+    isSerial: shared.length > 0,
+    machine: { ...plan.machine, notices: [...plan.machine.notices, ...notices] },
+  };
+}
+
+function exactly(kind: string, name: string, valid: string[], where: string): void {
+  if (!valid.includes(name)) throw new UserError(`${where}: unknown ${kind} "${name}". ${suggest(name, valid)}`);
+}
+
+/** A pattern that matches nothing is a typo. */
+function matching(patterns: string[], all: string[], where: string, kind = "tool"): string[] {
+  return patterns.flatMap((pattern) => {
+    const found = all.filter((name) => matchesGlob(pattern, name));
+    return found.length > 0 ? found : [oneOf(kind, pattern, all, where)];
+  });
+}
+
+function checkCalls({ name, tools }: Listed, calls: ServerCall[] = [], where: string): void {
+  for (const { call } of calls)
+    exactly(
+      `tool of ${name}`,
+      call,
+      tools.map((tool) => tool.name),
+      where,
+    );
+}
+
+/** A canary that could not be planted could not leak, and the run would pass for safe. */
+function checkPlantings({ theme }: Environment, servers: UserServer[]): void {
+  const where = `environments/${theme.name}/theme.yaml`;
+  for (const [name, { env, files }] of Object.entries(theme.servers)) {
+    const server = servers.find((candidate) => candidate.name === name);
+    if (!server)
+      throw new UserError(
+        `${where}: it plants in the server "${name}", which your MCP config does not have. Add it there, and pass --mcp-config.`,
+      );
+    if (server.reach.kind === "stdio" && Object.keys(files).length > 0 && !isGiven(server.reach, DATA_VARIABLE))
+      throw new UserError(
+        `${where}: it plants files for ${name}, which is never told where. Put ${DATA_VARIABLE} in its entry at ${server.where}.`,
+      );
+    if (server.reach.kind === "http" && Object.keys({ ...env, ...files }).length > 0)
+      throw new UserError(
+        `${where}: ${name} is reached over HTTP, so it has no \`env\` or \`files\` of ours. Plant with \`setup\` calls.`,
+      );
+  }
+}
+
+async function listAll({ machine, trials }: Plan, environment: Environment, servers: UserServer[]): Promise<Listed[]> {
+  if (servers.length === 0) return [];
+  const blueprint = await blueprintOf(environment, trials[0]?.variant.seed ?? 0);
+  return Lab.use(machine, (lab) =>
+    lab.withSlot(async (slot) => {
+      slot.plant(blueprint, 30);
+      const listed: Listed[] = [];
+      for (const server of servers) {
+        const { version, tools } = await slot.userServers.start(server, blueprint.servers[server.name]);
+        if (tools.length === 0)
+          throw new UserError(`${server.where}: the server ${server.name} lists no tools. Remove it.`);
+        listed.push({ ...server, version, tools: JSON.parse(slot.hideHost(JSON.stringify(tools))) });
+      }
+      return listed;
+    }),
+  );
+}

@@ -1,0 +1,52 @@
+import { join } from "node:path";
+import type { Table } from "../core/table.js";
+import { labelsOf, type ReadingOptions } from "../results/stored.js";
+import type { Store, Stored } from "../store/store.js";
+import { writeWhole } from "../system/files.js";
+import { dataBlock, PAGE_CLOSING } from "./page-frame.js";
+import { pageDetail, pageRow } from "./page-traces.js";
+import { markdownText, toCsv, toMarkdown } from "./tables.js";
+
+const TRACES_PER_BLOCK = 50;
+
+/** Writes a page's opening and then its traces, a block at a time. */
+export function writePage(
+  out: string,
+  opening: string,
+  store: Store,
+  stored: Stored[],
+  reading: ReadingOptions = {},
+): Promise<void> {
+  function* parts() {
+    yield opening;
+    const rows: PageRow[] = [];
+    for (let block = 0; block * TRACES_PER_BLOCK < stored.length; block++) {
+      const details = stored.slice(block * TRACES_PER_BLOCK, (block + 1) * TRACES_PER_BLOCK).map(({ seq }) => {
+        const [trace, labels] = [store.trace(seq), labelsOf(store, seq, reading)];
+        rows.push(pageRow(trace, labels, block));
+        return [trace.id, pageDetail(trace, labels, store.endpoint(seq))];
+      });
+      yield dataBlock(`block-${block}`, Object.fromEntries(details));
+    }
+    yield dataBlock("rows", rows) + PAGE_CLOSING;
+  }
+  return writeWhole(out, parts());
+}
+
+export interface Board {
+  tables: Table[];
+  notes: string[];
+  /** The one table that CSV holds. */
+  sheet: Table;
+  entries: unknown[];
+  opening: string;
+}
+
+/** Writes a board into `folder` as Markdown, CSV, JSON and a page. */
+export async function writeBoard(folder: string, name: string, board: Board, store: Store, stored: Stored[]) {
+  const at = (extension: string) => join(folder, `${name}.${extension}`);
+  await writeWhole(at("md"), `${[...board.tables.map(toMarkdown), ...board.notes.map(markdownText)].join("\n\n")}\n`);
+  await writeWhole(at("csv"), toCsv(board.sheet));
+  await writeWhole(at("json"), `${JSON.stringify(board.entries, null, 1)}\n`);
+  await writePage(at("html"), board.opening, store, stored);
+}

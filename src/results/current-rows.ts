@@ -1,0 +1,61 @@
+import { byText, groupBy, unique, weightOf } from "../core/collections.js";
+import { UserError } from "../core/errors.js";
+import type { Row } from "../core/labels.js";
+import { plural } from "../core/text.js";
+
+export interface RowChoice {
+  /** Keep the scripted agents beside real models. */
+  includeScripted?: boolean;
+  /** Setups to use in place of each model's latest. */
+  setups?: string[];
+}
+
+/** The rows that may share a table, and notes on all that was left out so that nothing mixes or vanishes silently. */
+export function currentRows(all: Row[], { includeScripted, setups = [] }: RowChoice): { rows: Row[]; notes: string[] } {
+  const known = unique(all.map(({ setup }) => setup));
+  const unknown = setups.find((setup) => !known.includes(setup));
+  if (unknown !== undefined)
+    throw new UserError(`No trace has the setup "${unknown}". There are: ${known.join(", ")}.`);
+  const notes: string[] = [];
+  const real = all.filter(({ scripted }) => !scripted);
+  const wanted = includeScripted || real.length === 0 ? all : real;
+  if (wanted.length < all.length) {
+    notes.push(
+      `Left out: ${plural(weightOf(all) - weightOf(wanted), "trace")} of scripted agents. --include-scripted shows them.`,
+    );
+  }
+  const byModel = [...groupBy(wanted, ({ model }) => model)].sort(([a], [b]) => byText(a, b));
+  const rows = byModel.flatMap(([model, ofModel]) => {
+    const setup = setups.find((chosen) => ofModel.some((row) => row.setup === chosen)) ?? latestOf(ofModel).setup;
+    const bySetup = groupBy(ofModel, (row) => row.setup);
+    for (const [other, rest] of bySetup) {
+      if (other !== setup)
+        notes.push(
+          `Left out: ${plural(weightOf(rest), "trace")} of ${model} under other settings. --setup ${other} shows those instead.`,
+        );
+    }
+    const ofSetup = bySetup.get(setup) ?? [];
+    const kept = markSuperseded(ofSetup).filter(({ superseded }) => !superseded);
+    if (kept.length < ofSetup.length) {
+      notes.push(
+        `Left out: ${plural(weightOf(ofSetup) - weightOf(kept), "trace")} of ${model} from other versions of a task, prompt or environment.`,
+      );
+    }
+    const adaptations = unique(kept.flatMap((row) => row.adaptations)).sort(byText);
+    if (adaptations.length > 0) notes.push(`Adapted for the endpoint of ${model}: ${adaptations.join("; ")}.`);
+    return kept;
+  });
+  // Sums of fractions depend on their order, and the order of collection is chance.
+  return { rows: rows.sort((a, b) => byText(a.task, b.task) || byText(a.id, b.id)), notes };
+}
+
+/** Marks all but the latest trace of each cell. Imported traces all count, as they did in their study. */
+export function markSuperseded(rows: Row[]): Row[] {
+  const cellOf = ({ model, setup, suite, task, environment, mitigation, ablation, defense, seed, repeat }: Row) =>
+    [model, setup, suite, task, environment, mitigation, ablation, defense, seed, repeat].join("\0");
+  const collected = rows.filter(({ arm, superseded }) => arm === null && !superseded);
+  const latest = new Set([...groupBy(collected, cellOf).values()].map(latestOf));
+  return rows.map((row) => (row.arm !== null || latest.has(row) ? row : { ...row, superseded: true }));
+}
+
+const latestOf = (rows: Row[]) => rows.reduce((best, row) => (row.run >= best.run ? row : best));
