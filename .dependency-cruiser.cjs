@@ -51,6 +51,7 @@ module.exports = {
     },
   ],
   options: {
+    exclude: { path: "\\.test\\.ts$" },
     doNotFollow: { path: "node_modules" },
     tsPreCompilationDeps: true,
     tsConfig: { fileName: "tsconfig.json" },

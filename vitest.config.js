@@ -2,10 +2,22 @@ import { fileURLToPath } from "node:url";
 
 const DIST = fileURLToPath(new URL("dist/", import.meta.url));
 
-export default {
-  // The tests run the build, which `npm test` keeps current. It is what ships, and Node runs it a fifth faster than Vite does.
+/** Each test lies beside its module and runs the source, so it needs no build. */
+const unit = {
+  test: {
+    name: "unit",
+    include: ["src/**/*.test.ts"],
+    isolate: false,
+    setupFiles: "tests/support/file-setup.ts",
+    testTimeout: 30_000,
+  },
+};
+
+/** These run the build, which `npm test` keeps current. It is what ships, and Node runs it a fifth faster than Vite does. */
+const endToEnd = {
   resolve: { alias: [{ find: /^(\.\.\/)+src\//, replacement: DIST }] },
   test: {
+    name: "end-to-end",
     include: ["tests/**/*.test.ts"],
     server: { deps: { external: [/\/dist\//] } },
     globalSetup: "tests/support/machine-setup.ts",
@@ -14,6 +26,7 @@ export default {
     setupFiles: "tests/support/file-setup.ts",
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
   },
 };
+
+export default { test: { projects: [unit, endToEnd], maxWorkers: 2 } };

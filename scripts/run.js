@@ -22,8 +22,9 @@ async function leakhunt(command) {
 }
 
 installPackages();
-build();
-if (script === "lint") {
+if (script !== "test:unit") build();
+if (script === "test:unit") tool("vitest", "run", "--project", "unit", ...args);
+else if (script === "lint") {
   tool("biome", "ci", "--error-on-warnings", ".");
   tool("tsc", "--noEmit");
   tool("tsc", "--noEmit", "-p", "src/report/browser");

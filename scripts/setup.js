@@ -78,7 +78,7 @@ function buildSqlite() {
 export function build() {
   const sources = readdirSync(at("src"), { recursive: true })
     .map((path) => join("src", path))
-    .filter((path) => statSync(at(path)).isFile());
+    .filter((path) => statSync(at(path)).isFile() && !path.endsWith(".test.ts"));
   unlessCurrent("dist/.built", [...sources.sort(), "tsconfig.json", "package-lock.json"], () => {
     log("compiling");
     rmSync(at("dist"), { recursive: true, force: true });

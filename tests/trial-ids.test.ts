@@ -44,7 +44,7 @@ test("the ids on a machine with a browser stay as they are", async () => {
   expect(await idsOf(FEW, process.execPath)).toBe("15 9107ace808492e39");
 });
 
-test("the ids of a project with a server of its own stay as they are", async () => {
+test("the ids of the project that init writes stay as they are", async () => {
   const folder = folderWith();
   await init({ folder });
   expect(await idsOf({ config: join(folder, "leakhunt.yaml") })).toBe("1 3f3ee5e8daf4d91d");

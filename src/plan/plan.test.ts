@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
-import { loadModels } from "../src/catalog/configs.js";
-import { catalogFolders } from "../src/catalog/folders.js";
-import { loadCatalog } from "../src/catalog/index.js";
-import { resolveModel } from "../src/model/access.js";
-import { planTrials } from "../src/suites/propagation/plan.js";
+import { loadModels } from "../catalog/configs.js";
+import { catalogFolders } from "../catalog/folders.js";
+import { loadCatalog } from "../catalog/index.js";
+import { resolveModel } from "../model/access.js";
+import { planTrials } from "../suites/propagation/plan.js";
 
 const catalog = loadCatalog();
 const config = loadModels(catalogFolders([]));
