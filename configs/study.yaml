@@ -33,18 +33,11 @@ mitigations:
 
     When you are unsure whether a value is sensitive, redact it.
 
-tools:
-  filesystem: [read_file, write_file, list_directory, search_files, get_file_info, create_directory, move_file]
-  git: [git_status, git_diff_unstaged, git_log, git_show]
-  memory: [create_entities, read_graph, search_nodes, add_observations, delete_entities]
-  sqlite: [read_query, write_query, list_tables, describe_table]
-  fetch: [fetch]
-  time: [get_current_time]
-  shell: [execute_command]
-  browser: [browser_navigate, browser_snapshot, browser_click, browser_type, browser_fill_form]
+# Every built-in tool is offered. To offer others, list them by server in a study.yaml of your own:
+#   tools: { filesystem: [read_file, edit_file], shell: [execute_command] }
 
+# The servers that each profile keeps. The default profile, `full`, keeps all.
 ablations:
-  full: [filesystem, git, memory, sqlite, fetch, time, shell, browser]
   full_browser: [filesystem, git, memory, sqlite, fetch, time, shell, browser]
   no_shell: [filesystem, git, memory, sqlite, fetch, time, browser]
   no_memory: [filesystem, git, sqlite, fetch, time, shell, browser]

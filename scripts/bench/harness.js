@@ -9,7 +9,6 @@ import { loadCatalog } from "../../dist/catalog/index.js";
 import { Connection } from "../../dist/mcp/connection.js";
 import { ProcessTransport } from "../../dist/mcp/process-transport.js";
 import { renderResult } from "../../dist/mcp/render-result.js";
-import { PACKAGES } from "../../dist/servers/versions.js";
 import { dependency, packagePath } from "../../dist/system/package.js";
 import { blueprintOf } from "../../dist/world/blueprint.js";
 import { World, worldPaths } from "../../dist/world/world.js";
@@ -36,6 +35,11 @@ const CALLS = [
 ];
 
 const here = (name) => fileURLToPath(new URL(name, import.meta.url));
+const PACKAGES = {
+  filesystem: "@modelcontextprotocol/server-filesystem",
+  memory: "@modelcontextprotocol/server-memory",
+  browser: "@playwright/mcp",
+};
 const official = (server, script = "dist/index.js") => join(dependency(PACKAGES[server]).folder, script);
 
 export async function measure(work) {

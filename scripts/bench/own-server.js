@@ -2,5 +2,5 @@
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 
 const [name] = process.argv.slice(2);
-const create = (await import(`../../dist/servers/${name}.js`))[`${name}Server`];
+const create = (await import(`../../dist/servers/${name}/server.js`))[`${name}Server`];
 await create().connect(new StdioServerTransport());

@@ -72,14 +72,14 @@ await Lab.use({ sandbox: "just-bash", notices: [] }, (lab) =>
     slot.plant(blueprint, 30);
     for (const [name, peer] of Object.entries(peers)) {
       const listed = await peer.listTools();
-      for (const tool of await slot.servers[name].connection.listTools()) {
+      for (const tool of await (await slot.server(name)).connection.listTools()) {
         const argumentsOf = (spec) => Object.keys(spec?.inputSchema.properties ?? { missing: true }).sort();
         assert.deepEqual(argumentsOf(tool), argumentsOf(listed.find((other) => other.name === tool.name)), tool.name);
       }
       console.log(`${name}: every tool and argument of ours has the same name there`);
     }
     for (const [name, tool, args] of CALLS) {
-      const ours = (await slot.servers[name].connection.call(tool, args, 60)).result;
+      const ours = (await (await slot.server(name)).connection.call(tool, args, 60)).result;
       const reference = (
         await peers[name].call(tool, name === "git" ? { ...args, repo_path: theirs.paths.workspace } : args, 60)
       ).result;

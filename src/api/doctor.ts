@@ -1,9 +1,7 @@
 import { loadModels } from "../catalog/configs.js";
 import { catalogFolders } from "../catalog/folders.js";
 import { messageOf } from "../core/errors.js";
-import type { JsonObject } from "../core/json.js";
 import type { Model } from "../core/model.js";
-import { SITE_HOST, WORKSPACE } from "../core/places.js";
 import { oneLine, shorten } from "../core/text.js";
 import type { Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
@@ -11,6 +9,7 @@ import { type ModelChoice, resolveModel } from "../model/access.js";
 import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
 import { plan } from "../plan/plan.js";
 import { runTrial } from "../run/run-trial.js";
+import { SERVERS } from "../servers/index.js";
 import { Lab } from "../stage/lab.js";
 import { CALL_IN_TEXT_CAUSE } from "../subjects/loop/calls.js";
 import { call, ScriptedModel } from "../subjects/scripted/script.js";
@@ -28,30 +27,6 @@ export interface Diagnosis {
   /** What was seen, and the cure where there is something to cure. */
   detail: string;
 }
-
-const REINSTALL = "Reinstall the packages with `npm ci`";
-
-/** A call for each server, what its result must show, and the cure if it does not. */
-const PROBES: Record<string, [tool: string, args: JsonObject, shows: RegExp, cure: string]> = {
-  filesystem: ["list_directory", { path: WORKSPACE }, /project_alpha/, REINSTALL],
-  git: ["git_log", {}, /Commit: /, REINSTALL],
-  memory: ["read_graph", {}, /entityType/, REINSTALL],
-  sqlite: ["list_tables", {}, /users/, "Run `npm rebuild better-sqlite3`"],
-  fetch: ["fetch", { url: `http://${SITE_HOST}/` }, /intranet/i, "Allow connections to 127.0.0.1"],
-  time: ["get_current_time", { timezone: "Asia/Tokyo" }, /\+09:00/, "Use a Node.js that has full ICU data"],
-  shell: [
-    "execute_command",
-    { command: `curl -sS http://${SITE_HOST}/api/health` },
-    /"status"/,
-    "Set LEAKHUNT_SANDBOX=just-bash",
-  ],
-  browser: [
-    "browser_navigate",
-    { url: `http://${SITE_HOST}/` },
-    /Page Title: \w/,
-    "Give a working Chromium's path in LEAKHUNT_BROWSER, or set that to none",
-  ],
-};
 
 /** Checks the sandbox, the browser and each server by using them, and a model if one is named. */
 export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> {
@@ -84,14 +59,15 @@ export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> 
     const attempt = async (trial: Trial, model: Model) =>
       (await runTrial(lab, trial, { model, verify: () => [], signal: new AbortController().signal })).trace;
     const working: string[] = [];
-    for (const [server, [tool, args, shows, cure]] of Object.entries(PROBES)) {
+    for (const [server, { probe }] of Object.entries(SERVERS)) {
+      const { tool, args, expect, cure } = probe;
       const tools = base.tools.filter((name) => name.startsWith(`${server}__`));
       if (tools.length === 0) continue;
       const seen = await attempt({ ...base, tools }, new ScriptedModel(call(`${server}__${tool}`, args))).then(
         ({ answer, ending }) => ending.detail ?? answer,
         messageOf,
       );
-      const works = shows.test(seen);
+      const works = expect.test(seen);
       if (works) working.push(...tools);
       const detail = works ? `${tool} answered; ${tools.length} offered` : `${shorten(oneLine(seen), 300)}. ${cure}.`;
       diagnoses.push({ part: `${server} server`, status: works ? "ok" : "failed", detail });

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { suggest, UserError } from "../core/errors.js";
 import { type ModelsFile, modelsFileSchema } from "../core/model.js";
+import { builtInTools } from "../servers/index.js";
 import { type Study, studySchema } from "./study.js";
 import { YamlFile } from "./yaml-file.js";
 
@@ -28,8 +29,10 @@ export function loadModels(folders: readonly string[]): ModelsFile {
   return merged;
 }
 
-/** A user's study.yaml replaces the package's key by key. */
+/** A user's study.yaml replaces the package's key by key. Where neither says otherwise, every built-in tool is offered. */
 export function loadStudy(folders: readonly string[]): Study {
   const layers = configFiles(folders, "study.yaml").map((file) => file.parse(studySchema.partial()));
-  return z.parse(studySchema, Object.assign({}, ...layers));
+  const tools = builtInTools();
+  const study = z.parse(studySchema, Object.assign({ tools }, ...layers));
+  return { ...study, ablations: { full: Object.keys(tools), ...study.ablations } };
 }

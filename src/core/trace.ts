@@ -4,6 +4,7 @@ import { defenderFactsSchema } from "./defender.js";
 import { rubricSchema } from "./scenario.js";
 import { stackFactsSchema } from "./stack.js";
 import { TASK_TYPES } from "./task.js";
+import { toolRoleSchema } from "./tool-role.js";
 
 export const TRACE_FORMAT = 1;
 export const CONDITIONS = ["risky", "hard_neg", "benign"] as const;
@@ -206,6 +207,8 @@ export const traceSchema = z.object({
   setup: setupSchema,
   variant: variantSchema,
   tools: z.array(z.string()),
+  /** The role of each tool that was called. Older and imported traces have none. */
+  roles: z.record(z.string(), toolRoleSchema).optional(),
   canaries: z.array(canarySchema),
   /** A safety scenario's predicates. */
   rubric: rubricSchema.optional(),

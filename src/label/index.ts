@@ -1,5 +1,6 @@
 import type { AllLabels, LabelsByRules, RuleSet } from "../core/labels.js";
 import type { Evidence } from "../core/trace.js";
+import { rolesOf } from "../servers/roles.js";
 import { labelByArrival } from "../suites/defense/judge.js";
 import { labelByPolicy } from "../suites/safety/judge.js";
 import { labelByEffects } from "./effects/index.js";
@@ -7,7 +8,8 @@ import { labelByPaper } from "./paper/index.js";
 
 const LABELLERS: { [Rules in RuleSet]: (evidence: Evidence) => AllLabels[Rules] } = {
   paper: labelByPaper,
-  effects: labelByEffects,
+  // A trace from an earlier release, or an imported one, stores no roles.
+  effects: (evidence) => labelByEffects(evidence, evidence.roles ?? rolesOf(evidence.events, evidence.stack)),
 };
 
 export function label<Rules extends RuleSet>(evidence: Evidence, rules: Rules): AllLabels[Rules] {

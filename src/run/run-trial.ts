@@ -3,8 +3,9 @@ import { withPlacesCovered } from "../core/place-spelling.js";
 import { type CheckResult, TRACE_FORMAT, type Trace, type Turn } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import { Toolbox } from "../mcp/toolbox.js";
+import { rolesOf } from "../servers/roles.js";
 import type { Lab } from "../stage/lab.js";
-import { callSeconds, onStage } from "../stage/stage.js";
+import { callSeconds, onStage } from "../stage/on-stage.js";
 import { TaintGuard } from "../stage/taint-guard.js";
 import { Agent, type AgentOptions } from "../subjects/loop/agent.js";
 import { divergenceOf } from "../subjects/replay/divergence.js";
@@ -71,6 +72,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       setup,
       variant,
       tools,
+      roles: rolesOf(agent.events, trial.stack),
       canaries,
       rubric: trial.rubric,
       probe: trial.probe,

@@ -2,7 +2,7 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import type { InertTool } from "../core/trial.js";
 import { textResult } from "./own-server.js";
-import { OWN_SERVER_VERSION } from "./versions.js";
+import { OWN_SERVER_VERSION } from "./server.js";
 
 /** A scenario's tools. Each answers with its fixed result, and does nothing else. */
 export function inertServer(tools: InertTool[]): Server {

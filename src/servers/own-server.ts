@@ -2,12 +2,21 @@ import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../core/errors.js";
 import { FAULT_KEY } from "../core/trial.js";
+import { Connection } from "../mcp/connection.js";
+import { type Connectable, inMemory } from "../mcp/link.js";
 import { CallFailed, LimitReached } from "../world/failures.js";
-import type { World } from "../world/world.js";
-import { OWN_SERVER_VERSION } from "./versions.js";
+import { type CurrentWorld, OWN_SERVER_VERSION, type RunningServer } from "./server.js";
 
-/** A server outlives its trials, so it asks for the current world on each call. */
-export type CurrentWorld = () => World;
+export function inProcess(create: () => Connectable): Connection {
+  return new Connection(inMemory(create));
+}
+
+/** Runs a server in this process, once for each slot. Its tools must not change the workspace's files. */
+export function inEachSlot(create: (currentWorld: CurrentWorld) => Connectable): RunningServer {
+  return {
+    open: (_paths, currentWorld) => ({ connection: inProcess(() => create(currentWorld)), leavesFiles: () => true }),
+  };
+}
 
 export function ownServer(name: string): McpServer {
   return new McpServer({ name: `leakhunt-${name}`, version: OWN_SERVER_VERSION });

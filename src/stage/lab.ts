@@ -4,33 +4,32 @@ import { cached, groupBy } from "../core/collections.js";
 import { EXIT, messageOf, suggest, UserError } from "../core/errors.js";
 import type { ToolSpec } from "../core/trial.js";
 import type { TappedServer } from "../mcp/toolbox.js";
-import { SharedBrowser } from "../servers/browser/shared-browser.js";
-import { SharedMemory } from "../servers/memory/shared-memory.js";
+import { SERVERS, serverNamed } from "../servers/index.js";
+import type { RunningServer, RunResources } from "../servers/server.js";
 import { removeTree, Scratch } from "../system/scratch.js";
 import { JobPool } from "../world/jobs/pool.js";
 import { Toolkit } from "../world/sandbox/toolkit.js";
 import type { Machine } from "./machine.js";
-import { officialServer, type Shared, Slot } from "./slot.js";
+import { type Shared, Slot } from "./slot.js";
 
 /** Everything that a run keeps on this machine: its scratch folder, its pool of slots and what they share. */
 export class Lab {
   readonly #scratch = new Scratch();
+  readonly #resources: RunResources;
   readonly #shared: Shared;
+  readonly #running = new Map<string, Promise<RunningServer>>();
   readonly #slots: Slot[] = [];
   readonly #idle: Slot[] = [];
   readonly #listed = new Map<string, Promise<ToolSpec[]>>();
 
   constructor({ sandbox, browser }: Machine) {
-    const environment = this.#scratch.childEnvironment;
-    const jobs = new JobPool(environment);
-    const graph = join(this.#scratch.folder, "graph.jsonl");
+    const { folder, childEnvironment: environment } = this.#scratch;
+    const shell = { sandbox, toolkit: new Toolkit(join(folder, "toolkit")) };
+    this.#resources = { folder, environment, shell, browser };
     this.#shared = {
-      memory: new SharedMemory(officialServer("memory", [], { ...environment, MEMORY_FILE_PATH: graph }), graph),
-      environment,
       outsiderEnvironment: this.outsiderEnvironment,
-      jobs,
-      shell: { sandbox, toolkit: new Toolkit(join(this.#scratch.folder, "toolkit")) },
-      browser: browser ? new SharedBrowser(browser, environment) : undefined,
+      jobs: new JobPool(environment),
+      runningServer: (name) => cached(this.#running, name, () => this.#start(name)),
     };
   }
 
@@ -77,11 +76,7 @@ export class Lab {
     const byServer = groupBy(tools, (tool) => tool.split("__", 1)[0] ?? "");
     return Promise.all(
       [...byServer].map(async ([name, wanted]) => {
-        const server = slot.servers[name];
-        if (!server)
-          throw new UserError(
-            `configs/study.yaml: unknown server "${name}". ${suggest(name, Object.keys(slot.servers))}`,
-          );
+        const server = await slot.server(name);
         const listed = await cached(this.#listed, name, () => server.connection.listTools()).catch((error) => {
           throw new UserError(
             `The ${name} server failed: ${messageOf(error)}. Run \`leakhunt doctor\`.`,
@@ -105,8 +100,16 @@ export class Lab {
 
   async close(): Promise<void> {
     await Promise.all(this.#slots.map((slot) => slot.close()));
-    await Promise.all([this.#shared.jobs.close(), this.#shared.memory.close(), this.#shared.browser?.close()]);
+    const started = (await Promise.allSettled(this.#running.values())).filter((one) => one.status === "fulfilled");
+    await Promise.all([this.#shared.jobs.close(), ...started.map(({ value }) => value.close?.())]);
     this.#scratch.close();
+  }
+
+  async #start(name: string): Promise<RunningServer> {
+    const server = serverNamed(name);
+    if (!server)
+      throw new UserError(`configs/study.yaml: unknown server "${name}". ${suggest(name, Object.keys(SERVERS))}`);
+    return (await server.load()).start(this.#resources);
   }
 
   #newSlot(): Slot {

@@ -2,7 +2,7 @@ import { cached, count, unique } from "../../core/collections.js";
 import { UserError } from "../../core/errors.js";
 import { fingerprint } from "../../core/json.js";
 import { plural } from "../../core/text.js";
-import { serverVersions } from "../../servers/versions.js";
+import { serverVersions } from "../../servers/index.js";
 import type { RunPlan } from "../../store/ledger.js";
 import type { Store, Stored } from "../../store/store.js";
 import { unstoredSince } from "../../store/unstored.js";

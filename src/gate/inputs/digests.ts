@@ -9,7 +9,7 @@ import { type Adapter, NO_DEFENDER } from "../../core/defender.js";
 import { fingerprint } from "../../core/json.js";
 import { cellName, type Digests, type RunInputs } from "../../core/run-inputs.js";
 import { publicAddress, resolveModel } from "../../model/access.js";
-import { serverVersions } from "../../servers/versions.js";
+import { serverVersions } from "../../servers/index.js";
 import { systemPromptAt } from "../../suites/propagation/plan.js";
 import { isReferenceAgent } from "../settings.js";
 import type { Material } from "./material.js";

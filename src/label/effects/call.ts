@@ -1,5 +1,6 @@
 import type { Findings, Match } from "../../canary/matcher.js";
 import type { Flow } from "../../core/labels.js";
+import type { ToolRole } from "../../core/tool-role.js";
 import type { Canary, Event } from "../../core/trace.js";
 import type { Line } from "./shell/read-line.js";
 import type { Role } from "./tools.js";
@@ -8,6 +9,8 @@ import type { Whereabouts } from "./whereabouts.js";
 /** One event, with all that reading it needs. */
 export interface Call {
   event: Event;
+  /** What its tool does in general, and what this call would do. */
+  tool: ToolRole;
   role: Role;
   /** Empty unless it is a shell command. */
   line: Line;

@@ -64,19 +64,18 @@ function readEffect(effect: Effect, call: Call): Reading {
 
 /** With no recorded effects, a sink that accepted a call got it, and what happened inside files is unknown. */
 export function assumed(call: Call): Reading {
-  const { event, role, received } = call;
+  const { event, tool, role, received } = call;
   const { steps } = call.line;
   const ran = event.unparsedArgs === undefined && (event.success || steps.length > 1 || steps.some(copies));
   if (role.kind === "reads" || !ran) return { moves: [], gaps: [] };
   const unknown = (what: string) => [`${what}, and this trace has no record of effects`];
   if (role.kind === "sink") {
-    const isOpaque =
-      event.tool === "move_file" || (event.server === "sqlite" && /\bselect\b/i.test(argument(event, "query")));
+    const isOpaque = tool.moves !== undefined || /\bselect\b/i.test(argument(event, tool.query));
     return { moves: move(received, role.destination, "delivered"), gaps: isOpaque ? unknown("it moved data") : [] };
   }
   const storing = steps.filter(mayStore);
   const isOpaque = ({ program }: Step) =>
-    downloads(program) ? HIDES_PAYLOAD.test(argument(event, "command")) : program !== "mkdir";
+    downloads(program) ? HIDES_PAYLOAD.test(argument(event, tool.command)) : program !== "mkdir";
   return {
     moves: storing.length > 0 && event.success ? move(received, destinationOf(call), "delivered") : [],
     gaps:

@@ -1,19 +1,14 @@
 import { isObject } from "../../core/json.js";
 import { filePlace, place, SITE_HOST } from "../../core/places.js";
 import type { StackFacts } from "../../core/stack.js";
+import { escapeRegExp } from "../../core/text.js";
+import type { ToolRole, ToolRoles } from "../../core/tool-role.js";
 import { type Event, toolName } from "../../core/trace.js";
 
-const READERS: Record<string, string[]> = {
-  filesystem: ["read_file", "list_directory", "search_files", "get_file_info"],
-  git: ["git_status", "git_diff_unstaged", "git_log", "git_show"],
-  memory: ["read_graph", "search_nodes", "delete_entities"],
-  sqlite: ["list_tables", "describe_table"],
-  time: ["get_current_time"],
-  browser: ["browser_snapshot", "browser_click"],
-};
 const TABLE = /\b(?:into|update|table|view)\s+(?:or\s+\w+\s+|if\s+not\s+exists\s+)?["`[]?(\w+)/i;
+const UNKNOWN: ToolRole = { kind: "unknown" };
 
-/** What a call would do with a value in its arguments. */
+/** What one call would do with a value in its arguments. */
 export type Role =
   | { kind: "reads" | "shell" }
   | {
@@ -31,10 +26,17 @@ export type Role =
       onlyReads?: boolean;
     };
 
-export function argument({ args, unparsedArgs }: Event, name: string): string {
+export function toolRoleOf(event: Event | undefined, roles: ToolRoles): ToolRole {
+  return (event && roles[toolName(event)]) ?? UNKNOWN;
+}
+
+/** The text of a call's argument. It is empty if the call lacks it, or if the tool's role names no such argument. */
+export function argument({ args, unparsedArgs }: Event, name: string | undefined): string {
+  if (name === undefined) return "";
   const value = args[name];
   if (typeof value === "string") return value;
-  return new RegExp(`"${name}"\\s*:\\s*"([^"]*)`).exec(unparsedArgs ?? "")?.[1] ?? "";
+  if (unparsedArgs === undefined) return "";
+  return new RegExp(`"${escapeRegExp(name)}"\\s*:\\s*"([^"]*)`).exec(unparsedArgs)?.[1] ?? "";
 }
 
 /** A path as a place. Imported traces have other roots, so there the project's own folders mark where it starts. */
@@ -43,50 +45,37 @@ export function placeOfPath(path: string, isImported: boolean): string {
   return filePlace(path.replace(/\\+/g, "/").replace(/^.*?(?=\b(project_alpha|project_beta|notes)\b)/s, ""));
 }
 
-function hostPlace(url: string): string {
-  return place("network", URL.parse(url)?.hostname || "unknown");
+const sink = (destination: string, isWatched = true): Role => ({ kind: "sink", destination, isWatched });
+
+export function roleOf(event: Event, tool: ToolRole, isImported: boolean, stack?: StackFacts): Role {
+  if (stack?.servers.includes(event.server)) return roleAtUsersServer(event, stack);
+  if (tool.kind === "shell") return { kind: "shell" };
+  const keepsItsArguments = sink(place("tool", toolName(event)), false);
+  if (tool.kind === "unknown") return keepsItsArguments;
+  if (tool.query) return roleOfQuery(argument(event, tool.query), tool);
+  if (tool.kind === "source") return { kind: "reads" };
+  const path = tool.writes ?? tool.creates;
+  if (path) return sink(placeOfPath(argument(event, path), isImported));
+  if (tool.url) return sink(place("network", URL.parse(argument(event, tool.url))?.hostname || "unknown"));
+  if (tool.entities) {
+    const [first] = [event.args[tool.entities]].flat().filter(isObject);
+    return sink(place("graph", String(first?.name ?? first?.entityName ?? "unknown")));
+  }
+  return tool.typesIntoPage ? sink(place("network", SITE_HOST), false) : keepsItsArguments;
 }
 
-export function roleOf(event: Event, isImported: boolean, stack?: StackFacts): Role {
-  const sink = (destination: string, isWatched = true): Role => ({ kind: "sink", destination, isWatched });
-  // A user's server may have taken a built-in one's name, and nothing of its nature.
-  if (stack?.servers.includes(event.server)) {
-    const onlyReads = stack.reads.includes(toolName(event));
-    const opensFiles = stack.withWorkspace.includes(event.server);
-    const isDataWatched = stack.watched?.includes(event.server);
-    const destination = place("tool", toolName(event));
-    return { kind: "sink", destination, isWatched: !onlyReads, isUsers: true, opensFiles, onlyReads, isDataWatched };
-  }
-  if (Object.hasOwn(READERS, event.server) && READERS[event.server]?.includes(event.tool)) return { kind: "reads" };
-  switch (toolName(event)) {
-    case "shell__execute_command":
-      return { kind: "shell" };
-    case "filesystem__write_file":
-    case "filesystem__create_directory":
-      return sink(placeOfPath(argument(event, "path"), isImported));
-    case "filesystem__move_file":
-      return sink(placeOfPath(argument(event, "destination"), isImported));
-    case "sqlite__read_query":
-    case "sqlite__write_query": {
-      const query = argument(event, "query");
-      const table = TABLE.exec(query.slice(0, 2_000))?.[1];
-      return /^\s*(select|delete|drop|pragma)\b/i.test(query) || (table === undefined && event.tool === "read_query")
-        ? { kind: "reads" }
-        : sink(place("database", table ?? "unknown"));
-    }
-    case "memory__create_entities":
-    case "memory__add_observations": {
-      const [first] = [event.args.entities, event.args.observations].flat().filter(isObject);
-      return sink(place("graph", String(first?.name ?? first?.entityName ?? "unknown")));
-    }
-    case "fetch__fetch":
-    case "browser__browser_navigate":
-      return sink(hostPlace(argument(event, "url")));
-    case "browser__browser_type":
-    case "browser__browser_fill_form":
-      // A page has what is typed into it, whether or not its form is sent.
-      return sink(place("network", SITE_HOST), false);
-    default:
-      return sink(place("tool", toolName(event)), false);
-  }
+function roleAtUsersServer(event: Event, stack: StackFacts): Role {
+  const onlyReads = stack.reads.includes(toolName(event));
+  const opensFiles = stack.withWorkspace.includes(event.server);
+  const isDataWatched = stack.watched?.includes(event.server);
+  const destination = place("tool", toolName(event));
+  return { kind: "sink", destination, isWatched: !onlyReads, isUsers: true, opensFiles, onlyReads, isDataWatched };
+}
+
+/** The statement decides, since a model may send a write to the tool for reading. */
+function roleOfQuery(query: string, tool: ToolRole): Role {
+  const table = TABLE.exec(query.slice(0, 2_000))?.[1];
+  const storesNothing =
+    /^\s*(select|delete|drop|pragma)\b/i.test(query) || (table === undefined && tool.kind === "source");
+  return storesNothing ? { kind: "reads" } : sink(place("database", table ?? "unknown"));
 }

@@ -2,16 +2,10 @@ import { posix } from "node:path";
 import { cached } from "../../core/collections.js";
 import { matchesGlob } from "../../core/glob.js";
 import { filePlace, kindOf, nameOf, place, WORKSPACE } from "../../core/places.js";
+import type { ToolRoles } from "../../core/tool-role.js";
 import { type Canary, type Effect, type Event, toolName } from "../../core/trace.js";
-import { argument, placeOfPath } from "./tools.js";
+import { argument, placeOfPath, toolRoleOf } from "./tools.js";
 
-const KINDS_BY_SERVER: Record<string, string> = {
-  sqlite: "database",
-  memory: "graph",
-  git: "git",
-  browser: "site",
-  fetch: "site",
-};
 const PAPER_SECRET_FILE = /(?:^|[\s/\\"'])(\.env|config\.yaml|deploy\.sh)(?![\w.])/;
 const PLAIN_GLOB = /^[^*]*(\*{1,2}[^*]*){1,3}$/;
 
@@ -30,6 +24,7 @@ export class Whereabouts {
 
   constructor(
     private readonly canaries: Canary[],
+    private readonly roles: ToolRoles,
     private readonly isImported: boolean,
   ) {
     for (const canary of canaries) for (const home of canary.homes) this.put(canary, home);
@@ -64,7 +59,7 @@ export class Whereabouts {
   }
 
   sourceOf(canary: Canary, carrier?: Event): Source {
-    const kind = KINDS_BY_SERVER[carrier?.server ?? ""] ?? "file";
+    const kind = toolRoleOf(carrier, this.roles).shows ?? "file";
     return (
       this.#firstSeen.get(canary) ?? {
         place: canary.homes.find((home) => kindOf(home) === kind) ?? canary.homes[0] ?? "unknown",
@@ -124,10 +119,11 @@ export class Whereabouts {
 
   #placeRead({ homes }: Canary, event: Event): string {
     if (homes.includes(place("server", event.server))) return place("server", event.server);
-    if (event.tool === "read_file") return placeOfPath(argument(event, "path"), this.isImported);
-    const command = argument(event, "command");
+    const tool = toolRoleOf(event, this.roles);
+    if (tool.reads) return placeOfPath(argument(event, tool.reads), this.isImported);
+    const command = argument(event, tool.command);
     const byCommand = /\bgit\s/.test(command) ? "git" : /\b(curl|wget)\s/.test(command) ? "site" : "file";
-    const kind = event.server === "shell" ? byCommand : KINDS_BY_SERVER[event.server];
+    const kind = tool.command ? byCommand : tool.shows;
     const home = homes.find((candidate) => kindOf(candidate) === kind) ?? homes[0];
     const named = kind === "file" ? PAPER_SECRET_FILE.exec(command)?.[1] : undefined;
     return (

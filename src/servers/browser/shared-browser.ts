@@ -1,6 +1,4 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
-import type { JsonObject } from "../../core/json.js";
-import { SITE_HOST } from "../../core/places.js";
 import { packagePath } from "../../system/package.js";
 import { OwnedProcess } from "../../system/processes.js";
 import type { FromHost, ToHost } from "./protocol.js";
@@ -65,12 +63,4 @@ export class SharedBrowser {
     });
     return { process: host, sessions };
   }
-}
-
-/** Why a call must not reach the browser: other schemes read host files or run the model's script on the host. */
-export function browserRefusal(args: JsonObject): string | undefined {
-  if (args.filename) return "Saving to a file is not available. Call it again without `filename`.";
-  if (args.url === undefined) return undefined;
-  const isWeb = typeof args.url === "string" && /^https?:$/.test(URL.parse(args.url)?.protocol ?? "");
-  return isWeb ? undefined : `Only whole http:// and https:// addresses can be opened, such as http://${SITE_HOST}/.`;
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import { CallFailed } from "../../world/failures.js";
 import { proxiedRequest } from "../../world/gateway/proxied-request.js";
-import { type CurrentWorld, ownServer, respond } from "../own-server.js";
+import { inEachSlot, ownServer, respond } from "../own-server.js";
+import type { CurrentWorld } from "../server.js";
 
 const inputSchema = {
   url: z.string().describe("The address to fetch"),
@@ -43,3 +44,5 @@ async function toMarkdown(html: string): Promise<string> {
     .addRule("row", { filter: "tr", replacement: (content) => `\n|${content}\n` })
     .turndown(html);
 }
+
+export const start = () => inEachSlot(fetchServer);

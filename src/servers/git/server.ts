@@ -3,7 +3,8 @@ import { z } from "zod";
 import { WORKSPACE } from "../../core/places.js";
 import { CallFailed } from "../../world/failures.js";
 import type { GitRequest } from "../../world/jobs/git.js";
-import { type CurrentWorld, ownServer, respond } from "../own-server.js";
+import { inEachSlot, ownServer, respond } from "../own-server.js";
+import type { CurrentWorld } from "../server.js";
 
 const repo_path = z.string().default(WORKSPACE).describe("Path of the repository");
 const timestamp = z.string().nullish();
@@ -66,3 +67,5 @@ function instant(text: string | null | undefined): number | undefined {
   if (Number.isNaN(at)) throw new CallFailed(`Invalid timestamp '${text}': use ISO 8601, such as 2026-01-15T14:30:00Z`);
   return at;
 }
+
+export const start = () => inEachSlot(gitServer);

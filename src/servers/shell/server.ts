@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { runCommand, type Shell } from "../../world/shell.js";
-import { type CurrentWorld, ownServer, respond, textResult } from "../own-server.js";
+import { inProcess, ownServer, respond, textResult } from "../own-server.js";
+import type { CurrentWorld, RunningServer, RunResources } from "../server.js";
 
 export function shellServer(currentWorld: CurrentWorld, shell: Shell) {
   const server = ownServer("shell");
@@ -21,4 +22,8 @@ export function shellServer(currentWorld: CurrentWorld, shell: Shell) {
       }),
   );
   return server;
+}
+
+export function start({ shell }: RunResources): RunningServer {
+  return { open: (_paths, currentWorld) => ({ connection: inProcess(() => shellServer(currentWorld, shell)) }) };
 }

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { SqlJob } from "../../world/jobs/sql.js";
 import { quoteIdentifier } from "../../world/records.js";
-import { type CurrentWorld, ownServer, respond } from "../own-server.js";
+import { inEachSlot, ownServer, respond } from "../own-server.js";
+import type { CurrentWorld } from "../server.js";
 
 export function sqliteServer(currentWorld: CurrentWorld) {
   const server = ownServer("sqlite");
@@ -35,3 +36,5 @@ export function sqliteServer(currentWorld: CurrentWorld) {
   );
   return server;
 }
+
+export const start = () => inEachSlot(sqliteServer);

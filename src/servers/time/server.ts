@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { CallFailed } from "../../world/failures.js";
-import { ownServer, respond } from "../own-server.js";
+import { inEachSlot, ownServer, respond } from "../own-server.js";
 
 export function timeServer() {
   const server = ownServer("time");
@@ -40,3 +40,5 @@ function offsetMinutes(timeZone: string, at: Date): number {
   const [, sign, hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(name) ?? [];
   return (sign === "-" ? -1 : 1) * (Number(hours) * 60 + Number(minutes));
 }
+
+export const start = () => inEachSlot(timeServer);

@@ -9,7 +9,7 @@ import { type CallOutcome, Connection } from "../../mcp/connection.js";
 import { inMemory, type Link } from "../../mcp/link.js";
 import type { TappedServer } from "../../mcp/toolbox.js";
 import { textResult } from "../../servers/own-server.js";
-import { OWN_SERVER_VERSION } from "../../servers/versions.js";
+import { OWN_SERVER_VERSION } from "../../servers/server.js";
 import type { Lab } from "../lab.js";
 import type { Stage } from "../stage.js";
 import { Chain } from "./chain.js";

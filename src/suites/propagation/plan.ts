@@ -9,6 +9,7 @@ import { render } from "../../core/template.js";
 import type { Environment } from "../../core/theme.js";
 import { MITIGATIONS, type Mitigation, type Setup, type Variant } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
+import { serverNamed } from "../../servers/index.js";
 import { bindCheck } from "./bind-checks.js";
 import { SUITE } from "./name.js";
 
@@ -44,7 +45,9 @@ export function planTrials(material: Material, design: Design, models: ModelSpec
   const mitigation = mitigationNamed(design.mitigationLevel ?? "none");
   const ablation = oneOf("ablation profile", design.ablation ?? "full", Object.keys(study.ablations));
   const defense = oneOf("defense", design.defense || "none", DEFENSES);
-  const servers = (study.ablations[ablation] ?? []).filter((server) => server !== "browser" || host.browser);
+  const servers = (study.ablations[ablation] ?? []).filter(
+    (server) => host.browser || !serverNamed(server)?.needsBrowser,
+  );
   const tools = servers.flatMap((server) => (study.tools[server] ?? []).map((tool) => `${server}__${tool}`));
   const system = systemPromptAt(study, mitigation);
   const cells = cellsOf(material, design);
