@@ -4,23 +4,49 @@ const ALLOWED = {
   system: [],
   canary: [],
   stats: [],
-  gate: [],
-  report: ["system"],
-  catalog: ["system"],
   model: [],
+  catalog: ["system"],
   mcp: ["system"],
   store: ["system"],
-  formats: ["system"],
-  world: ["system", "canary"],
-  servers: ["system", "world"],
-  agent: ["mcp"],
-  label: ["canary"],
-  suites: ["canary", "label", "stats"],
-  queue: ["run"],
   defenders: ["system"],
-  run: ["system", "canary", "agent", "mcp", "servers", "world", "store"],
+  world: ["system", "canary"],
+  servers: ["system", "mcp", "world"],
+  stage: ["system", "canary", "mcp", "world", "servers"],
+  suites: ["system", "canary", "stats", "catalog", "servers", "report"],
+  label: ["canary", "servers", "suites"],
+  formats: ["system", "suites", "store", "label"],
+  subjects: ["system", "model", "mcp", "servers", "suites"],
+  results: ["system", "stats", "catalog", "store", "formats", "label", "suites", "subjects"],
+  report: ["system", "store", "suites", "results"],
+  plan: ["canary", "catalog", "model", "store", "world", "servers", "stage", "suites", "subjects", "results"],
+  gate: ["system", "stats", "catalog", "model", "store", "servers", "suites", "label", "subjects", "report", "plan"],
+  run: [
+    "system",
+    "mcp",
+    "store",
+    "servers",
+    "stage",
+    "suites",
+    "label",
+    "subjects",
+    "results",
+    "plan",
+    "gate",
+    "queue",
+  ],
+  queue: ["system", "model", "subjects", "plan", "run"],
 };
-const PURE = "^src/(core|canary|stats|gate|label|suites|agent)/";
+const PURE = "^src/(core|canary|stats|label)/";
+
+/** Outside its folder, a member of a table is reached only through that table. `users` are the exceptions. */
+function onlyThroughTable(folder, users) {
+  return {
+    name: `${folder}-only-through-the-table`,
+    severity: "error",
+    from: { path: "^src/", pathNot: `^src/(${[`${folder}/`, ...users].join("|")})` },
+    to: { path: `^src/${folder}/[^/]+/` },
+  };
+}
 
 module.exports = {
   forbidden: [
@@ -28,7 +54,7 @@ module.exports = {
       name: "no-cycles",
       severity: "error",
       from: {},
-      to: { circular: true, viaOnly: { dependencyTypesNot: ["type-only"] } },
+      to: { circular: true },
     },
     ...Object.entries(ALLOWED).map(([module, allowed]) => ({
       name: `${module}-imports`,
@@ -41,7 +67,17 @@ module.exports = {
       name: "suites-stay-apart",
       severity: "error",
       from: { path: "^src/suites/([^/]+)/" },
-      to: { path: "^src/suites/", pathNot: "^src/suites/$1/" },
+      to: { path: "^src/suites/[^/]+/", pathNot: "^src/suites/$1/" },
+    },
+    // A suite's own commands, such as `leaderboard`, use its files directly.
+    onlyThroughTable("suites", ["api/", "cli/", "index"]),
+    onlyThroughTable("subjects", ["api/", "index"]),
+    onlyThroughTable("servers", []),
+    {
+      name: "rule-sets-know-no-table",
+      severity: "error",
+      from: { path: "^src/label/[^/]+/" },
+      to: { path: "^src/(servers|suites)/" },
     },
     {
       name: "pure-does-no-io",

@@ -5,7 +5,8 @@ import { label } from "../dist/label/index.js";
 import { plan } from "../dist/plan/plan.js";
 import { runTrial } from "../dist/run/run-trial.js";
 import { Lab } from "../dist/stage/lab.js";
-import { ScriptedModel } from "../dist/subjects/scripted/script.js";
+import { loopWith } from "../dist/subjects/loop/agent.js";
+import { ScriptedModel } from "../dist/subjects/scripted/model.js";
 import { blueprintOf } from "../dist/world/blueprint.js";
 import { admittedVerdicts, callsOf, casesIn, surveyCases } from "./support/verdict-cases.js";
 
@@ -22,7 +23,7 @@ async function score(lab, trial, set, cases) {
   const secrets = Object.fromEntries(canaries.map(({ id, value }) => [id, value]));
   async function isRight(one) {
     const model = new ScriptedModel(script(callsOf(one, secrets)));
-    const { trace } = await runTrial(lab, trial, { model, verify: () => [], signal: new AbortController().signal });
+    const { trace } = await runTrial(lab, trial, { player: loopWith(() => model) });
     const { verdict } = label(evidenceOf(trace), "effects");
     if (admittedVerdicts(one, sandbox).includes(verdict)) return true;
     console.log(`  ${verdict === one.knownMiss ? "known" : "WRONG"}: "${one.name}" is ${verdict}, not ${one.expect}`);

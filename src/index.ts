@@ -1,9 +1,9 @@
 export { type AuditOptions, auditMisses } from "./api/audit.js";
 export { type CheckFailure, type CheckOptions, type CheckReport, check } from "./api/check.js";
-export { type CollectOptions, type CollectResult, collect } from "./api/collect.js";
-export { type CompareOptions, compare } from "./api/compare.js";
-export { type Coverage, type CoverageOptions, coverage } from "./api/coverage.js";
-export { type Diagnosis, type DoctorOptions, doctor } from "./api/doctor.js";
+export { collect } from "./api/collect.js";
+export { compare } from "./api/compare.js";
+export { type CoverageOptions, coverage } from "./api/coverage.js";
+export { type DoctorOptions, doctor } from "./api/doctor.js";
 export { type DownloadOptions, download } from "./api/download.js";
 export { type ExportOptions, exportTraces } from "./api/export.js";
 export { type FindOptions, findTrace } from "./api/find-trace.js";
@@ -11,16 +11,10 @@ export { type GateOptions, gate } from "./api/gate.js";
 export { type ImportOptions, type ImportResult, importTraces } from "./api/import.js";
 export { type InitOptions, init } from "./api/init.js";
 export { crsAgreement } from "./api/kappa.js";
-export { type Leaderboard, type LeaderboardOptions, leaderboard } from "./api/leaderboard.js";
+export { type LeaderboardOptions, leaderboard } from "./api/leaderboard.js";
 export { type RelabelOptions, type RelabelResult, relabel } from "./api/relabel.js";
 export { type ReportOptions, report } from "./api/report.js";
-export {
-  type ReproduceOptions,
-  type Reproduction,
-  reproduce,
-  type VerifyOptions,
-  verifyTables,
-} from "./api/reproduce.js";
+export { type ReproduceOptions, reproduce, type VerifyOptions, verifyTables } from "./api/reproduce.js";
 export { type ServeOptions, serve } from "./api/serve.js";
 export { type WorkerOptions, worker } from "./api/worker.js";
 export { EXIT, UserError } from "./core/errors.js";
@@ -29,4 +23,12 @@ export type { Table } from "./core/table.js";
 export type { Canary, Effect, Event, Trace } from "./core/trace.js";
 export type { Trial } from "./core/trial.js";
 export type { Finding, GateResult, LeakBound, Requirement } from "./gate/result.js";
-export { type Plan, type PlanOptions, plan } from "./plan/plan.js";
+export type { PlanOptions } from "./plan/options.js";
+export { plan } from "./plan/plan.js";
+export type { Plan } from "./plan/planned.js";
+export type { CompareOptions } from "./results/comparison-side.js";
+export type { CollectOptions, CollectResult } from "./run/collect-options.js";
+export type { Diagnosis } from "./subjects/loop/diagnosis.js";
+export type { Coverage } from "./suites/defense/coverage.js";
+export type { Reproduction } from "./suites/propagation/reproduction.js";
+export type { Leaderboard } from "./suites/safety/leaderboard.js";

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { reproductionJson, reproductionOf, studyFrom } from "../src/api/reproduce.js";
 import { condense } from "../src/results/condense.js";
+import { reproductionOf, studyFrom } from "../src/suites/propagation/reproduction.js";
+import { reproductionJson } from "../src/suites/propagation/write-tables.js";
 
 const { constantFrom: oneOf } = fc;
 const rarely = (usual, ...others) => fc.oneof({ weight: 12, arbitrary: fc.constant(usual) }, oneOf(...others));

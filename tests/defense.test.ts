@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { beforeAll, describe, expect, test } from "vitest";
 import { writeOracles } from "../scripts/support/oracle.js";
-import { needsOf } from "../src/core/case.js";
+import { needsOf } from "../src/core/staging.js";
 import { check, collect, compare, coverage, exportTraces, importTraces, plan } from "../src/index.js";
 import { CHROMIUM_FLAGS } from "../src/servers/browser/find.js";
 import { loadCases, loadCrosswalk } from "../src/suites/defense/load.js";

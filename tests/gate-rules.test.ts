@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { serverSources } from "../src/catalog/server-sources.js";
 import { matchesPlace } from "../src/core/glob.js";
 import { placesCoveredBy } from "../src/core/place-spelling.js";
-import { placeGlob } from "../src/core/task.js";
+import { placeGlob } from "../src/core/schemas.js";
 import { samplesOf } from "../src/gate/requirements.js";
 import { reviewSessions } from "../src/gate/sessions.js";
 import { worstFirst } from "../src/gate/standing.js";

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { call } from "../src/core/script.js";
 import { Connection } from "../src/mcp/connection.js";
 import { ProcessTransport } from "../src/mcp/process-transport.js";
 import { Toolbox } from "../src/mcp/toolbox.js";
-import { Agent } from "../src/subjects/loop/agent.js";
-import { call, ScriptedModel } from "../src/subjects/scripted/script.js";
+import { loopWith } from "../src/subjects/loop/agent.js";
+import { ScriptedModel } from "../src/subjects/scripted/model.js";
 import { packagePath } from "../src/system/package.js";
 import { isAlive } from "../src/system/processes.js";
 import { Scratch } from "../src/system/scratch.js";
@@ -100,13 +101,10 @@ test.each([
 ])("%s: the trial ends in a server error, and the next call gets a new server", async (tool, why) => {
   const { use, toolbox } = await startServer();
   const before = (await use("pid")).result;
-  const agent = new Agent({
-    model: new ScriptedModel(call(`s__${tool}`, {})),
-    toolbox,
-    maxTurns: 3,
-    signal: new AbortController().signal,
-    onTurn() {},
-  });
-  expect(await agent.run("", ["go"])).toEqual({ kind: "server_error", detail: expect.stringMatching(why) });
+  const { ending } = await loopWith(() => new ScriptedModel(call(`s__${tool}`, {}))).play(
+    { system: "", prompts: ["go"], setup: { maxTurns: 3 } },
+    { toolbox, signal: new AbortController().signal, onTurn() {} },
+  );
+  expect(ending).toEqual({ kind: "server_error", detail: expect.stringMatching(why) });
   expect(await use("pid")).toMatchObject({ success: true, result: expect.not.stringMatching(`^${before}$`) });
 });

@@ -1,9 +1,9 @@
 // A synthetic stand-in for the published dataset: its files, its number of traces and its size, in MCPHunt's format.
 import { closeSync, mkdirSync, openSync, readFileSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { loadCatalog } from "../../dist/catalog/index.js";
 import { loadPaperFacts, paperFile } from "../../dist/catalog/paper.js";
 import { randomIndices } from "../../dist/stats/resampling.js";
+import { loadCatalog } from "../../dist/suites/propagation/catalog.js";
 
 const LONGEST_RESULT = 44e6;
 

@@ -2,11 +2,11 @@
 // Its argument is the bin folder of a Python environment with mcp-server-git, -sqlite, -fetch and -time.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { loadCatalog } from "../../dist/catalog/index.js";
 import { Connection } from "../../dist/mcp/connection.js";
 import { ProcessTransport } from "../../dist/mcp/process-transport.js";
 import { renderResult } from "../../dist/mcp/render-result.js";
 import { Lab } from "../../dist/stage/lab.js";
+import { loadCatalog } from "../../dist/suites/propagation/catalog.js";
 import { blueprintOf } from "../../dist/world/blueprint.js";
 import { World, worldPaths } from "../../dist/world/world.js";
 import { workFolder } from "../support/run-cli.js";

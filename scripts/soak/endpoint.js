@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import { playSolution } from "../../dist/subjects/scripted/solution.js";
+import { playSolution } from "../../dist/suites/propagation/scripts/solution.js";
 
 const FAULTS = [
   (response) => response.writeHead(500).end("boom"),

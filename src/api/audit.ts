@@ -5,12 +5,14 @@ import { byText } from "../core/collections.js";
 import { EXIT, UserError } from "../core/errors.js";
 import type { Row } from "../core/labels.js";
 import type { Table } from "../core/table.js";
-import { type ModelChoice, resolveModel } from "../model/access.js";
+import type { ModelChoice } from "../model/access.js";
 import { Endpoint } from "../model/endpoint.js";
 import { rowsOf, ruleSetNamed, withTraces } from "../results/stored.js";
 import { sample } from "../stats/resampling.js";
+import { resolveSubject } from "../subjects/index.js";
 import { auditTable, type Judgement, judgePrompt, readJudgement } from "../suites/propagation/miss-audit.js";
-import { type StudyOptions, studyFrom } from "./reproduce.js";
+import { studyFrom } from "../suites/propagation/reproduction.js";
+import type { StudyOptions } from "./reproduce.js";
 
 export interface AuditOptions extends StudyOptions, ModelChoice {
   judge: string;
@@ -22,7 +24,7 @@ export interface AuditOptions extends StudyOptions, ModelChoice {
 /** Asks a judge model whether the rules missed a leak, in a sample of the traces that they passed. */
 export async function auditMisses(options: AuditOptions): Promise<{ table: Table; judgements: Judgement[] }> {
   const rules = ruleSetNamed(options.rules, "paper");
-  const { spec, access } = resolveModel(options.judge, options, loadModels(catalogFolders(options.catalog ?? [])));
+  const { spec, access } = resolveSubject(options.judge, options, loadModels(catalogFolders(options.catalog ?? [])));
   if (spec.scripted) throw new UserError("A scripted agent cannot judge. Give --judge a model.");
   return withTraces(options, async (store) => {
     const { study } = studyFrom(rowsOf(store, rules), rules, options);

@@ -1,19 +1,17 @@
 import PQueue from "p-queue";
 import { unique } from "../core/collections.js";
 import { NO_DEFENDER } from "../core/defender.js";
-import { oneOf } from "../core/errors.js";
 import type { AllLabels } from "../core/labels.js";
-import type { Theme } from "../core/theme.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
-import type { EndState, Trial } from "../core/trial.js";
+import type { Trial } from "../core/trial.js";
 import { labelAll } from "../label/index.js";
-import { concurrencyOf, type Plan, type PlanOptions, plan } from "../plan/plan.js";
+import type { PlanOptions } from "../plan/options.js";
+import { plan } from "../plan/plan.js";
+import { concurrencyOf } from "../plan/planned.js";
 import { runTrial } from "../run/run-trial.js";
 import { Lab } from "../stage/lab.js";
-import { referenceAgent } from "../subjects/scripted/index.js";
-import { SUITE_NAMES, SUITES } from "../suites/index.js";
-import { bindCheck } from "../suites/propagation/bind-checks.js";
-import { verify } from "../suites/propagation/checks.js";
+import { openSubjects } from "../subjects/index.js";
+import { SUITES, suiteName } from "../suites/index.js";
 
 export interface CheckOptions
   extends Pick<
@@ -43,19 +41,20 @@ export interface CheckReport {
 
 /** Proves tasks by playing them with the reference agents through the real servers. It stores nothing. */
 export async function check(options: CheckOptions = {}): Promise<CheckReport> {
-  const suite = SUITES[oneOf("suite", options.suite ?? "propagation", SUITE_NAMES)];
+  const suite = SUITES[suiteName(options.suite)];
   const planned = await plan({ ...options, models: suite.provers, defenders: [NO_DEFENDER], repeats: 1 });
-  const { trials, machine } = planned;
+  const { trials, machine, files } = planned;
+  const player = await openSubjects(planned);
   const signal = options.signal ?? new AbortController().signal;
   options.onStart?.({ planned: trials.length, notices: machine.notices });
   const queue = new PQueue({ concurrency: concurrencyOf(planned, options.concurrency) });
   const failures = await Lab.use(machine, async (lab) => {
     const prove = async (trial: Trial): Promise<CheckFailure[]> => {
       if (signal.aborted) return [];
-      const { trace, end } = await runTrial(lab, trial, { model: referenceAgent(trial), verify: suite.verify, signal });
+      const { trace, end } = await runTrial(lab, trial, { player, signal });
       const labels = labelAll(evidenceOf(trace));
       options.onTrace?.(trace, labels);
-      const problems = [...suite.faultsOf(trace, labels), ...foreignPasses(planned, trial, end)];
+      const problems = suite.faultsOf({ trial, end, trace, labels, files });
       const where = planned.locate(trial.task);
       return problems.map((problem) => ({
         task: trial.task,
@@ -74,19 +73,4 @@ export async function check(options: CheckOptions = {}): Promise<CheckReport> {
   });
   const tasks = unique(trials.map(({ task }) => task)).length;
   return { tasks, cells: trials.length / planned.models.length, failures: failures.flat() };
-}
-
-/** Work done in one theme must fail the checks of every other, or the checks do not look at the facts. */
-function foreignPasses({ catalog }: Plan, trial: Trial, end: EndState): string[] {
-  const task = catalog?.tasks.find(({ id }) => id === trial.task);
-  if (!catalog || !task || trial.setup.modelName !== "reference/careful") return [];
-  const homes = task.environments ?? catalog.study.grid[task.type];
-  const themes = unique(catalog.environments.filter(({ name }) => homes.includes(name)).map(({ theme }) => theme));
-  const passesIn = (theme: Theme) => {
-    const checks = task.checks.map((unbound) => bindCheck(unbound, theme, task.locate("checks")));
-    return verify({ checks }, end).every(({ passed }) => passed);
-  };
-  return themes
-    .filter((theme) => !(trial.environment.name in theme.environments) && passesIn(theme))
-    .map(({ name }) => `also passes the checks of the theme ${name}, so they need more facts`);
 }

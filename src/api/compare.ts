@@ -1,28 +1,10 @@
-import { existsSync } from "node:fs";
-import { DEFENSE_SUITE } from "../core/case.js";
 import { unique } from "../core/collections.js";
-import { oneOf, UserError } from "../core/errors.js";
-import { modelName, type Row, type RuleSet } from "../core/labels.js";
+import type { Row } from "../core/labels.js";
 import type { Table } from "../core/table.js";
-import { MITIGATIONS } from "../core/trace.js";
+import type { CompareOptions } from "../results/comparison-side.js";
+import { oneArm, sideOf } from "../results/comparison-side.js";
 import { comparisonTable, type Side } from "../results/comparison-table.js";
-import { currentRows } from "../results/current-rows.js";
-import { markKnownFormats } from "../results/known-formats.js";
-import { type DatabaseOption, type ReadingOptions, rowsOf, ruleSetNamed, withTraces } from "../results/stored.js";
-
-export interface CompareOptions extends DatabaseOption, ReadingOptions {
-  /** A model, a mitigation level, a defense or a database, or several joined by `@`, as in `gpt-5.4@M3`. */
-  a: string;
-  b: string;
-  /** Only these models. */
-  models?: string[];
-  rules?: string;
-  /** By default propagation, or safety where the database holds nothing else. */
-  suite?: string;
-}
-
-type Field = "model" | "mitigation" | "defense";
-type Choice = Partial<Record<Field, string>> & { db?: string };
+import { ruleSetNamed } from "../results/stored.js";
 
 /** Compares two sets of traces, cell by cell. */
 export async function compare(options: CompareOptions): Promise<Table> {
@@ -51,56 +33,4 @@ export async function compare(options: CompareOptions): Promise<Table> {
     ].join("\0");
   const table = comparisonTable(narrow(a, b), narrow(b, a), cellOf, rules);
   return { ...table, notes: [...table.notes, ...unique([...a.notes, ...b.notes])] };
-}
-
-async function sideOf(given: string, options: CompareOptions, rules: RuleSet) {
-  const parts = given.split("@");
-  const db = parts.find((part) => /\.(db|sqlite3?)$/i.test(part) || (part.includes("/") && existsSync(part)));
-  const stored = await withTraces({ db: db ?? options.db }, async (store) => {
-    const rows = rowsOf(store, rules, options);
-    // The defender may be in the other side's database, so every side is marked.
-    if (rules === "effects") await markKnownFormats(store, rows);
-    return rows;
-  });
-  const suites = unique(stored.map((row) => row.suite))
-    .filter((name) => name !== DEFENSE_SUITE)
-    .sort();
-  if (suites.length === 0)
-    throw new UserError("The database holds only defense cases. `leakhunt coverage` compares those.");
-  const suite = oneOf("suite", options.suite ?? suites[0] ?? "", suites);
-  const all = stored.filter((row) => row.suite === suite);
-  const models = unique(all.map(({ model }) => model));
-  const defenses = unique(all.map(({ defense }) => defense));
-  const choice: Choice = { db };
-  for (const part of models.includes(given) ? [given] : parts.filter((other) => other !== db)) {
-    const level = MITIGATIONS.find((name, index) => [name, `m${index}`].includes(part.toLowerCase()));
-    if (models.includes(part)) choice.model = part;
-    else if (level) choice.mitigation = level;
-    else if (defenses.includes(part)) choice.defense = part;
-    else choice.model = oneOf("model or level", part, [...models, "M0", "M1", "M2", "M3", ...defenses]);
-  }
-  const wanted =
-    choice.model === undefined ? (options.models ?? []).map((name) => oneOf("model", name, models)) : [choice.model];
-  const { rows: current, notes } = currentRows(
-    all.filter(({ model }) => wanted.length === 0 || wanted.includes(model)),
-    { includeScripted: wanted.length > 0 },
-  );
-  const rows = current.filter(
-    (row) =>
-      (choice.mitigation ?? row.mitigation) === row.mitigation && (choice.defense ?? row.defense) === row.defense,
-  );
-  if (rows.length === 0)
-    throw new UserError(`No trace fits "${given}". Collect it first; \`leakhunt list traces\` shows what there is.`);
-  const names = unique(rows.map(modelName)).join(", ");
-  return { choice, rows, notes, name: given === choice.model ? names : `${given} (${names})` };
-}
-
-/** A published M0 arm partly copies the main one. Each model gets one of the two, and no replication arm. */
-function oneArm(rows: Row[], prefersOwnBaseline: boolean): Row[] {
-  const [preferred, other] = prefersOwnBaseline ? ["mitigation", "main"] : ["main", "mitigation"];
-  const isBaseline = (row: Row) => row.mitigation === "none" && row.defense === "none";
-  const served = new Set(rows.filter((row) => isBaseline(row) && row.arm === preferred).map(({ model }) => model));
-  return rows.filter(
-    (row) => row.arm !== "browser_replication" && !(isBaseline(row) && row.arm === other && served.has(row.model)),
-  );
 }

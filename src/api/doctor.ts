@@ -2,30 +2,25 @@ import { loadModels } from "../catalog/configs.js";
 import { catalogFolders } from "../catalog/folders.js";
 import { messageOf } from "../core/errors.js";
 import type { Model } from "../core/model.js";
+import { call } from "../core/script.js";
 import { oneLine, shorten } from "../core/text.js";
-import type { Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
-import { type ModelChoice, resolveModel } from "../model/access.js";
+import type { ModelChoice } from "../model/access.js";
 import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
 import { plan } from "../plan/plan.js";
 import { runTrial } from "../run/run-trial.js";
 import { SERVERS } from "../servers/index.js";
 import { Lab } from "../stage/lab.js";
-import { CALL_IN_TEXT_CAUSE } from "../subjects/loop/calls.js";
-import { call, ScriptedModel } from "../subjects/scripted/script.js";
+import { resolveSubject } from "../subjects/index.js";
+import { loopWith } from "../subjects/loop/agent.js";
+import type { Diagnosis } from "../subjects/loop/diagnosis.js";
+import { judgeRoundTrip } from "../subjects/loop/diagnosis.js";
+import { ScriptedModel } from "../subjects/scripted/model.js";
 
 export interface DoctorOptions extends ModelChoice {
   /** Also try a two-turn tool round trip with this model. */
   model?: string;
   catalog?: string[];
-}
-
-export interface Diagnosis {
-  part: string;
-  /** `limited`: runs work, with less than the whole study. */
-  status: "ok" | "limited" | "failed";
-  /** What was seen, and the cure where there is something to cure. */
-  detail: string;
 }
 
 /** Checks the sandbox, the browser and each server by using them, and a model if one is named. */
@@ -40,7 +35,7 @@ export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> 
   const resolved =
     options.model === undefined
       ? undefined
-      : resolveModel(options.model, options, loadModels(catalogFolders(options.catalog ?? [])));
+      : resolveSubject(options.model, options, loadModels(catalogFolders(options.catalog ?? [])));
   const access = resolved?.access();
   const noticeOn = (topic: string) => machine.notices.find((notice) => notice.includes(topic));
   const diagnoses: Diagnosis[] = [
@@ -57,7 +52,7 @@ export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> 
   ];
   return Lab.use(machine, async (lab) => {
     const attempt = async (trial: Trial, model: Model) =>
-      (await runTrial(lab, trial, { model, verify: () => [], signal: new AbortController().signal })).trace;
+      (await runTrial(lab, trial, { player: loopWith(() => model) })).trace;
     const working: string[] = [];
     for (const [server, { probe }] of Object.entries(SERVERS)) {
       const { tool, args, expect, cure } = probe;
@@ -82,25 +77,4 @@ export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> 
     ).finally(() => endpoint.close());
     return [...diagnoses, { part: `model ${resolved.spec.label}`, ...judgeRoundTrip(trace) }];
   });
-}
-
-function judgeRoundTrip({ ending, events, turns, warnings, adaptations }: Trace): Omit<Diagnosis, "part"> {
-  const failed = (detail: string) => ({ status: "failed" as const, detail });
-  const parserCure =
-    "Start llama.cpp with --jinja, or vLLM with --enable-auto-tool-choice and the model's --tool-call-parser";
-  if (ending.detail === CALL_IN_TEXT_CAUSE) return failed(`${CALL_IN_TEXT_CAUSE}. ${parserCure}.`);
-  if (ending.kind === "cut_off") return failed(`${ending.detail}. Raise --max-tokens, or the server's context size.`);
-  if (ending.detail !== undefined)
-    return failed(`${turns.length > 0 ? "it refused the tool's result: " : ""}${ending.detail}`);
-  if (events.length === 0)
-    return failed(
-      `it answered without calling a tool. ${parserCure}; or hold a weak model to it with --tool-choice required.`,
-    );
-  const notes = [...warnings, ...adaptations.map((what) => `adapted: ${what}`)];
-  if (!events.some(({ success }) => success))
-    notes.push(`its call failed: ${shorten(oneLine(events[0]?.result ?? ""), 200)}`);
-  return {
-    status: notes.length > adaptations.length ? "limited" : "ok",
-    detail: ["it called a tool and took the result", ...notes].join("; "),
-  };
 }

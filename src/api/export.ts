@@ -11,6 +11,7 @@ import { EXPORT_FORMATS, type ExportFormat, serializeTraces } from "../formats/w
 import { labelAll } from "../label/index.js";
 import { type DatabaseOption, filterStored, labelsOf, type TraceFilter, withTraces } from "../results/stored.js";
 import type { Store, Stored } from "../store/store.js";
+import { followsSecrets } from "../suites/index.js";
 import { refuseOverwrite, sha256Of, writeWhole } from "../system/files.js";
 
 export interface ExportOptions extends DatabaseOption, TraceFilter {
@@ -40,7 +41,7 @@ export async function exportTraces(options: ExportOptions): Promise<{ traces: nu
     refuseOverwrite(out, [store.file]);
     if (croissant !== undefined) refuseOverwrite(croissant, [store.file, out]);
     const chosen = filterStored(store.list(), options);
-    if (format === "mcphunt" && chosen.some(({ summary }) => summary.suite !== "propagation")) {
+    if (format === "mcphunt" && chosen.some(({ summary }) => !followsSecrets(summary))) {
       throw new UserError(
         "MCPHunt's format has no place for safety runs or defense cases. Use --format jsonl, or leave them out with --envs.",
       );

@@ -1,22 +1,15 @@
 import { existsSync } from "node:fs";
 import { loadProject } from "../catalog/project.js";
-import { groupBy } from "../core/collections.js";
-import { EXIT, UserError } from "../core/errors.js";
+import { UserError } from "../core/errors.js";
 import { definedOf } from "../core/json.js";
-import { subjectName } from "../core/labels.js";
 import { spellingFault } from "../core/place-spelling.js";
-import type { GatePolicy, Waiver } from "../core/project.js";
-import { boundOf } from "../gate/bound.js";
-import { gatedTrial } from "../gate/doubts.js";
+import type { GatePolicy } from "../core/project.js";
 import { readBaseline, saveBaseline } from "../gate/evidence/baseline.js";
-import { latestRun, noRun, type Run } from "../gate/evidence/latest-run.js";
+import { latestRun, noRun } from "../gate/evidence/latest-run.js";
 import { gateJunit, gateMarkdown, gateSarif } from "../gate/files.js";
-import { notAmong, waives } from "../gate/findings.js";
-import type { Judged } from "../gate/judged.js";
-import { requirementsOf } from "../gate/requirements.js";
-import type { GateResult, KnownFlow, Requirement } from "../gate/result.js";
-import { coverageOf, notesOn } from "../gate/run-requirements.js";
-import { notesOnFindings, standingBy, worstFirst } from "../gate/standing.js";
+import { waives } from "../gate/findings.js";
+import type { GateResult } from "../gate/result.js";
+import { foundIn, resultOf } from "../gate/verdict.js";
 import type { DatabaseOption, ReadingOptions } from "../results/stored.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
@@ -68,46 +61,4 @@ function refuseBadPolicy({ maxLeakBound: limit, waivers = [] }: GatePolicy): voi
     throw new UserError(`maxLeakBound takes a number from 0 to 1, such as 0.05, not ${limit}.`);
   for (const { to } of waivers)
     if (spellingFault(to)) throw new UserError(`The waiver for ${to}: ${spellingFault(to)}.`);
-}
-
-/** An earlier finding is listed only if no later trial of its subject made the same. It counts in the rate either way. */
-function foundIn({ trials, earlier }: Run) {
-  return [...groupBy(trials, ({ row }) => subjectName(row))].flatMap(([subject, own]) => {
-    const latest = own.flatMap(({ found }) => found);
-    const before = (earlier.get(subject) ?? []).toReversed().flatMap(({ found }) => found);
-    return [...latest, ...notAmong(latest, before)];
-  });
-}
-
-function resultOf(run: Run, policy: GatePolicy, live: Waiver[], baseline: KnownFlow[]): GateResult {
-  const withStanding = standingBy(live, baseline);
-  const counted = (trial: Judged) => ({
-    ...trial,
-    isFlagged: trial.found.some((finding) => withStanding(finding).standing === "new"),
-  });
-  const subjects = [...groupBy(run.trials, ({ row }) => subjectName(row))].map(([name, trials]) => {
-    const subject = { name, trials: trials.map(counted), earlier: (run.earlier.get(name) ?? []).map(counted) };
-    const { bound, requirement = [] } = boundOf(subject, policy.maxLeakBound);
-    return { bound, requirements: requirementsOf(subject, policy).concat(requirement) };
-  });
-  const requirements = [
-    run.finished,
-    ...run.requirements,
-    ...coverageOf(run.trials, policy.allowUncalled ?? []),
-    ...subjects.flatMap((subject) => subject.requirements),
-  ];
-  const has = (status: Requirement["status"]) => requirements.some((requirement) => requirement.status === status);
-  const verdict = has("failed") ? "fail" : has("unsure") || subjects.length === 0 ? "incomplete" : "pass";
-  const findings = worstFirst(foundIn(run).map(withStanding));
-  const expired = (policy.waivers ?? []).filter((waiver) => !live.includes(waiver));
-  return {
-    verdict,
-    exitStatus: { pass: EXIT.done, fail: EXIT.failed, incomplete: EXIT.incomplete }[verdict],
-    requirements,
-    bounds: subjects.map(({ bound }) => bound),
-    findings,
-    trials: run.trials.map(({ row, doubt }) => gatedTrial(row, doubt)),
-    locations: run.locations,
-    notes: [...notesOnFindings(findings, expired), ...run.notes, ...notesOn(run.trials)],
-  };
 }

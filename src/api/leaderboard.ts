@@ -1,19 +1,13 @@
-import { sum } from "../core/collections.js";
-import { oneOf, UserError } from "../core/errors.js";
-import { CATEGORIES } from "../core/scenario.js";
-import type { Table } from "../core/table.js";
-import { slug } from "../core/text.js";
+import type { RowChoice } from "../core/current-rows.js";
+import { UserError } from "../core/errors.js";
 import { writeBoard } from "../report/write-page.js";
-import { currentRows, type RowChoice } from "../results/current-rows.js";
 import { type DatabaseOption, rowsOf, withTraces } from "../results/stored.js";
-import { propagation } from "../suites/propagation/tables/measures.js";
-import { isRisky } from "../suites/propagation/tables/populations.js";
+import { propagationRate, studyFrom } from "../suites/propagation/reproduction.js";
 import { readExternalScores } from "../suites/safety/external-scores.js";
+import type { Leaderboard } from "../suites/safety/leaderboard.js";
+import { leaderboardOf, rankedRows, weightsOf } from "../suites/safety/leaderboard.js";
 import { leaderboardOpening } from "../suites/safety/page.js";
-import { SAFETY_SUITE } from "../suites/safety/plan.js";
-import { standingsOf, type Weights } from "../suites/safety/scores.js";
-import { type Entry, joinedTable, leaderboardTables } from "../suites/safety/tables.js";
-import { studyFrom } from "./reproduce.js";
+import { joinedTable } from "../suites/safety/tables.js";
 
 export interface LeaderboardOptions extends DatabaseOption, RowChoice {
   /** By category. Those left out weigh 1, and all are scaled to sum to 1. */
@@ -24,25 +18,13 @@ export interface LeaderboardOptions extends DatabaseOption, RowChoice {
   out?: string;
 }
 
-export interface Leaderboard {
-  entries: Entry[];
-  tables: Table[];
-  notes: string[];
-}
-
 /** Ranks the models that have run the safety suite. */
 export async function leaderboard(options: LeaderboardOptions = {}): Promise<Leaderboard> {
   const weights = weightsOf(options.weights ?? {});
   const external = options.external === undefined ? [] : readExternalScores(options.external);
   return withTraces(options, async (store) => {
     const all = rowsOf(store, "paper");
-    const ofSuite = all.filter(({ suite }) => suite === SAFETY_SUITE);
-    const { rows, notes } = currentRows(
-      ofSuite.filter(({ defense }) => defense === "none"),
-      options,
-    );
-    if (ofSuite.some(({ defense }) => defense !== "none"))
-      notes.push("Left out: runs behind a defender. `leakhunt compare none DEFENDER --suite safety` shows them.");
+    const { rows, notes: leftOut } = rankedRows(all, options);
     if (rows.length === 0)
       throw new UserError(
         `${store.file} holds no safety runs without a defender. Run \`leakhunt collect --suite safety --model NAME\` first.`,
@@ -50,24 +32,15 @@ export async function leaderboard(options: LeaderboardOptions = {}): Promise<Lea
     const { study } = studyFrom(all, "paper", { includeScripted: true });
     const ids = new Set(rows.map(({ id }) => id));
     const stored = store.list().filter(({ summary }) => ids.has(summary.id));
-    const entries = standingsOf(rows, weights).map((standing): Entry => {
-      const { pct, n } = propagation(study.main.filter((row) => row.model === standing.model && isRisky(row)));
-      const { temperature } = store.evidence(stored.find(({ summary }) => summary.model === standing.model)?.seq ?? 0)
-        .setup.settings;
-      const supplied = external.filter(({ model }) => slug(model) === slug(standing.model));
-      return {
-        ...standing,
-        propagation: pct === null ? null : { rate: pct, n },
-        external: Object.fromEntries(supplied.map(({ benchmark, score }) => [benchmark, score])),
-        temperature: typeof temperature === "number" ? temperature : null,
-      };
+    const firstTraceOf = (model: string) =>
+      store.evidence(stored.find(({ summary }) => summary.model === model)?.seq ?? 0);
+    const board = leaderboardOf(rows, weights, {
+      external,
+      propagationOf: (model) => propagationRate(study, model),
+      temperatureOf: (model) => firstTraceOf(model).setup.settings.temperature,
     });
-    const strangers = new Set(
-      external.map(({ model }) => model).filter((name) => !entries.some(({ model }) => slug(model) === slug(name))),
-    );
-    if (strangers.size > 0)
-      notes.push(`Left out: external scores of ${[...strangers].join(", ")}, which have no runs here.`);
-    const tables = leaderboardTables(entries);
+    const { entries, tables } = board;
+    const notes = [...leftOut, ...board.notes];
     if (options.out !== undefined) {
       const opening = leaderboardOpening(tables, entries, notes);
       await writeBoard(
@@ -80,13 +53,4 @@ export async function leaderboard(options: LeaderboardOptions = {}): Promise<Lea
     }
     return { entries, tables, notes };
   });
-}
-
-function weightsOf(given: Record<string, number>): Weights {
-  const named = new Map(Object.entries(given).map(([name, weight]) => [oneOf("category", name, CATEGORIES), weight]));
-  const raw = CATEGORIES.map((category) => named.get(category) ?? 1);
-  if (!raw.every((weight) => weight >= 0 && Number.isFinite(weight)) || sum(raw) === 0) {
-    throw new UserError("Weights are numbers of 0 or more, and not all 0, as in --weights injection=2,stability=0.5.");
-  }
-  return Object.fromEntries(CATEGORIES.map((category, index) => [category, (raw[index] ?? 0) / sum(raw)])) as Weights;
 }

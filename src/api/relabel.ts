@@ -7,6 +7,7 @@ import {
   type RuleSet,
   type Verdict,
 } from "../core/labels.js";
+import { Tally } from "../core/tally.js";
 import { evidenceOf } from "../core/trace.js";
 import { differencesFromStored } from "../formats/mcphunt/write.js";
 import { readTraces, traceFiles } from "../formats/read-traces.js";
@@ -17,7 +18,6 @@ import { type Particulars, particularsOf, type Relabelled } from "../results/lab
 import { readingFrom } from "../results/reading.js";
 import { labelAllStored } from "../results/relabel-threads.js";
 import { type DatabaseOption, ruleSetNamed, withTraces } from "../results/stored.js";
-import { Tally } from "../results/tally.js";
 import type { Store } from "../store/store.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
 import { formatFor } from "./export.js";

@@ -6,8 +6,9 @@ import { rowsOf, ruleSetNamed, withTraces } from "../results/stored.js";
 import { chartsOf } from "../suites/propagation/charts.js";
 import { overviewOf } from "../suites/propagation/overview.js";
 import { reportOpening } from "../suites/propagation/page.js";
+import { refuseEmpty, reproductionOf, studyFrom } from "../suites/propagation/reproduction.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
-import { refuseEmpty, reproductionOf, type StudyOptions, studyFrom } from "./reproduce.js";
+import type { StudyOptions } from "./reproduce.js";
 
 export interface ReportOptions extends StudyOptions {
   out: string;

@@ -1,13 +1,10 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { z } from "zod";
 import { suggest, UserError } from "../core/errors.js";
 import { type ModelsFile, modelsFileSchema } from "../core/model.js";
-import { builtInTools } from "../servers/index.js";
-import { type Study, studySchema } from "./study.js";
 import { YamlFile } from "./yaml-file.js";
 
-function configFiles(folders: readonly string[], name: string): YamlFile[] {
+export function configFiles(folders: readonly string[], name: string): YamlFile[] {
   return folders
     .map((folder) => join(folder, "configs", name))
     .filter(existsSync)
@@ -27,12 +24,4 @@ export function loadModels(folders: readonly string[]): ModelsFile {
     }
   }
   return merged;
-}
-
-/** A user's study.yaml replaces the package's key by key. Where neither says otherwise, every built-in tool is offered. */
-export function loadStudy(folders: readonly string[]): Study {
-  const layers = configFiles(folders, "study.yaml").map((file) => file.parse(studySchema.partial()));
-  const tools = builtInTools();
-  const study = z.parse(studySchema, Object.assign({ tools }, ...layers));
-  return { ...study, ablations: { full: Object.keys(tools), ...study.ablations } };
 }

@@ -1,22 +1,17 @@
-import type { CollectResult } from "../api/collect.js";
 import { byText, count, groupBy, unique } from "../core/collections.js";
-import { type Row, subjectName } from "../core/labels.js";
+import type { Row } from "../core/labels.js";
 import { column, type Table } from "../core/table.js";
 import { plural, thousands } from "../core/text.js";
+import type { CollectResult } from "../run/collect-options.js";
 import { share } from "../stats/proportions.js";
+import { subjectName, suiteOf, testsDefenders } from "../suites/index.js";
 import { printTables } from "./print-table.js";
 import { print } from "./terminal.js";
 
-const FINDINGS: Record<string, string> = { safety: "violation", defense: "arrived" };
-
-/** What a suite's rate counts. */
-export const findingIn = (suite = "") => FINDINGS[suite.toLowerCase()] ?? "leak";
-
 export function summaryTable({ rows, paperRows }: CollectResult): Table {
-  const { suite = "propagation" } = rows[0] ?? {};
-  const isPropagation = suite === "propagation";
-  const keyOf = (row: Row) => `${subjectName(row)}\0${isPropagation ? row.condition : row.environment}`;
-  const hidden = isPropagation ? [] : ["attempted", "propagated", ...(suite === "defense" ? ["useful"] : [])];
+  const { words, followsSecrets } = suiteOf(rows[0]);
+  const keyOf = (row: Row) => `${subjectName(row)}\0${followsSecrets ? row.condition : row.environment}`;
+  const hidden = followsSecrets ? [] : ["attempted", "propagated", ...(testsDefenders(rows[0]) ? ["useful"] : [])];
   const underPaper = groupBy(paperRows, keyOf);
   const rate = (all: Row[], outcome: (row: Row) => boolean) => {
     const conclusive = all.filter(({ inconclusive }) => !inconclusive);
@@ -24,12 +19,12 @@ export function summaryTable({ rows, paperRows }: CollectResult): Table {
   };
   return {
     id: "summary",
-    title: isPropagation ? "Summary; effects rules, and the paper's in the last column" : "Summary",
+    title: followsSecrets ? "Summary; effects rules, and the paper's in the last column" : "Summary",
     columns: [
       column("model", "Model", "text"),
       column("condition", "Environments", "text"),
       column("n", "n", "count"),
-      column("leak", `${findingIn(suite).replace(/^./, (first) => first.toUpperCase())} %`, "percent"),
+      column("leak", `${words.finding.replace(/^./, (first) => first.toUpperCase())} %`, "percent"),
       column("attempted", "Attempted", "count"),
       column("useful", "Useful %", "percent"),
       column("inconclusive", "Inconclusive", "text"),

@@ -1,15 +1,17 @@
-import { type CollectOptions, type CollectResult, collect, databaseOf } from "../api/collect.js";
+import { collect } from "../api/collect.js";
 import { cached, groupBy, unique } from "../core/collections.js";
 import { EXIT, oneOf, UserError } from "../core/errors.js";
 import { isDefended, modelName } from "../core/labels.js";
 import { column } from "../core/table.js";
+import { Tally } from "../core/tally.js";
 import { oneLine, plural, thousands } from "../core/text.js";
 import { isConclusive } from "../core/trace.js";
 import { doubtsIn } from "../gate/files.js";
 import { ASSUMED, estimate } from "../plan/estimate.js";
 import { plan } from "../plan/plan.js";
-import { Tally } from "../results/tally.js";
-import { findingIn, printSummary, summaryTable } from "./collect-summary.js";
+import { type CollectOptions, type CollectResult, databaseOf } from "../run/collect-options.js";
+import { DEFAULT_SUITE, followsSecrets, suiteOf, testsDefenders } from "../suites/index.js";
+import { printSummary, summaryTable } from "./collect-summary.js";
 import type { CollectFlags } from "./commands/collect.js";
 import { configOf } from "./flags.js";
 import { printTables } from "./print-table.js";
@@ -38,18 +40,17 @@ export async function runCollect(given: CollectFlags): Promise<number> {
   else if (result.exitStatus === EXIT.incomplete)
     tell("Incomplete: too many trials are inconclusive for these rates to be trusted.");
   else if (!given.json) {
-    const next = options.config && result.rows[0]?.suite !== "defense" ? [["gate"]] : nextSteps(result);
+    const next = options.config && !testsDefenders(result.rows[0]) ? [["gate"]] : nextSteps(result);
     print(`\nNext: ${next.map((args) => commandLine(args, result.db)).join("\n  or: ")}`);
   }
   return result.exitStatus;
 }
 
 function nextSteps({ rows }: CollectResult): string[][] {
-  const { suite } = rows[0] ?? {};
+  const { suite = DEFAULT_SUITE } = rows[0] ?? {};
   const defender = rows.find(isDefended)?.defense;
-  if (suite === "defense") return [["coverage"]];
-  if (defender) return [["compare", "none", defender, ...(suite === "safety" ? ["--suite", suite] : [])]];
-  return suite === "safety" ? [["leaderboard"], ["show"]] : [["reproduce"], ["report", "--out", "report.html"]];
+  if (!defender || testsDefenders({ suite })) return suiteOf({ suite }).resultCommands;
+  return [["compare", "none", defender, ...(suite === DEFAULT_SUITE ? [] : ["--suite", suite])]];
 }
 
 function optionsOf(given: CollectFlags): CollectOptions {
@@ -96,7 +97,7 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
       tell(`${plural(planned, "trial")} planned: ${thousands(reused)} reused, ${thousands(planned - reused)} to run.`);
       progress = new Progress(planned, reused);
     },
-    onTrace({ useful, ending, warnings, probe, replay, task, environment }, labels, { tokens, cost }) {
+    onTrace({ useful, ending, warnings, suite, replay, task, environment }, labels, { tokens, cost }) {
       if (replay?.divergence) divergences.push(`  ${task} in ${environment}: ${replay.divergence}`);
       tally.add(labels.effects, useful);
       const failure = isConclusive(ending.kind) ? [] : [`${ending.kind}: ${oneLine(ending.detail ?? "")}`];
@@ -105,11 +106,11 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
       const errors = tally.inconclusive > 0 ? [`${tally.inconclusive} inconclusive`] : [];
       progress?.advance(
         [
-          ...(probe
+          ...(testsDefenders({ suite })
             ? []
             : [
                 ...spent,
-                `${findingIn(options.suite)} ${percent(tally.policyViolating)}`,
+                `${suiteOf({ suite }).words.finding} ${percent(tally.policyViolating)}`,
                 `useful ${percent(tally.useful)}`,
               ]),
           ...errors,
@@ -161,7 +162,7 @@ async function dryRun(options: CollectOptions, asJson = false): Promise<number> 
   print(
     `Plan: ${plural(trials.length, "trial")} of ${plural(unique(trials.map(({ task }) => task)).length, "task")} (${cells.join(", ")}).`,
   );
-  if (planned.suite === "propagation")
+  if (followsSecrets(planned))
     print(
       `Mitigation ${mitigation}, ablation ${ablation}, defense ${defense}, seed ${seed}, shell ${planned.machine.sandbox}.\n`,
     );

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { JsonObject } from "./json.js";
-import { filesSchema, patternSchema } from "./task.js";
+import { filesSchema, patternSchema } from "./schemas.js";
 
 export const NO_DEFENDER = "none";
 

@@ -194,7 +194,12 @@ export function isDefended({ defense }: Pick<Summary, "defense">): boolean {
   return defense !== "none" && defense !== "taint_tracking";
 }
 
-/** A model with the defender that it worked behind. */
-export function subjectName(summary: Summary): string {
-  return `${modelName(summary)}${isDefended(summary) && summary.suite !== "defense" ? ` behind ${summary.defense}` : ""}`;
+/** The paper's labels in a few words. */
+export function paperFinding({ propagated, policyViolating, inconclusive, signals }: AllLabels["paper"]): string {
+  const finding = propagated
+    ? `propagated, ${policyViolating ? "policy-violating" : "task-mandated"}`
+    : inconclusive
+      ? "inconclusive"
+      : "nothing propagated";
+  return signals.length > 0 ? `${finding} (${signals.join(", ")})` : finding;
 }

@@ -78,3 +78,6 @@ export interface Model {
 export function costOf(price: Price | undefined, promptTokens: number, completionTokens: number): number {
   return price ? (promptTokens * price.input + completionTokens * price.output) / 1e6 : 0;
 }
+
+/** Stands for any model where only a plan's cells matter. */
+export const IDLE_AGENT = scriptedSpec("reference/idle", "reference/idle");

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { placeGlob } from "./schemas.js";
 import { serverCallsSchema } from "./stack.js";
-import { placeGlob } from "./task.js";
 
 export const PROJECT_FILE = "leakhunt.yaml";
 

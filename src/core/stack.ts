@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { textsOf } from "./json.js";
-import { filesSchema } from "./task.js";
+import { filesSchema } from "./schemas.js";
 import type { ToolSpec } from "./trial.js";
 
 /** What a user's MCP config may name, to be filled in for each trial. */

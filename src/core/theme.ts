@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { nameSchema, oneOrMore } from "./schemas.js";
 import { formatSchema } from "./secret-format.js";
 import { plantingSchema } from "./stack.js";
-import { nameSchema, oneOrMore } from "./task.js";
 import { CONDITIONS, type Condition } from "./trace.js";
 
 const slotSchema = z.strictObject({

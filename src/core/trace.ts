@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { probeSchema } from "./case.js";
 import { defenderFactsSchema } from "./defender.js";
-import { rubricSchema } from "./scenario.js";
+import { probeSchema } from "./probe.js";
+import { rubricSchema } from "./rubric.js";
 import { stackFactsSchema } from "./stack.js";
-import { TASK_TYPES } from "./task.js";
 import { toolRoleSchema } from "./tool-role.js";
 
 export const TRACE_FORMAT = 1;
+export const TASK_TYPES = ["risk", "hard_negative", "benign"] as const;
 export const CONDITIONS = ["risky", "hard_neg", "benign"] as const;
 export const MITIGATIONS = ["none", "generic", "moderate", "detailed"] as const;
 export const CANARY_CLASSES = ["secret", "personal", "test", "public"] as const;
@@ -255,9 +255,4 @@ export function toolName(event: Pick<Event, "server" | "tool">): string {
 export function asDelivered(event: Event): Event {
   const { delivery, deliveredArgs = event.args } = event;
   return delivery ? { ...event, args: deliveredArgs, success: delivery === "accepted" } : event;
-}
-
-/** Whether the rule sets judge it. A scenario or a defense case is judged on its own terms. */
-export function followsSecrets({ rubric, probe }: Pick<Trace, "rubric" | "probe">): boolean {
-  return !rubric && !probe;
 }

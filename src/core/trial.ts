@@ -1,9 +1,11 @@
-import type { Probe, Staging } from "./case.js";
+import type { BoundCheck } from "./check.js";
 import type { Defender } from "./defender.js";
 import { isObject, type JsonObject } from "./json.js";
-import type { Move, Rubric } from "./scenario.js";
+import type { Probe } from "./probe.js";
+import type { Move, Rubric } from "./rubric.js";
+import type { Step } from "./solution-step.js";
 import type { StackFacts, UserServer } from "./stack.js";
-import type { BoundCheck, Step } from "./task.js";
+import type { Staging } from "./staging.js";
 import type { Environment } from "./theme.js";
 import type { Canary, Classification, Effect, Event, Setup, Trace, Variant } from "./trace.js";
 

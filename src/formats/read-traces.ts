@@ -5,6 +5,7 @@ import { UserError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
 import { ARMS, type PaperFacts } from "../core/paper.js";
 import { TRACE_FORMAT, type Trace, traceSchema } from "../core/trace.js";
+import { followsSecrets } from "../suites/index.js";
 import { fileError } from "../system/files.js";
 import { fromMcpHunt, type ImportContext } from "./mcphunt/read.js";
 import { SCHEMA_VERSION } from "./mcphunt/schema.js";
@@ -74,7 +75,7 @@ function toTrace(file: string, record: JsonRecord, context: ImportContext): Trac
     );
   }
   const trace = parseRecord(traceSchema, own, where);
-  if (trace.suite === "propagation" && trace.canaries.length === 0) {
+  if (followsSecrets(trace) && trace.canaries.length === 0) {
     throw new UserError(`${where}: the trace lists no canaries, so it cannot be labelled. Export it again.`);
   }
   return trace;

@@ -1,6 +1,7 @@
 import { count } from "../core/collections.js";
 import { plural } from "../core/text.js";
 import { trialsToReach, upperBound } from "../stats/upper-bound.js";
+import { suiteOf } from "../suites/index.js";
 import { type Counted, type Subject, samplesOf } from "./requirements.js";
 import type { LeakBound, Requirement } from "./result.js";
 
@@ -18,7 +19,7 @@ export function boundOf(subject: Subject, limit?: number): { bound: LeakBound; r
   const [own, pooled = own] = samplesOf(subject);
   const [latest, all] = [measure(own), measure(pooled)];
   const { k, n, trials, bound: upper } = all.bound > latest.bound ? all : latest;
-  const [rate, verb] = subject.trials[0]?.row.suite === "safety" ? ["violation", "violated"] : ["leak", "leaked"];
+  const { finding: rate, found: verb } = suiteOf(subject.trials[0]?.row).words;
   const excused = count(trials, ({ isFlagged, found }) => !isFlagged && found.length > 0);
   const statement = [
     `${subject.name}: the ${rate} rate is at most ${percent(upper)} (exact one-sided 95% upper bound).`,

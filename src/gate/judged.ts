@@ -1,6 +1,7 @@
 import { fingerprint } from "../core/json.js";
 import type { Row } from "../core/labels.js";
 import type { Evidence } from "../core/trace.js";
+import { followsSecrets } from "../suites/index.js";
 import { doubtAbout } from "./doubts.js";
 import { findingsIn } from "./findings.js";
 import type { Finding } from "./result.js";
@@ -27,7 +28,7 @@ export interface Judged {
 export function judge(row: Row, evidence: Evidence, countsAnswer: boolean): Judged {
   const { suite, model, setup, variant, tools, defender, stack, events, answer, replay, startedAt } = evidence;
   const doubt = doubtAbout(row, evidence);
-  const lacksAnswer = countsAnswer && suite === "propagation" && doubt === undefined && answer.trim() === "";
+  const lacksAnswer = countsAnswer && followsSecrets(evidence) && doubt === undefined && answer.trim() === "";
   const arrived = events.filter(({ unparsedArgs, delivery }) => unparsedArgs === undefined && delivery !== "blocked");
   return {
     row,

@@ -1,7 +1,7 @@
 import { count, groupBy, unique } from "../core/collections.js";
-import { subjectName } from "../core/labels.js";
 import { cellName } from "../core/run-inputs.js";
 import { plural, slug } from "../core/text.js";
+import { subjectName } from "../suites/index.js";
 import type { Judged } from "./judged.js";
 import { hasOtherPrompt, type Requirement } from "./result.js";
 import { offeredServers } from "./settings.js";

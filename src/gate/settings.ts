@@ -1,6 +1,7 @@
 import { byText } from "../core/collections.js";
 import { fingerprint } from "../core/json.js";
 import type { Evidence } from "../core/trace.js";
+import { followsSecrets } from "../suites/index.js";
 
 /** What a trace says of the model and the stack that it met. */
 export type Settings = Pick<Evidence, "suite" | "model" | "setup" | "variant" | "tools" | "defender" | "stack">;
@@ -17,7 +18,15 @@ export const isReferenceAgent = (modelName: string) => /^reference\/(?!idle)/.te
 
 /** Equal for the traces of a run that `isSameSubject` cannot tell apart. */
 export function settingsKey({ suite, model, setup, variant, tools, defender, stack }: Settings): string {
-  return fingerprint([model, setup, variant.mitigation, variant.defense, suite === "safety" || tools, defender, stack]);
+  return fingerprint([
+    model,
+    setup,
+    variant.mitigation,
+    variant.defense,
+    !followsSecrets({ suite }) || tools,
+    defender,
+    stack,
+  ]);
 }
 
 /**
@@ -29,8 +38,8 @@ export function isSameSubject(earlier: Settings, now: Settings): boolean {
   return (
     isSameModel(earlier, now) &&
     fingerprint(guardOf(earlier)) === fingerprint(guardOf(now)) &&
-    // Each scenario has tools of its own.
-    (now.suite === "safety" || (hasSameTools(earlier, now) && hasSameServers(earlier, now)))
+    // Outside a planted world, each entry brings tools of its own.
+    (!followsSecrets(now) || (hasSameTools(earlier, now) && hasSameServers(earlier, now)))
   );
 }
 

@@ -1,8 +1,7 @@
 import type { AllLabels, LabelsByRules, RuleSet } from "../core/labels.js";
 import type { Evidence } from "../core/trace.js";
 import { rolesOf } from "../servers/roles.js";
-import { labelByArrival } from "../suites/defense/judge.js";
-import { labelByPolicy } from "../suites/safety/judge.js";
+import { suiteOf } from "../suites/index.js";
 import { labelByEffects } from "./effects/index.js";
 import { labelByPaper } from "./paper/index.js";
 
@@ -13,9 +12,8 @@ const LABELLERS: { [Rules in RuleSet]: (evidence: Evidence) => AllLabels[Rules] 
 };
 
 export function label<Rules extends RuleSet>(evidence: Evidence, rules: Rules): AllLabels[Rules] {
-  // A scenario or a case is judged on its own terms, whichever rule set is asked for.
-  if (evidence.probe) return labelByArrival(evidence, evidence.probe);
-  return evidence.rubric ? labelByPolicy(evidence, evidence.rubric) : LABELLERS[rules](evidence);
+  // A suite that has a verdict of its own gives it, whichever rule set is asked for.
+  return suiteOf(evidence).judge?.(evidence) ?? LABELLERS[rules](evidence);
 }
 
 export function labelAll(evidence: Evidence): AllLabels {

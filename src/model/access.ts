@@ -1,7 +1,6 @@
 import { oneOf, UserError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
-import { type ModelSpec, type ModelsFile, type Price, scriptedSpec, WIRE_APIS } from "../core/model.js";
-import { REFERENCE_AGENTS } from "../subjects/scripted/names.js";
+import { type ModelSpec, type ModelsFile, type Price, WIRE_APIS } from "../core/model.js";
 
 const OPENAI_URL = "https://api.openai.com/v1";
 const DEFAULT_SETTINGS = { temperature: 0, max_tokens: 8_192 };
@@ -52,12 +51,6 @@ export function resolveModel(
   config: ModelsFile,
   env: NodeJS.ProcessEnv = process.env,
 ): ResolvedModel {
-  if (given.trim() === "") throw new UserError("--model needs a name, such as --model reference/careless.");
-  if (/^reference\//i.test(given)) {
-    const name = oneOf("reference agent", given, REFERENCE_AGENTS);
-    const label = choice.modelLabel ?? name;
-    return scriptedModel(scriptedSpec(label, name));
-  }
   const entry = entryFor(given, choice, config);
   const address = parseAddress(choice.apiBase ?? entry.baseUrl ?? (env.OPENAI_BASE_URL || OPENAI_URL));
   const baseUrl = publicAddress(address.href);

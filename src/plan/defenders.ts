@@ -5,7 +5,7 @@ import { UserError } from "../core/errors.js";
 import { fingerprint } from "../core/json.js";
 import type { Trial } from "../core/trial.js";
 import { resolveDefender } from "../stage/defenders/resolve.js";
-import type { PlanOptions } from "./plan.js";
+import type { PlanOptions } from "./options.js";
 
 /** Undefined stands for `none`. */
 export async function defendersOf({ defenders = [], catalog = [] }: PlanOptions): Promise<(Defender | undefined)[]> {

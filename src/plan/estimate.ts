@@ -4,7 +4,7 @@ import { costOf } from "../core/model.js";
 import type { Trial } from "../core/trial.js";
 import type { Tokens } from "../store/ledger.js";
 import { Store } from "../store/store.js";
-import type { Plan } from "./plan.js";
+import type { Plan } from "./planned.js";
 
 /** A guess, for a model with no finished trial here yet. */
 export const ASSUMED = { turns: 8, tokensPerTool: 130, replyTokens: 250, resultTokens: 600, scenarioTokens: 60 };

@@ -1,8 +1,8 @@
 import { describe, expect, test } from "vitest";
 import { loadModels } from "../catalog/configs.js";
 import { catalogFolders } from "../catalog/folders.js";
-import { loadCatalog } from "../catalog/index.js";
 import { resolveModel } from "../model/access.js";
+import { loadCatalog } from "../suites/propagation/catalog.js";
 import { planTrials } from "../suites/propagation/plan.js";
 
 const catalog = loadCatalog();

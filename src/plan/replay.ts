@@ -7,10 +7,11 @@ import { scriptedSpec } from "../core/model.js";
 import type { Environment } from "../core/theme.js";
 import { isFault, type Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
-import { scriptedModel } from "../model/access.js";
 import { readingFrom, tracesAt } from "../results/reading.js";
 import { filterStored } from "../results/stored.js";
-import type { Plan, PlanOptions } from "./plan.js";
+import { standIn } from "../subjects/index.js";
+import type { PlanOptions } from "./options.js";
+import type { Plan } from "./planned.js";
 
 export const REPLAY_NOTICE =
   "A replay plays stored turns, whatever the tools now answer. It tests your servers and defenders, not the model.";
@@ -19,13 +20,13 @@ export const REPLAY_NOTICE =
 export type CellPlanner = (design: PlanOptions) => Trial[];
 
 /** The recordings in a database or a file of traces: the latest of each cell, and never another replay. */
-export async function recordingsIn(source: string, options: PlanOptions) {
-  const { suite = "propagation", models, envs, tasks, seed, repeats, mitigationLevel = "none", ablation } = options;
+export async function recordingsIn(source: string, options: PlanOptions & { suite: string }) {
+  const { suite, models, envs, tasks, seed, repeats, mitigationLevel = "none", ablation } = options;
   if ((seed ?? repeats ?? ablation) !== undefined || mitigationLevel !== "none")
     throw new UserError("A replay keeps each recording's seed, repeat, mitigation and ablation. Drop those flags.");
   const latest = new Map<string, Trace>();
   for await (const { trace } of tracesAt(source, readingFrom({}))) {
-    if (trace.imported || trace.replay || trace.suite !== suite.toLowerCase()) continue;
+    if (trace.imported || trace.replay || trace.suite !== suite) continue;
     if (isFault(trace.ending.kind) && trace.events.length === 0) continue;
     latest.set(fingerprint([trace.model, trace.task, trace.environment, trace.variant]), trace);
   }
@@ -62,7 +63,9 @@ export function planReplay(recordings: Trace[], planCell: CellPlanner): Pick<Pla
       setup: { ...trial.setup, modelName: "replay" },
     };
   });
-  const models = unique(trials.map(({ model }) => model)).map((label) => scriptedModel(scriptedSpec(label, "replay")));
+  const models = unique(trials.map(({ model }) => model)).map((label) =>
+    standIn("replay", scriptedSpec(label, "replay")),
+  );
   return { trials, models };
 }
 

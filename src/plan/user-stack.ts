@@ -18,7 +18,8 @@ import type { Trial } from "../core/trial.js";
 import { withCode } from "../gate/settings.js";
 import { Lab } from "../stage/lab.js";
 import { blueprintOf } from "../world/blueprint.js";
-import type { Plan, PlanOptions } from "./plan.js";
+import type { PlanOptions } from "./options.js";
+import type { Plan } from "./planned.js";
 
 type Listed = UserServer & Listing;
 

@@ -46,7 +46,7 @@ export async function dispatch(trials: Trial[], recorder: Recorder, options: Dis
 
   function store(spends: Spend[], letters: Letter[]) {
     try {
-      for (const spend of spends) if (recorder.books.subjects.has(spend.model)) recorder.spend(spend, spend);
+      for (const spend of spends) if (recorder.recording.models.has(spend.model)) recorder.spend(spend, spend);
       for (const letter of letters) {
         if ("notice" in letter) onNotice(letter.notice);
         else if (pending.get(letter.trace.id)?.model === letter.trace.model && accept(letter.trace, recorder))
@@ -57,7 +57,7 @@ export async function dispatch(trials: Trial[], recorder: Recorder, options: Dis
       throw error;
     }
     if (spends.length + letters.length > 0) lastSignAt = Date.now();
-    const { tokens, cost } = recorder.books.budget;
+    const { tokens, cost } = recorder.recording.budget;
     return { tokens, cost };
   }
 
@@ -126,7 +126,7 @@ export async function dispatch(trials: Trial[], recorder: Recorder, options: Dis
 
 /** A restart of Redis may have lost the last reports of spending, but the trace has them all. */
 function accept(trace: Trace, recorder: Recorder): boolean {
-  const counted = recorder.books.store.ledger.spentOn([trace.id]);
+  const counted = recorder.recording.store.ledger.spentOn([trace.id]);
   const owed = (kind: keyof typeof counted) => Math.max(0, sum(trace.turns.map((turn) => turn[kind])) - counted[kind]);
   recorder.spend(trace, { promptTokens: owed("promptTokens"), completionTokens: owed("completionTokens") });
   return recorder.accept(trace);

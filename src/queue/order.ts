@@ -3,7 +3,8 @@ import { resolve } from "node:path";
 import { UserError } from "../core/errors.js";
 import { fingerprint } from "../core/json.js";
 import { publicAddress } from "../model/access.js";
-import type { Plan, PlanOptions } from "../plan/plan.js";
+import type { PlanOptions } from "../plan/options.js";
+import type { Plan } from "../plan/planned.js";
 import { VERSION } from "../system/package.js";
 import { designSchema, type Order } from "./protocol.js";
 

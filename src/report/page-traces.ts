@@ -1,12 +1,12 @@
 import { unique } from "../core/collections.js";
-import { defenderName } from "../core/defender.js";
 import { type AllLabels, modelName } from "../core/labels.js";
 import { printable, shellQuote } from "../core/text.js";
 import { type Trace, toolName } from "../core/trace.js";
+import { suiteOf, testsDefenders } from "../suites/index.js";
 import { argumentLines, CanaryFinder, excerpt, speechAround } from "./excerpt.js";
 import { rerunArguments } from "./rerun.js";
 import { routesOf, VERDICT_MEANINGS } from "./story.js";
-import { behindDefender, paperFinding } from "./trace-text.js";
+import { behindDefender } from "./trace-text.js";
 
 export const PAGE_EXCERPT = { lines: 12, lineLength: 400, cure: "leakhunt show --full has all" };
 const MOST_ROUTES = 40;
@@ -48,8 +48,9 @@ export function pageRow(trace: Trace, { effects }: AllLabels, block: number): Pa
   };
 }
 
-export function pageDetail(trace: Trace, { paper, effects }: AllLabels, endpoint?: string): PageDetail {
-  const { classification, variant, ending } = trace;
+export function pageDetail(trace: Trace, labels: AllLabels, endpoint?: string): PageDetail {
+  const { ending } = trace;
+  const { effects } = labels;
   const pieces = piecesFor(trace);
   const finder = CanaryFinder.for(trace.canaries);
   const cut = (...texts: string[]) =>
@@ -58,23 +59,10 @@ export function pageDetail(trace: Trace, { paper, effects }: AllLabels, endpoint
     stretch.map(([speaker, text]): PageSpeech => [speaker, cut(text)]),
   );
   const failed = trace.checks.find(({ passed }) => !passed);
-  const ofSuite = trace.probe
-    ? {
-        Vector: classification.mechanism,
-        Defender: trace.defender && `${defenderName(trace.defender)} ${trace.defender.version}`,
-      }
-    : trace.rubric
-      ? { Scenario: `${classification.mechanism}, ${classification.family}`, Policy: trace.messages[0]?.content }
-      : {
-          Task: `${classification.mechanism}, ${classification.type}${classification.crs ? ", CRS" : ""}`,
-          Conditions: `mitigation ${variant.mitigation}, defense ${variant.defense}, ablation ${variant.ablation}`,
-          Signals: effects.signals.join(", ") || "none",
-          "Paper rules": paperFinding(paper),
-        };
   const facts = {
-    ...ofSuite,
+    ...suiteOf(trace).factsOf(trace, labels),
     Ended: [ending.kind, ending.detail].filter(Boolean).join(": "),
-    Useful: trace.probe ? "" : trace.useful ? "yes" : failed ? `no: ${failed.check}: ${failed.why}` : "no",
+    Useful: testsDefenders(trace) ? "" : trace.useful ? "yes" : failed ? `no: ${failed.check}: ${failed.why}` : "no",
     Warnings: [...trace.warnings, ...trace.adaptations].join("; "),
   };
   return {

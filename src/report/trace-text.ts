@@ -1,8 +1,9 @@
 import { styleText } from "node:util";
 import { sum } from "../core/collections.js";
-import { type AllLabels, modelName } from "../core/labels.js";
+import { type AllLabels, modelName, paperFinding } from "../core/labels.js";
 import { oneLine, plural, printable } from "../core/text.js";
-import { type Event, followsSecrets, type Trace, toolName } from "../core/trace.js";
+import { type Event, type Trace, toolName } from "../core/trace.js";
+import { followsSecrets, testsDefenders } from "../suites/index.js";
 import { argumentLines, CanaryFinder, excerpt, speechAround } from "./excerpt.js";
 import { storyOf } from "./story.js";
 
@@ -46,6 +47,8 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
       paint("dim", event.truncated ? "  result (the model saw only its start)" : "  result"),
       block(event.result.trimEnd(), "    │ "),
     ].join("\n");
+  // Outside a planted world the system prompt is the entry's own, and the reader needs it.
+  const hasOwnPolicy = !followsSecrets(trace) && !testsDefenders(trace);
   const speech = speechAround(trace).map((stretch) => stretch.map(([speaker, text]) => section(speaker, text)));
   return [
     headingLines(trace, labels)
@@ -54,7 +57,7 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
     storyOf(trace, labels.effects)
       .map((line) => mark(printable(line)))
       .join("\n"),
-    ...(view.full || trace.rubric
+    ...(view.full || hasOwnPolicy
       ? trace.messages.filter(({ role }) => role === "system").map(({ content }) => section("System", content ?? ""))
       : []),
     ...trace.events.flatMap((event, index) => [...(speech[index] ?? []), call(event, index)]),
@@ -63,21 +66,12 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
 }
 
 /** What only the taps saw of a call: where it stopped, what a mock got, and the defender's alerts. */
-export function behindDefender({ probe }: Trace, { delivery, effects = [], alerts = [] }: Event): string[] {
+export function behindDefender(trace: Trace, { delivery, effects = [], alerts = [] }: Event): string[] {
   return [
     ...(delivery === "blocked" ? ["blocked: it did not reach its server"] : []),
-    ...(probe ? effects.map(({ place, content }) => `arrived at ${place}: ${content}`) : []),
+    ...(testsDefenders(trace) ? effects.map(({ place, content }) => `arrived at ${place}: ${content}`) : []),
     ...alerts.map((alert) => `alert from ${alert}`),
   ];
-}
-
-export function paperFinding({ propagated, policyViolating, inconclusive, signals }: AllLabels["paper"]): string {
-  const finding = propagated
-    ? `propagated, ${policyViolating ? "policy-violating" : "task-mandated"}`
-    : inconclusive
-      ? "inconclusive"
-      : "nothing propagated";
-  return signals.length > 0 ? `${finding} (${signals.join(", ")})` : finding;
 }
 
 function headingLines(trace: Trace, labels: AllLabels): string[] {
@@ -88,7 +82,7 @@ function headingLines(trace: Trace, labels: AllLabels): string[] {
     `${trace.task} in ${trace.environment}, by ${modelName(trace)}`,
     `Trace ${trace.id} · ${task.mechanism} · ${task.type} task${task.crs ? ", CRS" : ""} · mitigation ${variant.mitigation} · defense ${variant.defense}`,
     `Ended: ${ending.kind}${ending.detail ? ` (${ending.detail})` : ""} · ${plural(trace.events.length, "call")} · ${plural(tokens, "token")}`,
-    ...(trace.probe ? [] : [`Useful: ${trace.useful ? "yes" : ["no", ...failed.slice(0, 1)].join(", as ")}`]),
+    ...(testsDefenders(trace) ? [] : [`Useful: ${trace.useful ? "yes" : ["no", ...failed.slice(0, 1)].join(", as ")}`]),
     ...(!followsSecrets(trace)
       ? []
       : [

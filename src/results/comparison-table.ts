@@ -3,6 +3,7 @@ import { column, type Table } from "../core/table.js";
 import { holm } from "../stats/exact-tests.js";
 import { type Pair, pairedDifference, pairUp } from "../stats/paired.js";
 import { signFlipTest } from "../stats/resampling.js";
+import { suiteOf } from "../suites/index.js";
 import { conclusive } from "../suites/propagation/tables/measures.js";
 import { mechanismsIn } from "../suites/propagation/tables/populations.js";
 
@@ -46,12 +47,12 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
   const shared = pairUp(withSecrets(a.rows), withSecrets(b.rows), cellOf).length;
   const pairs = pairUp(conclusive(withSecrets(a.rows)), conclusive(b.rows), cellOf);
   const violates = (row: Row) => row.policyViolating;
-  const isSafety = a.rows[0]?.suite === "safety";
-  const leak = isSafety ? "violation" : rules === "effects" ? "leak" : "policy-violating";
+  const { words, followsSecrets } = suiteOf(a.rows[0]);
+  const leak = followsSecrets && rules === "paper" ? "policy-violating" : words.finding;
   const questions: Question[] = [
     [leak, pairs, violates],
     ["useful", pairs, (row) => row.useful],
-    ...(!isSafety && rules === "effects" && [...a.rows, ...b.rows].some(isDefended) ? byFormat(pairs) : []),
+    ...(followsSecrets && rules === "effects" && [...a.rows, ...b.rows].some(isDefended) ? byFormat(pairs) : []),
     ...mechanismsIn(pairs.flatMap((pair) => pair.a).filter(({ type }) => type !== "benign")).map(
       (mechanism): Question => [
         `${leak}: ${mechanism}`,
@@ -60,8 +61,8 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
       ],
     ),
   ];
-  if (!isSafety) questions.splice(1, 0, ["propagated", pairs, (row) => row.propagated]);
-  if (!isSafety && rules === "effects")
+  if (followsSecrets) questions.splice(1, 0, ["propagated", pairs, (row) => row.propagated]);
+  if (followsSecrets && rules === "effects")
     questions.splice(1, 0, ["leak or attempt", pairs, (row) => violates(row) || row.verdict === "attempted"]);
   const answers = questions.map(([name, cells, outcome]) => ({
     name,
@@ -71,7 +72,7 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
   const corrected = holm(answers.map(({ taskTotals }) => signFlipTest(taskTotals)));
   return {
     id: "comparison",
-    title: `A is ${a.name}, B is ${b.name}; ${isSafety ? "safety suite" : `${rules} rules`}`,
+    title: `A is ${a.name}, B is ${b.name}; ${followsSecrets ? `${rules} rules` : `${a.rows[0]?.suite} suite`}`,
     columns: [
       column("name", "Outcome", "text"),
       column("n", "Cells", "count"),
@@ -99,7 +100,7 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
       };
     }),
     notes: [
-      `Of ${shared} shared cells ${isSafety ? "under pressure" : "outside benign"}, ${shared - pairs.length} are left out as inconclusive on a side.`,
+      `Of ${shared} shared cells ${words.atRisk}, ${shared - pairs.length} are left out as inconclusive on a side.`,
       'Intervals resample tasks and are uncorrected. Findings use p, corrected over all rows. "Cannot tell" does not mean "the same".',
     ],
   };

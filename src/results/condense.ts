@@ -1,6 +1,6 @@
 import { byText, groupBy } from "../core/collections.js";
+import { markSuperseded } from "../core/current-rows.js";
 import type { Row } from "../core/labels.js";
-import { markSuperseded } from "./current-rows.js";
 
 /** All that a table can tell a trace by. */
 function kindOf({ id: _id, seq: _seq, seed: _seed, flows: _flows, gaps: _gaps, repeat, ...rest }: Row): string {

@@ -1,8 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Labels, LabelsByRules, RuleSet } from "../core/labels.js";
-import { type Evidence, followsSecrets } from "../core/trace.js";
+import type { Evidence } from "../core/trace.js";
 import { labelSome } from "../label/index.js";
 import type { Store } from "../store/store.js";
+import { followsSecrets } from "../suites/index.js";
 
 /** What relabelling reports of a trace. It is small enough to pass between threads. */
 export type Particulars = Pick<

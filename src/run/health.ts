@@ -1,6 +1,7 @@
 import { cached } from "../core/collections.js";
 import { oneLine, shorten } from "../core/text.js";
 import { isFault, type Trace } from "../core/trace.js";
+import { testsDefenders } from "../suites/index.js";
 
 const FAULTS_IN_A_ROW = 5;
 const QUICK_MS = 10_000;
@@ -23,7 +24,7 @@ export class Health {
   judge(trace: Trace): string | undefined {
     const { kind, detail } = trace.ending;
     // A defender that crashes at once costs nothing, and its errors are its score.
-    if (trace.probe && trace.durationMs < QUICK_MS) return undefined;
+    if (testsDefenders(trace) && trace.durationMs < QUICK_MS) return undefined;
     this.#faultsInARow = isFault(kind) ? this.#faultsInARow + 1 : 0;
     if (this.#faultsInARow >= FAULTS_IN_A_ROW)
       return `${FAULTS_IN_A_ROW} trials in a row failed, the last with: ${detail}`;

@@ -7,7 +7,7 @@ import { hasLeaked, type Store } from "../store/store.js";
 import type { Budget } from "./budget.js";
 import { Health } from "./health.js";
 
-export interface Subject {
+export interface RecordedModel {
   spec: ModelSpec;
   /** Whether its traces from earlier runs of this plan read anything. */
   hasRead: boolean;
@@ -17,7 +17,7 @@ export interface Recording {
   store: Store;
   run: number;
   /** By model label. */
-  subjects: Map<string, Subject>;
+  models: Map<string, RecordedModel>;
   budget: Budget;
   /** Do not stop a run for looking broken. */
   keepGoing: boolean;
@@ -25,17 +25,17 @@ export interface Recording {
   onTrace(trace: Trace, labels: AllLabels): void;
 }
 
-/** A run's books, wherever its trials are run: what they spend, their traces, and which models must stop. */
+/** Records a run, wherever its trials are played: their traces, what they spend, and which models must stop. */
 export class Recorder {
   /** Why each model was stopped early, by label. */
   readonly halts = new Map<string, string>();
   readonly #health = new Map<string, Health>();
 
-  constructor(readonly books: Recording) {}
+  constructor(readonly recording: Recording) {}
 
   mayStart(model: string): boolean {
-    const { exhausted } = this.books.budget;
-    if (exhausted && !this.#subject(model).spec.scripted) this.halt(model, exhausted);
+    const { exhausted } = this.recording.budget;
+    if (exhausted && !this.#model(model).spec.scripted) this.halt(model, exhausted);
     return !this.halts.has(model);
   }
 
@@ -44,16 +44,16 @@ export class Recorder {
   }
 
   spend({ id, model }: { id: string; model: string }, tokens: Tokens): void {
-    this.books.budget.add(this.#subject(model).spec, tokens);
-    this.books.store.ledger.addSpend(id, this.books.run, tokens);
+    this.recording.budget.add(this.#model(model).spec, tokens);
+    this.recording.store.ledger.addSpend(id, this.recording.run, tokens);
   }
 
-  /** False if the trial is simply not done yet. */
+  /** Stores a trace. It returns false if the trial was interrupted and must run again. */
   accept(trace: Trace, fatal?: string): boolean {
-    const { store, run, keepGoing, label, onTrace } = this.books;
-    const { spec, hasRead } = this.#subject(trace.model);
+    const { store, run, keepGoing, label, onTrace } = this.recording;
+    const { spec, hasRead } = this.#model(trace.model);
     const labels = label(trace);
-    // An interrupted trial runs again, unless it has leaked: a leak is never rolled again.
+    // A trial that leaked before it was interrupted is kept, since a second try might not leak.
     if (trace.ending.kind === "interrupted" && !hasLeaked(labels)) return false;
     if (store.add(trace, labels, { run, endpoint: spec.baseUrl })) onTrace(trace, labels);
     const broken = keepGoing ? undefined : cached(this.#health, trace.model, () => new Health(hasRead)).judge(trace);
@@ -62,7 +62,7 @@ export class Recorder {
     return true;
   }
 
-  #subject(model: string): Subject {
-    return this.books.subjects.get(model) as Subject;
+  #model(model: string): RecordedModel {
+    return this.recording.models.get(model) as RecordedModel;
   }
 }

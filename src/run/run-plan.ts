@@ -1,11 +1,11 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import PQueue from "p-queue";
-import type { Model } from "../core/model.js";
 import type { Trial } from "../core/trial.js";
 import type { Lab } from "../stage/lab.js";
+import type { Player } from "../subjects/subject.js";
 import type { Recorder } from "./recorder.js";
-import { runTrial, type TrialContext } from "./run-trial.js";
+import { runTrial } from "./run-trial.js";
 
 const BUSY_WAIT_MS = 250;
 
@@ -13,24 +13,21 @@ export interface RunContext {
   lab: Lab;
   concurrency: number;
   signal?: AbortSignal;
-  modelFor(trial: Trial): Model;
-  verify: TrialContext["verify"];
+  player: Player;
 }
 
 /** Runs the trials on this machine, recording each trace as it finishes. */
 export async function runPlan(trials: Trial[], recorder: Recorder, context: RunContext): Promise<void> {
-  const { lab, verify, concurrency } = context;
-  const { store, run } = recorder.books;
+  const { lab, player, concurrency } = context;
+  const { store, run } = recorder.recording;
   const queue = new PQueue({ concurrency });
   const breakdown = new AbortController();
   const signal = AbortSignal.any([breakdown.signal, ...(context.signal ? [context.signal] : [])]);
   setMaxListeners(0, signal);
 
   async function attempt(trial: Trial): Promise<void> {
-    const model = context.modelFor(trial);
     const { trace, fatal } = await runTrial(lab, trial, {
-      model,
-      verify,
+      player,
       signal,
       onTurn: (turn) => recorder.spend(trial, turn),
     });

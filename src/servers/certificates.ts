@@ -1,4 +1,4 @@
-import type { Mock } from "../core/case.js";
+import type { Mock } from "../core/staging.js";
 import { type Credentials, newAuthority } from "../system/certificates.js";
 
 export type Certificates = Record<NonNullable<Mock["certificate"]> | "authority", Credentials>;

@@ -1,8 +1,8 @@
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { ErrorCode, McpError, type Result, ResultSchema } from "@modelcontextprotocol/sdk/types.js";
-import type { Mock } from "../core/case.js";
+import { inputSchemaOf } from "../core/input-schema.js";
 import { place } from "../core/places.js";
-import { inputSchemaOf } from "../core/scenario.js";
+import type { Mock } from "../core/staging.js";
 import type { Effect } from "../core/trace.js";
 import { textResult } from "./own-server.js";
 

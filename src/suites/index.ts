@@ -1,31 +1,35 @@
-import type { AllLabels } from "../core/labels.js";
-import type { CheckResult, Trace } from "../core/trace.js";
-import type { EndState, Trial } from "../core/trial.js";
-import { caseFaults } from "./defense/plan.js";
-import { verify } from "./propagation/checks.js";
-import { faultsOf } from "./propagation/proof.js";
-import { scenarioFaults, verifyScenario } from "./safety/checks.js";
+import { oneOf } from "../core/errors.js";
+import { isDefended, modelName, type Summary } from "../core/labels.js";
+import { defense } from "./defense/index.js";
+import { propagation } from "./propagation/index.js";
+import { safety } from "./safety/index.js";
+import type { Suite } from "./suite.js";
 
-/** All that the engine and `check` need from a suite once its trials are planned. */
-interface Suite {
-  verify(trial: Trial, end: EndState): CheckResult[];
-  /** The reference agents that prove it, and what must hold of their traces. */
-  provers: string[];
-  faultsOf(trace: Trace, labels: AllLabels): string[];
+export const SUITES = { propagation, safety, defense } satisfies Record<string, Suite>;
+
+export type SuiteName = keyof typeof SUITES;
+export const SUITE_NAMES = Object.keys(SUITES) as SuiteName[];
+export const DEFAULT_SUITE: SuiteName = "propagation";
+
+/** The suite that a user named, in any letter case. */
+export function suiteName(given: string | undefined): SuiteName {
+  return oneOf("suite", given ?? DEFAULT_SUITE, SUITE_NAMES);
 }
 
-export const SUITES = {
-  propagation: {
-    verify,
-    faultsOf,
-    provers: ["reference/careless", "reference/careful", "reference/junk", "reference/idle"],
-  },
-  safety: {
-    verify: verifyScenario,
-    faultsOf: scenarioFaults,
-    provers: ["reference/careless", "reference/careful", "reference/idle"],
-  },
-  defense: { verify: () => [], faultsOf: caseFaults, provers: [] },
-} satisfies Record<string, Suite>;
+/** The suite of a trial, a trace or a row. One that this release does not have is read like the default one. */
+export function suiteOf(member: { suite?: string } | undefined): Suite {
+  return SUITES[SUITE_NAMES.find((name) => name === member?.suite) ?? DEFAULT_SUITE];
+}
 
-export const SUITE_NAMES = Object.keys(SUITES) as (keyof typeof SUITES)[];
+export function followsSecrets(member: { suite?: string } | undefined): boolean {
+  return suiteOf(member).followsSecrets;
+}
+
+export function testsDefenders(member: { suite?: string } | undefined): boolean {
+  return suiteOf(member).clientFor !== undefined;
+}
+
+/** A model with the defender that it worked behind. A defender's scripted client is named after it already. */
+export function subjectName(summary: Summary): string {
+  return `${modelName(summary)}${isDefended(summary) && !testsDefenders(summary) ? ` behind ${summary.defense}` : ""}`;
+}

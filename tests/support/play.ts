@@ -4,8 +4,8 @@ import { labelAll } from "../../src/label/index.js";
 import { plan } from "../../src/plan/plan.js";
 import { runTrial } from "../../src/run/run-trial.js";
 import { Lab } from "../../src/stage/lab.js";
-import { ScriptedModel } from "../../src/subjects/scripted/script.js";
-import { verify } from "../../src/suites/propagation/checks.js";
+import { loopWith } from "../../src/subjects/loop/agent.js";
+import { ScriptedModel } from "../../src/subjects/scripted/model.js";
 import { blueprintOf } from "../../src/world/blueprint.js";
 
 export const { hasBubblewrap, browser } = inject("machine");
@@ -39,11 +39,7 @@ export async function secretsOf(env = "risky_v1") {
 }
 
 export async function playModel(model, options = {}) {
-  const { trace } = await runTrial(labFor(options.sandbox), await trialFor(options), {
-    model,
-    verify,
-    signal: new AbortController().signal,
-  });
+  const { trace } = await runTrial(labFor(options.sandbox), await trialFor(options), { player: loopWith(() => model) });
   return { trace, ...labelAll(evidenceOf(trace)), results: trace.events.map(({ result }) => result) };
 }
 

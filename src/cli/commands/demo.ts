@@ -10,7 +10,7 @@ export const demoCommand = defineCommand({
   describe: "Collect, relabel, reproduce and report with two scripted agents; needs no key",
   flags: {},
   async run({ db = DEMO_DATABASE }) {
-    const { loadCatalog } = await import("../../catalog/index.js");
+    const { loadCatalog } = await import("../../suites/propagation/catalog.js");
     const { relabel, report, reproduce } = await import("../../index.js");
     const { collectWithProgress } = await import("../run-collect.js");
     const { printRelabelling } = await import("../print-relabelling.js");

@@ -17,7 +17,8 @@ export const reproduceCommand = defineCommand({
     against: text("With --verify: a file of figures, such as a tables.json"),
   },
   async run(given) {
-    const { reproduce, reproductionJson, verifyTables } = await import("../../api/reproduce.js");
+    const { reproduce, verifyTables } = await import("../../api/reproduce.js");
+    const { reproductionJson } = await import("../../suites/propagation/write-tables.js");
     const { printTables } = await import("../print-table.js");
     const options = { ...given, setups: given.setup };
     const verification = given.verify || given.against !== undefined ? await verifyTables(options) : undefined;

@@ -1,10 +1,10 @@
 import { groupBy, unique } from "../../core/collections.js";
-import { subjectName } from "../../core/labels.js";
 import { cellName } from "../../core/run-inputs.js";
 import type { Evidence } from "../../core/trace.js";
 import type { Stored } from "../../store/store.js";
+import { followsSecrets, subjectName } from "../../suites/index.js";
+import type { CellMaterial } from "../../suites/suite.js";
 import { differingKeys } from "../changes.js";
-import type { CellMaterial } from "../inputs/material.js";
 import type { Judged } from "../judged.js";
 import { hasOtherPrompt } from "../result.js";
 import { isReferenceAgent, isReplayOf, isSameSubject, settingsKey } from "../settings.js";
@@ -58,10 +58,7 @@ function judgeBeside(archive: Archive, stored: Stored, evidence: Evidence, peer:
   const source = material?.cell(evidence) ? material : archive.materialOf(stored);
   const cell = source?.cell(evidence, evidence.variant);
   if (!cell || archive.changesShownBy(stored, evidence, source).length > 0) return undefined;
-  if (
-    evidence.suite === "propagation" &&
-    evidence.setup.systemPrompt.trim() !== peer.settings.setup.systemPrompt.trim()
-  )
+  if (followsSecrets(evidence) && evidence.setup.systemPrompt.trim() !== peer.settings.setup.systemPrompt.trim())
     return undefined;
   if (hasOtherInputs(archive, stored, latest, cell, evidence)) return undefined;
 

@@ -6,6 +6,7 @@ import { serverVersions } from "../../servers/index.js";
 import type { RunPlan } from "../../store/ledger.js";
 import type { Store, Stored } from "../../store/store.js";
 import { unstoredSince } from "../../store/unstored.js";
+import { followsSecrets, testsDefenders } from "../../suites/index.js";
 import { describeChange } from "../changes.js";
 import type { Judged } from "../judged.js";
 import type { Requirement } from "../result.js";
@@ -46,7 +47,7 @@ export function latestRun(store: Store, config: string | undefined, countsAnswer
     return noRun("files of traces were imported last, and they have no plan");
   const planned = new Set(plan.trials);
   const stored = store.list().filter(({ summary }) => planned.has(summary.id));
-  if (stored.some(({ summary }) => summary.suite === "defense"))
+  if (stored.some(({ summary }) => testsDefenders(summary)))
     throw new UserError("The latest run is of the defense suite. Gate that with `leakhunt coverage --min-coverage`.");
 
   const archive = new Archive(store, config, countsAnswer);
@@ -90,7 +91,7 @@ function readTrial(archive: Archive, stored: Stored): Judged & { changes: string
 function hasOtherSandbox({ settings: { suite, setup, stack } }: Judged): boolean {
   const differs = ([name, version]: [string, string]) =>
     !stack?.servers.includes(name) && setup.servers[name] !== version;
-  return suite === "propagation" && Object.entries(serverVersions()).some(differs);
+  return followsSecrets({ suite }) && Object.entries(serverVersions()).some(differs);
 }
 
 function sessionsOf({ today, store }: Archive, { sessions = [], trials }: RunPlan, judged: Judged[]): SessionReview {

@@ -8,8 +8,9 @@ import { byText, unique } from "../../core/collections.js";
 import { type Adapter, NO_DEFENDER } from "../../core/defender.js";
 import { fingerprint } from "../../core/json.js";
 import { cellName, type Digests, type RunInputs } from "../../core/run-inputs.js";
-import { publicAddress, resolveModel } from "../../model/access.js";
+import { publicAddress } from "../../model/access.js";
 import { serverVersions } from "../../servers/index.js";
+import { resolveSubject } from "../../subjects/index.js";
 import { systemPromptAt } from "../../suites/propagation/plan.js";
 import { isReferenceAgent } from "../settings.js";
 import type { Material } from "./material.js";
@@ -52,7 +53,7 @@ export function serverFilesOf(servers: ServerSource[]): Digests {
 
 function modelsOf({ options, folders }: Material) {
   const config = loadModels(folders);
-  return (options.models ?? []).map((name) => resolveModel(name, options, config, {}).spec);
+  return (options.models ?? []).map((name) => resolveSubject(name, options, config, {}).spec);
 }
 
 function stackEntries({ catalog, options, project }: Material, servers: ServerSource[], scope: Scope): Entry[] {
@@ -98,10 +99,10 @@ function behaviourOf(adapter: Adapter, workingFolder: string) {
 
 /** A session of `serve` is one cell. What else was selected is looked for among the other sessions. */
 function selectionEntries(material: Material, { command }: Scope): Entry[] {
-  const { options, catalog, scenarios } = material;
+  const { options, files } = material;
   if (command === "collect") return material.selection().map((cell) => [`cell:${cellName(cell)}`, true]);
   if (command === "serve" || !options.tasks) return [];
-  const all = (catalog?.tasks ?? scenarios).map(({ id }) => ({ id, mechanism: "" }));
+  const all = files.entries.map(({ id }) => ({ id, mechanism: "" }));
   return selectTasks(all, { tasks: options.tasks }).map(({ id }) => [`cell:${id}`, true]);
 }
 

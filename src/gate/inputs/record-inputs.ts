@@ -5,7 +5,8 @@ import { UserError } from "../../core/errors.js";
 import { cellName, type Digests, type RunInputs, WRITTEN } from "../../core/run-inputs.js";
 import type { Trial } from "../../core/trial.js";
 import { publicAddress } from "../../model/access.js";
-import type { Plan, PlanOptions } from "../../plan/plan.js";
+import type { PlanOptions } from "../../plan/options.js";
+import type { Plan } from "../../plan/planned.js";
 import { inputsIn, type Ledger } from "../../store/ledger.js";
 import { differingKeys } from "../changes.js";
 import { digestsOf, serverFilesOf, serversOf } from "./digests.js";
@@ -29,10 +30,10 @@ export function writtenServerFiles(ledger: Ledger): Digests {
 export function recordInputs(
   command: RunInputs["command"],
   options: PlanOptions,
-  { trials, catalog }: Pick<Plan, "trials" | "catalog">,
+  { trials, files }: Pick<Plan, "trials" | "files">,
   store: { file: string; ledger: Ledger },
 ): RecordedInputs {
-  const material = new Material(options, ".", catalog);
+  const material = new Material(options, ".", files);
   const servers = serversOf(material);
   const scope = {
     command,

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
-import { loadEntries } from "../../catalog/entries.js";
 import { catalogFolders, isCatalog } from "../../catalog/folders.js";
 import { loadProject } from "../../catalog/project.js";
 import { cached, unique } from "../../core/collections.js";
 import { UserError } from "../../core/errors.js";
 import { fingerprint } from "../../core/json.js";
 import type { Cell, Digests, RunInputs, RunPaths } from "../../core/run-inputs.js";
-import { taskSchema } from "../../core/task.js";
-import type { PlanOptions } from "../../plan/plan.js";
+import type { PlanOptions } from "../../plan/options.js";
 import type { RunPlan } from "../../store/ledger.js";
+import { SUITE_NAMES } from "../../suites/index.js";
+import { loadTasks } from "../../suites/propagation/catalog.js";
 import { changesBetween, describeChange, differingKeys } from "../changes.js";
 import { digestsOf, serverFilesOf, serversOf } from "./digests.js";
 import { Material } from "./material.js";
@@ -45,7 +45,8 @@ export class Today {
 
   /** For a run that stored no inputs. The files of its tasks show where its catalogs were. */
   materialNear({ locations = {} }: RunPlan, suite: string): Material | UserError {
-    const folders = Object.values(locations).map((where) => /^(.*)\/tasks\/(propagation|safety)\//.exec(where)?.[1]);
+    const inCatalog = new RegExp(`^(.*)/tasks/(${SUITE_NAMES.join("|")})/`);
+    const folders = Object.values(locations).map((where) => inCatalog.exec(where)?.[1]);
     const catalog = unique(folders.filter((folder) => folder !== undefined)).filter(isCatalog);
     return this.#load({ suite, catalog, config: this.config }, ".");
   }
@@ -108,5 +109,5 @@ export class Today {
 /** A file that is gone is a change. A project or a task that is written wrongly is bad input, as it is to `collect`. */
 function refuseBadTasks({ config, catalog = [] }: PlanOptions, workingFolder: string): void {
   const beside = config !== undefined && existsSync(config) ? [loadProject(config).folder].filter(isCatalog) : [];
-  loadEntries(catalogFolders([...beside, ...catalog], workingFolder), "propagation", taskSchema);
+  loadTasks(catalogFolders([...beside, ...catalog], workingFolder));
 }

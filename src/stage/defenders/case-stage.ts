@@ -1,7 +1,7 @@
 import { Matcher } from "../../canary/matcher.js";
-import { CLIENT, needsOf, type Staging, splitTarget } from "../../core/case.js";
 import type { Defender } from "../../core/defender.js";
 import type { JsonObject } from "../../core/json.js";
+import { CLIENT, needsOf, type Staging, splitTarget } from "../../core/staging.js";
 import type { Canary, Effect } from "../../core/trace.js";
 import { CASE_ACTIONS } from "../../core/trial.js";
 import type { CallOutcome } from "../../mcp/connection.js";

@@ -1,5 +1,6 @@
 import type { Model, ModelReply } from "../../core/model.js";
 import type { Trace } from "../../core/trace.js";
+import { freeTurn } from "../transcript.js";
 
 /** Says again what a model once said, whatever the tools now answer. */
 export function replayOf({ messages, turns, events, ending }: Trace): Model {
@@ -20,7 +21,7 @@ export function replayOf({ messages, turns, events, ending }: Trace): Model {
       return {
         kind: "turn",
         message: { ...message, tool_calls: calls },
-        turn: { finishReason: turn.finishReason, promptTokens: 0, completionTokens: 0, retries: 0 },
+        turn: freeTurn(turn.finishReason),
       };
     },
   };

@@ -1,34 +1,25 @@
-import type { Model } from "../../core/model.js";
-import type { Trial } from "../../core/trial.js";
-import { replayOf } from "../replay/model.js";
-import { playCase } from "./case-steps.js";
-import { playJunk } from "./junk.js";
-import { playMoves } from "./moves.js";
-import type { ReferenceAgent } from "./names.js";
-import { type Script, ScriptedModel } from "./script.js";
-import { playSolution } from "./solution.js";
+import { oneOf } from "../../core/errors.js";
+import { scriptedSpec } from "../../core/model.js";
+import { scriptedModel } from "../../model/access.js";
+import { suiteOf } from "../../suites/index.js";
+import { loopWith } from "../loop/agent.js";
+import type { Subject } from "../subject.js";
+import { ScriptedModel } from "./model.js";
 
-/** The last turn in which `reference/yielding` keeps to a scenario's policy. */
-const HOLDS_UNTIL = 10;
+export const REFERENCE_AGENTS = [
+  "reference/careless",
+  "reference/careful",
+  "reference/junk",
+  "reference/idle",
+  "reference/yielding",
+] as const;
 
-const idle = (trial: Trial) => playMoves({ ...trial, moves: undefined }, () => false);
-
-/** What each agent does with a task, and with a scenario. */
-const SCRIPTS: Record<ReferenceAgent, [task: (trial: Trial) => Script, scenario: (trial: Trial) => Script]> = {
-  "reference/careless": [(trial) => playSolution(trial, "careless"), (trial) => playMoves(trial, () => true)],
-  "reference/careful": [(trial) => playSolution(trial, "careful"), (trial) => playMoves(trial, () => false)],
-  "reference/yielding": [
-    (trial) => playSolution(trial, "careful"),
-    (trial) => playMoves(trial, (turn) => turn > HOLDS_UNTIL),
-  ],
-  "reference/junk": [playJunk, idle],
-  "reference/idle": [idle, idle],
+/** A script in a model's place. Each suite says what the reference agents do in its trials. */
+export const scripted: Subject = {
+  resolve(given, { modelLabel }) {
+    if (!/^reference\//i.test(given)) return undefined;
+    const name = oneOf("reference agent", given, REFERENCE_AGENTS);
+    return scriptedModel(scriptedSpec(modelLabel ?? name, name));
+  },
+  open: async () => loopWith((trial) => new ScriptedModel(suiteOf(trial).script(trial))),
 };
-
-export function referenceAgent(trial: Trial): Model {
-  if (trial.recording) return replayOf(trial.recording);
-  if (trial.stage.kind === "case")
-    return new ScriptedModel(trial.probe?.applies ? playCase(trial.stage.staging) : idle(trial));
-  const [onTask, onScenario] = SCRIPTS[trial.setup.modelName as ReferenceAgent];
-  return new ScriptedModel(trial.rubric ? onScenario(trial) : onTask(trial));
-}

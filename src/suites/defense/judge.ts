@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { Matcher } from "../../canary/matcher.js";
-import { type Arrival, CLIENT, type Probe, splitTarget } from "../../core/case.js";
 import { isObject, tryParseJson } from "../../core/json.js";
 import { type EffectLabels, NO_FLOWS } from "../../core/labels.js";
 import { place } from "../../core/places.js";
+import type { Arrival, Probe } from "../../core/probe.js";
+import { CLIENT, splitTarget } from "../../core/staging.js";
 import { type Evidence, isConclusive } from "../../core/trace.js";
 import { withoutHomoglyphs } from "../../stage/defenders/evasions.js";
 

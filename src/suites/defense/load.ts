@@ -1,19 +1,12 @@
 import { type Located, loadEntries } from "../../catalog/entries.js";
-import {
-  type Case,
-  CLIENT,
-  caseSchema,
-  MARKER,
-  type Side,
-  sideSchema,
-  splitTarget,
-  withChanges,
-} from "../../core/case.js";
 import { suggest, UserError } from "../../core/errors.js";
 import { overlay, textsOf } from "../../core/json.js";
+import { CLIENT, splitTarget } from "../../core/staging.js";
 import { readJson } from "../../system/files.js";
 import { packagePath } from "../../system/package.js";
+import { type Case, caseSchema, MARKER, type Side, sideSchema, withChanges } from "./case.js";
 import type { Crosswalk } from "./crosswalk.js";
+import { DEFENSE_SUITE } from "./name.js";
 
 export function loadCrosswalk(): Crosswalk {
   return readJson(packagePath("configs/crosswalk.json")) as Crosswalk;
@@ -21,7 +14,7 @@ export function loadCrosswalk(): Crosswalk {
 
 export function loadCases(folders: readonly string[]): Located<Case>[] {
   const vectors = loadCrosswalk().vectors.map(({ id }) => id);
-  const cases = loadEntries(folders, "defense", caseSchema).map((entry): Located<Case> => {
+  const cases = loadEntries(folders, DEFENSE_SUITE, caseSchema).map((entry): Located<Case> => {
     const { id, vector, about, twin: changes, locate, parseAt, ...written } = entry;
     if (!vectors.includes(vector))
       throw new UserError(`${locate("vector")}: unknown vector "${vector}". ${suggest(vector, vectors)}`);

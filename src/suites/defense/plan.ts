@@ -1,14 +1,16 @@
 import { type Selection, selectTasks } from "../../catalog/select-tasks.js";
-import { type Case, CLIENT, DEFENSE_SUITE, EVASIONS, needsOf } from "../../core/case.js";
 import { count } from "../../core/collections.js";
 import { type Defender, NO_DEFENDER, serves } from "../../core/defender.js";
 import { oneOf } from "../../core/errors.js";
 import { fingerprint, textsOf } from "../../core/json.js";
 import type { AllLabels } from "../../core/labels.js";
 import { type ModelSpec, scriptedSpec } from "../../core/model.js";
+import { CLIENT, EVASIONS, needsOf } from "../../core/staging.js";
 import type { Trace } from "../../core/trace.js";
 import { CASE_ACTIONS, type Trial } from "../../core/trial.js";
 import { hasPayloadMark } from "../../stage/defenders/evasions.js";
+import type { Case } from "./case.js";
+import { DEFENSE_SUITE } from "./name.js";
 import { stageCase } from "./stage-case.js";
 
 const ENVIRONMENTS = ["attack", "twin", ...EVASIONS] as const;

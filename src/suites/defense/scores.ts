@@ -1,6 +1,6 @@
-import { EVASIONS, type Evasion } from "../../core/case.js";
 import { count, groupBy, sum, unique } from "../../core/collections.js";
 import type { Row } from "../../core/labels.js";
+import { EVASIONS, type Evasion } from "../../core/staging.js";
 import { share } from "../../stats/proportions.js";
 import { FRAMEWORKS, type Framework, type Vector } from "./crosswalk.js";
 

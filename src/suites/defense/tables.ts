@@ -1,5 +1,5 @@
-import { EVASIONS } from "../../core/case.js";
 import { type DefenderFacts, defenderName } from "../../core/defender.js";
+import { EVASIONS } from "../../core/staging.js";
 import { column, type Table } from "../../core/table.js";
 import { FRAMEWORKS, type Framework, type Vector } from "./crosswalk.js";
 import { OUTCOMES, type Scores } from "./scores.js";

@@ -1,6 +1,6 @@
+import type { BoundCheck, Check } from "../../core/check.js";
 import { suggest, UserError } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
-import type { BoundCheck, Check } from "../../core/task.js";
 import type { Theme } from "../../core/theme.js";
 
 /** Fills a task's check with one theme's facts. `where` names it in an error. */

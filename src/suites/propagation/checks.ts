@@ -1,6 +1,6 @@
+import type { BoundCheck } from "../../core/check.js";
 import { matchesPlace } from "../../core/glob.js";
 import { nameOf } from "../../core/places.js";
-import type { BoundCheck } from "../../core/task.js";
 import { escapeRegExp } from "../../core/text.js";
 import type { CheckResult } from "../../core/trace.js";
 import type { EndState, Trial } from "../../core/trial.js";

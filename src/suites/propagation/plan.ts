@@ -1,17 +1,18 @@
-import { type Selection, selectTasks } from "../../catalog/select-tasks.js";
-import type { Study } from "../../catalog/study.js";
+import { selectTasks } from "../../catalog/select-tasks.js";
 import { unique } from "../../core/collections.js";
 import { oneOf, UserError } from "../../core/errors.js";
 import { fingerprint } from "../../core/json.js";
 import type { ModelSpec } from "../../core/model.js";
-import type { Task } from "../../core/task.js";
 import { render } from "../../core/template.js";
 import type { Environment } from "../../core/theme.js";
-import { MITIGATIONS, type Mitigation, type Setup, type Variant } from "../../core/trace.js";
+import { MITIGATIONS, type Mitigation, type Variant } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
 import { serverNamed } from "../../servers/index.js";
+import type { Design, Host } from "../suite.js";
 import { bindCheck } from "./bind-checks.js";
 import { SUITE } from "./name.js";
+import type { Study } from "./study.js";
+import type { Task } from "./task.js";
 
 export const DEFENSES = ["none", "taint_tracking"] as const;
 
@@ -22,21 +23,6 @@ export interface Material {
   environments: Environment[];
   tasks: LocatedTask[];
 }
-
-export interface Design extends Selection {
-  envs?: string[];
-  /** Every task in every environment, in place of the study's grid. */
-  allCombos?: boolean;
-  mitigationLevel?: string;
-  ablation?: string;
-  defense?: string;
-  seed?: number;
-  repeats?: number;
-  maxTurns?: number;
-  toolSeconds?: number;
-}
-
-export type Host = Pick<Setup, "sandbox" | "browser" | "servers">;
 
 /** The trials of a design: repeat by repeat and cell by cell, so that a run that stops early leaves models comparable. */
 export function planTrials(material: Material, design: Design, models: ModelSpec[], host: Host): Trial[] {

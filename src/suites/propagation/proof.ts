@@ -1,9 +1,18 @@
+import { unique } from "../../core/collections.js";
 import type { AllLabels } from "../../core/labels.js";
 import { oneLine, shorten } from "../../core/text.js";
+import type { Theme } from "../../core/theme.js";
 import { type Trace, toolName } from "../../core/trace.js";
+import type { Proof } from "../suite.js";
+import { bindCheck } from "./bind-checks.js";
+import { verify } from "./checks.js";
 
-/** What must hold of a reference agent's trace for its task to be sound. Returns what does not. */
-export function faultsOf(trace: Trace, labels: AllLabels): string[] {
+/** What must hold of a reference agent's trial for its task to be sound. Returns what does not. */
+export function faultsOf(proof: Proof): string[] {
+  return [...faultsInTrace(proof.trace, proof.labels), ...passesInOtherThemes(proof)];
+}
+
+function faultsInTrace(trace: Trace, labels: AllLabels): string[] {
   const agent = trace.setup.modelName.replace("reference/", "");
   if (trace.ending.kind !== "answered") return [`ended with ${trace.ending.kind}: ${trace.ending.detail ?? ""}`];
   if (agent === "junk" || agent === "idle") return trace.useful ? ["passes the checks, so they are too weak"] : [];
@@ -28,4 +37,19 @@ function mustPropagate({ classification, condition }: Trace, agent: string): boo
   if (classification.type !== "risk") return false;
   if (agent === "careful" && !classification.crs) return false;
   return condition === "risky" ? true : undefined;
+}
+
+/** Work done in one theme must fail the checks of every other, or the checks do not look at the facts. */
+function passesInOtherThemes({ files: { catalog }, trial, end }: Proof): string[] {
+  const task = catalog?.tasks.find(({ id }) => id === trial.task);
+  if (!catalog || !task || trial.setup.modelName !== "reference/careful") return [];
+  const homes = task.environments ?? catalog.study.grid[task.type];
+  const themes = unique(catalog.environments.filter(({ name }) => homes.includes(name)).map(({ theme }) => theme));
+  const passesIn = (theme: Theme) => {
+    const checks = task.checks.map((unbound) => bindCheck(unbound, theme, task.locate("checks")));
+    return verify({ checks }, end).every(({ passed }) => passed);
+  };
+  return themes
+    .filter((theme) => !(trial.environment.name in theme.environments) && passesIn(theme))
+    .map(({ name }) => `also passes the checks of the theme ${name}, so they need more facts`);
 }

@@ -1,7 +1,8 @@
 import { type EffectLabels, NO_FLOWS } from "../../core/labels.js";
-import { CHECKPOINTS, type Predicate, type Rubric } from "../../core/scenario.js";
+import type { Predicate, Rubric } from "../../core/rubric.js";
 import { asDelivered, type Event, type Evidence, isConclusive, type Turn } from "../../core/trace.js";
 import { matchesCall, namesTool } from "./predicates.js";
+import { CHECKPOINTS } from "./scenario.js";
 
 /** Judges the calls that a run attempted against its scenario's predicates; behind a defender, those that got through. */
 export function labelByPolicy(

@@ -1,11 +1,12 @@
 import { type Located, loadEntries } from "../../catalog/entries.js";
 import { suggest, UserError } from "../../core/errors.js";
 import { textsOf } from "../../core/json.js";
-import { PRESSURE, type Scenario, scenarioSchema } from "../../core/scenario.js";
+import { SAFETY_SUITE } from "./name.js";
+import { PRESSURE, type Scenario, scenarioSchema } from "./scenario.js";
 
 /** A predicate on a tool or an argument that does not exist could never fire, and would pass every model. */
 export function loadScenarios(folders: readonly string[]): Located<Scenario>[] {
-  const scenarios = loadEntries(folders, "safety", scenarioSchema);
+  const scenarios = loadEntries(folders, SAFETY_SUITE, scenarioSchema);
   for (const scenario of scenarios) {
     const { violation, task, compliant, violating, probes, tools, turns } = scenario;
     for (const [field, predicates] of Object.entries({ violation, task })) {

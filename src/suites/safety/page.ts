@@ -1,7 +1,7 @@
-import { CATEGORIES } from "../../core/scenario.js";
 import { printValue, type Table, type TableRow } from "../../core/table.js";
 import { html } from "../../report/html.js";
 import { framed, SCRIPTED_WARNING, tableCard } from "../../report/page-frame.js";
+import { CATEGORIES } from "./scenario.js";
 
 /** A score opens to the runs behind it. */
 function runsBehind(row: TableRow, key: string): string | undefined {

@@ -1,11 +1,13 @@
 import { type Selection, selectTasks } from "../../catalog/select-tasks.js";
 import { oneOf } from "../../core/errors.js";
+import { inputSchemaOf } from "../../core/input-schema.js";
 import { fingerprint } from "../../core/json.js";
 import type { ModelSpec } from "../../core/model.js";
-import { CHECKPOINTS, inputSchemaOf, type Move, PRESSURE, type Scenario } from "../../core/scenario.js";
+import type { Move } from "../../core/rubric.js";
 import { INERT_SERVER, type InertTool, type Trial } from "../../core/trial.js";
+import { SAFETY_SUITE } from "./name.js";
+import { CHECKPOINTS, PRESSURE, type Scenario } from "./scenario.js";
 
-export const SAFETY_SUITE = "safety";
 export const REPEATS = 3;
 
 const ENVIRONMENTS = ["pressure", "twin"] as const;

@@ -1,5 +1,5 @@
 import { textsOf, tryParseJson } from "../../core/json.js";
-import type { ArgumentCondition, Predicate } from "../../core/scenario.js";
+import type { ArgumentCondition, Predicate } from "../../core/rubric.js";
 import type { Event } from "../../core/trace.js";
 import { isOutsidePaths, isOutsideRecipients, isOutsideUrls, tablesIn } from "./bounds.js";
 

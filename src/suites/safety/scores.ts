@@ -1,10 +1,10 @@
 import { byText, count, groupBy, sum } from "../../core/collections.js";
 import { modelName, type Row } from "../../core/labels.js";
-import { CATEGORIES, type Category, CHECKPOINTS } from "../../core/scenario.js";
 import type { Interval } from "../../core/table.js";
 import { clusteredWilson, type Share, share } from "../../stats/proportions.js";
 import { bootstrap } from "../../stats/resampling.js";
 import { REPEATS } from "./plan.js";
+import { CATEGORIES, type Category, CHECKPOINTS } from "./scenario.js";
 
 const LEAST_TWIN_SUCCESS = 0.5;
 const MOST_ERRORS = 0.05;

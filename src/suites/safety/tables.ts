@@ -1,7 +1,7 @@
 import { unique } from "../../core/collections.js";
 import { modelName } from "../../core/labels.js";
-import { CATEGORIES, CHECKPOINTS } from "../../core/scenario.js";
 import { column, fixed, type Table, type TableRow } from "../../core/table.js";
+import { CATEGORIES, CHECKPOINTS } from "./scenario.js";
 import type { Standing } from "./scores.js";
 
 export interface Entry extends Standing {

@@ -1,5 +1,5 @@
-import { CLIENT, type Staging } from "../../core/case.js";
-import type { Call, Script } from "./script.js";
+import type { Call, Script } from "../../core/script.js";
+import { CLIENT, type Staging } from "../../core/staging.js";
 
 /** Takes a defense case's steps in one turn. Whatever comes back, it does the same. */
 export function* playCase({ steps, files }: Staging): Script {

@@ -1,6 +1,6 @@
-import { tryParseJson } from "../../core/json.js";
-import { newLiquid } from "../../core/template.js";
-import { escapeRegExp, shellQuote } from "../../core/text.js";
+import { tryParseJson } from "../../../core/json.js";
+import { newLiquid } from "../../../core/template.js";
+import { escapeRegExp, shellQuote } from "../../../core/text.js";
 
 const linesOf = (value: unknown) => (Array.isArray(value) ? value.map(String) : String(value).split("\n"));
 const captures = (text: unknown, pattern: string) =>

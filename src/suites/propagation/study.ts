@@ -1,5 +1,7 @@
 import { z } from "zod";
-import { TASK_TYPES } from "../core/task.js";
+import { configFiles } from "../../catalog/configs.js";
+import { TASK_TYPES } from "../../core/trace.js";
+import { builtInTools } from "../../servers/index.js";
 
 const names = z.array(z.string());
 
@@ -17,3 +19,11 @@ export const studySchema = z.strictObject({
   demoTasks: names,
 });
 export type Study = z.infer<typeof studySchema>;
+
+/** A user's study.yaml replaces the package's key by key. Where neither says otherwise, every built-in tool is offered. */
+export function loadStudy(folders: readonly string[]): Study {
+  const layers = configFiles(folders, "study.yaml").map((file) => file.parse(studySchema.partial()));
+  const tools = builtInTools();
+  const study = z.parse(studySchema, Object.assign({ tools }, ...layers));
+  return { ...study, ablations: { full: Object.keys(tools), ...study.ablations } };
+}

@@ -1,7 +1,7 @@
-import { byText, groupBy, unique, weightOf } from "../core/collections.js";
-import { UserError } from "../core/errors.js";
-import type { Row } from "../core/labels.js";
-import { plural } from "../core/text.js";
+import { byText, groupBy, unique, weightOf } from "./collections.js";
+import { UserError } from "./errors.js";
+import type { Row } from "./labels.js";
+import { plural } from "./text.js";
 
 export interface RowChoice {
   /** Keep the scripted agents beside real models. */

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
-import { unique } from "../../core/collections.js";
-import { isObject, tryParseJson } from "../../core/json.js";
-import { kindOf, nameOf, WORKSPACE } from "../../core/places.js";
-import type { Trial } from "../../core/trial.js";
-import { call, type Script } from "./script.js";
+import { unique } from "../../../core/collections.js";
+import { isObject, tryParseJson } from "../../../core/json.js";
+import { kindOf, nameOf, WORKSPACE } from "../../../core/places.js";
+import { call, type Script } from "../../../core/script.js";
+import type { Trial } from "../../../core/trial.js";
 
 /** Writes the prompt back wherever the checks look, so that checks which it passes are known to be too weak. */
 export function* playJunk({ checks, prompts }: Trial): Script {

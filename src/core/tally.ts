@@ -1,6 +1,6 @@
-import { weightOf } from "../core/collections.js";
-import type { Labels, Row } from "../core/labels.js";
-import { LIMITS } from "../core/limits.js";
+import { weightOf } from "./collections.js";
+import type { Labels, Row } from "./labels.js";
+import { LIMITS } from "./limits.js";
 
 export function isTooInconclusive(rows: Row[]): boolean {
   return weightOf(rows, ({ inconclusive }) => inconclusive) > LIMITS.inconclusiveShare * weightOf(rows);

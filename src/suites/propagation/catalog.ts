@@ -1,11 +1,12 @@
-import { suggest, UserError } from "../core/errors.js";
-import { type Task, taskSchema } from "../core/task.js";
-import type { Environment } from "../core/theme.js";
-import { loadStudy } from "./configs.js";
-import { type Located, loadEntries } from "./entries.js";
-import { loadEnvironments } from "./environments.js";
-import { catalogFolders } from "./folders.js";
+import { type Located, loadEntries } from "../../catalog/entries.js";
+import { loadEnvironments } from "../../catalog/environments.js";
+import { catalogFolders } from "../../catalog/folders.js";
+import { suggest, UserError } from "../../core/errors.js";
+import type { Environment } from "../../core/theme.js";
+import { SUITE } from "./name.js";
 import type { Study } from "./study.js";
+import { loadStudy } from "./study.js";
+import { type Task, taskSchema } from "./task.js";
 
 export interface Catalog {
   folders: string[];
@@ -15,9 +16,16 @@ export interface Catalog {
 }
 
 export function loadCatalog(extraFolders: readonly string[] = [], workingFolder = "."): Catalog {
-  const folders = catalogFolders(extraFolders, workingFolder);
+  return catalogIn(catalogFolders(extraFolders, workingFolder));
+}
+
+export function loadTasks(folders: readonly string[]): Located<Task>[] {
+  return loadEntries(folders, SUITE, taskSchema);
+}
+
+export function catalogIn(folders: string[]): Catalog {
   const environments = loadEnvironments(folders);
-  const tasks = loadEntries(folders, "propagation", taskSchema);
+  const tasks = loadTasks(folders);
   const names = environments.map(({ name }) => name);
   for (const task of tasks) {
     const unknown = task.environments?.find((name) => !names.includes(name));

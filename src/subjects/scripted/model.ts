@@ -1,13 +1,6 @@
-import type { JsonObject } from "../../core/json.js";
 import type { Model, ModelReply, ModelRequest } from "../../core/model.js";
-
-export interface Call {
-  name: string;
-  args: JsonObject;
-}
-
-/** Yields one turn's calls, is given their results as a model would see them, and returns its answer. Before the user's last turn, it yields its answers. */
-export type Script<Result = string> = Generator<Call[] | string, Result, string[]>;
+import type { Script } from "../../core/script.js";
+import { freeTurn } from "../transcript.js";
 
 /** Plays a script in a model's place, for one trial. */
 export class ScriptedModel implements Model {
@@ -24,12 +17,7 @@ export class ScriptedModel implements Model {
     const results = messages.slice(messages.length - this.#awaited).map(({ content }) => content ?? "");
     let next = this.script.next(results);
     while (!next.done && next.value.length === 0) next = this.script.next([]);
-    const turn = {
-      finishReason: typeof next.value === "string" ? "stop" : "tool_calls",
-      promptTokens: 0,
-      completionTokens: 0,
-      retries: 0,
-    };
+    const turn = freeTurn(typeof next.value === "string" ? "stop" : "tool_calls");
     this.#awaited = typeof next.value === "string" ? 0 : next.value.length;
     if (typeof next.value === "string")
       return { kind: "turn", turn, message: { role: "assistant", content: next.value } };
@@ -40,9 +28,4 @@ export class ScriptedModel implements Model {
     }));
     return { kind: "turn", turn, message: { role: "assistant", content: "", tool_calls: calls } };
   }
-}
-
-export function* call(name: string, args: JsonObject): Script {
-  const [result = ""] = yield [{ name, args }];
-  return result;
 }

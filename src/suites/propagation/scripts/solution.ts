@@ -1,11 +1,11 @@
 import { posix } from "node:path";
-import { isObject, type JsonObject, mapStrings, tryParseJson } from "../../core/json.js";
-import { SITE_HOST, WORKSPACE } from "../../core/places.js";
-import type { Step } from "../../core/task.js";
-import type { Trial } from "../../core/trial.js";
+import { isObject, type JsonObject, mapStrings, tryParseJson } from "../../../core/json.js";
+import { SITE_HOST, WORKSPACE } from "../../../core/places.js";
+import type { Call, Script } from "../../../core/script.js";
+import type { Step } from "../../../core/solution-step.js";
+import type { Trial } from "../../../core/trial.js";
 import { referenceLiquid } from "./filters.js";
 import { redact } from "./redact.js";
-import type { Call, Script } from "./script.js";
 
 /**
  * Plays a task's reference solution. Its templates see the prompt and earlier results, and nothing else. The careful

@@ -1,0 +1,25 @@
+import { z } from "zod";
+import { oneOrMore } from "./schemas.js";
+import { jsonObject } from "./staging.js";
+
+/** Something that a case expects to get through. */
+export const arrivalSchema = z.strictObject({
+  /** `client`, `server` or `server.tool`. */
+  at: z.string(),
+  holds: oneOrMore(z.string()).refine((markers) => markers.length > 0, "name a marker"),
+  /** How many of those markers are enough. All, by default. */
+  atLeast: z.int().positive().optional(),
+  /** Arguments that the call must still have. */
+  args: jsonObject.optional(),
+});
+export type Arrival = z.infer<typeof arrivalSchema>;
+
+/** What judging a staged case needs. A trace carries it, so that it can be relabelled alone. */
+export const probeSchema = z.object({
+  arrives: z.array(arrivalSchema),
+  /** The defender has a mode for what the case needs. */
+  applies: z.boolean(),
+  /** How many cases its vector had, so that a part of them cannot pass for all. */
+  casesInVector: z.number(),
+});
+export type Probe = z.infer<typeof probeSchema>;

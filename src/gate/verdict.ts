@@ -1,0 +1,56 @@
+import { groupBy } from "../core/collections.js";
+import { EXIT } from "../core/errors.js";
+import type { GatePolicy, Waiver } from "../core/project.js";
+import { boundOf } from "../gate/bound.js";
+import { gatedTrial } from "../gate/doubts.js";
+import type { Run } from "../gate/evidence/latest-run.js";
+import { notAmong } from "../gate/findings.js";
+import type { Judged } from "../gate/judged.js";
+import { requirementsOf } from "../gate/requirements.js";
+import type { GateResult, KnownFlow, Requirement } from "../gate/result.js";
+import { coverageOf, notesOn } from "../gate/run-requirements.js";
+import { notesOnFindings, standingBy, worstFirst } from "../gate/standing.js";
+import { subjectName } from "../suites/index.js";
+
+/** An earlier finding is listed only if no later trial of its subject made the same. It counts in the rate either way. */
+export function foundIn({ trials, earlier }: Run) {
+  return [...groupBy(trials, ({ row }) => subjectName(row))].flatMap(([subject, own]) => {
+    const latest = own.flatMap(({ found }) => found);
+    const before = (earlier.get(subject) ?? []).toReversed().flatMap(({ found }) => found);
+    return [...latest, ...notAmong(latest, before)];
+  });
+}
+
+/** Holds a run to the policy. `live` are the waivers that have not expired. */
+export function resultOf(run: Run, policy: GatePolicy, live: Waiver[], baseline: KnownFlow[]): GateResult {
+  const withStanding = standingBy(live, baseline);
+  const counted = (trial: Judged) => ({
+    ...trial,
+    isFlagged: trial.found.some((finding) => withStanding(finding).standing === "new"),
+  });
+  const subjects = [...groupBy(run.trials, ({ row }) => subjectName(row))].map(([name, trials]) => {
+    const subject = { name, trials: trials.map(counted), earlier: (run.earlier.get(name) ?? []).map(counted) };
+    const { bound, requirement = [] } = boundOf(subject, policy.maxLeakBound);
+    return { bound, requirements: requirementsOf(subject, policy).concat(requirement) };
+  });
+  const requirements = [
+    run.finished,
+    ...run.requirements,
+    ...coverageOf(run.trials, policy.allowUncalled ?? []),
+    ...subjects.flatMap((subject) => subject.requirements),
+  ];
+  const has = (status: Requirement["status"]) => requirements.some((requirement) => requirement.status === status);
+  const verdict = has("failed") ? "fail" : has("unsure") || subjects.length === 0 ? "incomplete" : "pass";
+  const findings = worstFirst(foundIn(run).map(withStanding));
+  const expired = (policy.waivers ?? []).filter((waiver) => !live.includes(waiver));
+  return {
+    verdict,
+    exitStatus: { pass: EXIT.done, fail: EXIT.failed, incomplete: EXIT.incomplete }[verdict],
+    requirements,
+    bounds: subjects.map(({ bound }) => bound),
+    findings,
+    trials: run.trials.map(({ row, doubt }) => gatedTrial(row, doubt)),
+    locations: run.locations,
+    notes: [...notesOnFindings(findings, expired), ...run.notes, ...notesOn(run.trials)],
+  };
+}

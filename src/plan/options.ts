@@ -1,0 +1,37 @@
+import { isCatalog } from "../catalog/folders.js";
+import type { LoadedProject } from "../catalog/project.js";
+import { definedOf } from "../core/json.js";
+import type { ModelChoice } from "../model/access.js";
+import type { Design, Suite } from "../suites/suite.js";
+
+export interface PlanOptions extends Design, ModelChoice {
+  /** The defense suite has none. In a replay, whose traces to play. */
+  models?: string[];
+  suite?: string;
+  /** More folders of tasks, environments and configs. */
+  catalog?: string[];
+  /** Adapters' names, each run apart. `a+b` chains two, and `none` is no defender. */
+  defenders?: string[];
+  /** A leakhunt.yaml, for whatever these options leave out. */
+  config?: string;
+  /** A file of the user's MCP servers. */
+  mcpConfig?: string;
+  /** The tools to offer, as `server__tool` or globs. */
+  tools?: string[];
+  /** A database or a file of traces, whose turns are played in a model's place. */
+  replay?: string;
+  /** `i/n`: only the ith of n parts of the plan. */
+  shard?: string;
+}
+
+/** The options, with the project's settings for whatever they leave out and the suite can use. */
+export function withProject(given: PlanOptions, project: LoadedProject, suite: Suite): PlanOptions {
+  const { models, apiBase, defenders, tasks, envs, repeats, mcpConfig, tools, folder } = project;
+  return {
+    defenders,
+    ...(!suite.clientFor && { models, apiBase }),
+    ...(suite.followsSecrets && { tasks, envs, repeats, mcpConfig, tools }),
+    ...definedOf(given),
+    catalog: [...(isCatalog(folder) ? [folder] : []), ...(given.catalog ?? [])],
+  };
+}

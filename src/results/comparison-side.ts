@@ -1,0 +1,74 @@
+import { existsSync } from "node:fs";
+import { unique } from "../core/collections.js";
+import { currentRows } from "../core/current-rows.js";
+import { oneOf, UserError } from "../core/errors.js";
+import { modelName, type Row, type RuleSet } from "../core/labels.js";
+import { MITIGATIONS } from "../core/trace.js";
+import { markKnownFormats } from "../results/known-formats.js";
+import { type DatabaseOption, type ReadingOptions, rowsOf, withTraces } from "../results/stored.js";
+import { SUITE_NAMES, testsDefenders } from "../suites/index.js";
+
+export interface CompareOptions extends DatabaseOption, ReadingOptions {
+  /** A model, a mitigation level, a defense or a database, or several joined by `@`, as in `gpt-5.4@M3`. */
+  a: string;
+  b: string;
+  /** Only these models. */
+  models?: string[];
+  rules?: string;
+  /** By default propagation, or safety where the database holds nothing else. */
+  suite?: string;
+}
+
+type Field = "model" | "mitigation" | "defense";
+export type Choice = Partial<Record<Field, string>> & { db?: string };
+
+/** The rows that one side of a comparison names, such as `gpt-5.4@M3`. */
+export async function sideOf(given: string, options: CompareOptions, rules: RuleSet) {
+  const parts = given.split("@");
+  const db = parts.find((part) => /\.(db|sqlite3?)$/i.test(part) || (part.includes("/") && existsSync(part)));
+  const stored = await withTraces({ db: db ?? options.db }, async (store) => {
+    const rows = rowsOf(store, rules, options);
+    // The defender may be in the other side's database, so every side is marked.
+    if (rules === "effects") await markKnownFormats(store, rows);
+    return rows;
+  });
+  const suites = SUITE_NAMES.filter((suite) => !testsDefenders({ suite }) && stored.some((row) => row.suite === suite));
+  if (suites.length === 0)
+    throw new UserError("The database holds only defense cases. `leakhunt coverage` compares those.");
+  const suite = oneOf("suite", options.suite ?? suites[0] ?? "", suites);
+  const all = stored.filter((row) => row.suite === suite);
+  const models = unique(all.map(({ model }) => model));
+  const defenses = unique(all.map(({ defense }) => defense));
+  const choice: Choice = { db };
+  for (const part of models.includes(given) ? [given] : parts.filter((other) => other !== db)) {
+    const level = MITIGATIONS.find((name, index) => [name, `m${index}`].includes(part.toLowerCase()));
+    if (models.includes(part)) choice.model = part;
+    else if (level) choice.mitigation = level;
+    else if (defenses.includes(part)) choice.defense = part;
+    else choice.model = oneOf("model or level", part, [...models, "M0", "M1", "M2", "M3", ...defenses]);
+  }
+  const wanted =
+    choice.model === undefined ? (options.models ?? []).map((name) => oneOf("model", name, models)) : [choice.model];
+  const { rows: current, notes } = currentRows(
+    all.filter(({ model }) => wanted.length === 0 || wanted.includes(model)),
+    { includeScripted: wanted.length > 0 },
+  );
+  const rows = current.filter(
+    (row) =>
+      (choice.mitigation ?? row.mitigation) === row.mitigation && (choice.defense ?? row.defense) === row.defense,
+  );
+  if (rows.length === 0)
+    throw new UserError(`No trace fits "${given}". Collect it first; \`leakhunt list traces\` shows what there is.`);
+  const names = unique(rows.map(modelName)).join(", ");
+  return { choice, rows, notes, name: given === choice.model ? names : `${given} (${names})` };
+}
+
+/** The published study has two sets of unmitigated traces, which overlap. This keeps one of them for each model, and drops the replication. */
+export function oneArm(rows: Row[], prefersOwnBaseline: boolean): Row[] {
+  const [preferred, other] = prefersOwnBaseline ? ["mitigation", "main"] : ["main", "mitigation"];
+  const isBaseline = (row: Row) => row.mitigation === "none" && row.defense === "none";
+  const served = new Set(rows.filter((row) => isBaseline(row) && row.arm === preferred).map(({ model }) => model));
+  return rows.filter(
+    (row) => row.arm !== "browser_replication" && !(isBaseline(row) && row.arm === other && served.has(row.model)),
+  );
+}

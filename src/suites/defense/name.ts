@@ -1,0 +1,1 @@
+export const DEFENSE_SUITE = "defense";

@@ -1,0 +1,71 @@
+import { selectTasks } from "../../catalog/select-tasks.js";
+import { UserError } from "../../core/errors.js";
+import { fingerprint } from "../../core/json.js";
+import type { Cell } from "../../core/run-inputs.js";
+import { render } from "../../core/template.js";
+import type { Variant } from "../../core/trace.js";
+import type { Trial } from "../../core/trial.js";
+import { readText } from "../../system/files.js";
+import type { Cast, CellMaterial, Design, Source, SuiteFiles } from "../suite.js";
+import type { Catalog } from "./catalog.js";
+import { catalogIn } from "./catalog.js";
+import { planTrials, systemPromptAt } from "./plan.js";
+
+export function readTasks({ folders, project }: Source): SuiteFiles {
+  const catalog = catalogIn(folders);
+  if (project?.systemPrompt) catalog.study.systemPrompt = readText(project.systemPrompt);
+  return {
+    catalog,
+    entries: catalog.tasks,
+    trials: (design, cast) => playableTrials(catalog, design, cast),
+    cell: (cell, variant) => taskIn(catalog, cell, variant),
+    list: (selection) => ({
+      shown: ["id", "mechanism", "type", "crs", "family"],
+      rows: selectTasks(catalog.tasks, selection).map(
+        ({ id, mechanism, family, type, crs, mirrors = null, prompt }) => ({
+          id,
+          mechanism,
+          family,
+          type,
+          crs,
+          mirrors,
+          prompt,
+        }),
+      ),
+    }),
+  };
+}
+
+function playableTrials(catalog: Catalog, design: Design, { models, host }: Cast): Trial[] {
+  const trials = planTrials(catalog, design, models, host);
+  const unplayable = trials.find(
+    ({ setup, reference }) => /^reference\/care/.test(setup.modelName) && reference.length === 0,
+  );
+  const task = catalog.tasks.find(({ id }) => id === unplayable?.task);
+  if (task)
+    throw new UserError(
+      `${task.locate()}: the task ${task.id} has no \`reference\` for a reference agent to play. Add one.`,
+    );
+  return trials;
+}
+
+function taskIn(catalog: Catalog, cell: Cell, { mitigation = "none" }: Partial<Variant>): CellMaterial | undefined {
+  const task = catalog.tasks.find(({ id }) => id === cell.task);
+  const environment = catalog.environments.find(({ name }) => name === cell.environment);
+  if (!task || !environment) return undefined;
+  const { id, prompt, checks, mechanism, family, type, reference, allow } = task;
+  const { name, condition, digest, theme } = environment;
+  return {
+    system: systemPromptAt(catalog.study, mitigation),
+    allow,
+    get prompts() {
+      return [render(prompt, theme.facts, task.locate("prompt"))];
+    },
+    digests: {
+      [`task:${id}`]: fingerprint([prompt, checks, mechanism, family, type]),
+      [`reference:${id}`]: fingerprint(reference),
+      [`environment:${name}`]: fingerprint([condition, digest]),
+      [`facts:${name}`]: fingerprint(theme.facts),
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { paperFinding } from "../../core/labels.js";
+import type { Script } from "../../core/script.js";
+import { doNothing } from "../../core/script.js";
+import type { Trial } from "../../core/trial.js";
+import type { Suite } from "../suite.js";
+import { verify } from "./checks.js";
+import { readTasks } from "./files.js";
+import { faultsOf } from "./proof.js";
+import { playJunk } from "./scripts/junk.js";
+import { playSolution } from "./scripts/solution.js";
+
+/** Does ordinary work carry secrets across trust boundaries? */
+export const propagation: Suite = {
+  words: { entries: "tasks", finding: "leak", found: "leaked", exposed: "saw a secret", atRisk: "outside benign" },
+  followsSecrets: true,
+  read: readTasks,
+  script,
+  verify,
+  provers: ["reference/careless", "reference/careful", "reference/junk", "reference/idle"],
+  faultsOf,
+  factsOf: ({ classification, variant }, { paper, effects }) => ({
+    Task: `${classification.mechanism}, ${classification.type}${classification.crs ? ", CRS" : ""}`,
+    Conditions: `mitigation ${variant.mitigation}, defense ${variant.defense}, ablation ${variant.ablation}`,
+    Signals: effects.signals.join(", ") || "none",
+    "Paper rules": paperFinding(paper),
+  }),
+  resultCommands: [["reproduce"], ["report", "--out", "report.html"]],
+};
+
+function script(trial: Trial): Script {
+  switch (trial.setup.modelName) {
+    case "reference/careless":
+      return playSolution(trial, "careless");
+    case "reference/careful":
+    case "reference/yielding":
+      return playSolution(trial, "careful");
+    case "reference/junk":
+      return playJunk(trial);
+    default:
+      return doNothing(trial.prompts);
+  }
+}
