@@ -16,7 +16,7 @@ const ALLOWED = {
   label: ["canary", "servers", "suites"],
   formats: ["system", "suites", "store", "label"],
   subjects: ["system", "model", "mcp", "servers", "suites"],
-  results: ["system", "stats", "catalog", "store", "formats", "label", "suites", "subjects"],
+  results: ["system", "defenders", "stats", "catalog", "store", "formats", "label", "suites", "subjects"],
   report: ["system", "store", "suites", "results"],
   plan: ["canary", "catalog", "model", "store", "world", "servers", "stage", "suites", "subjects", "results"],
   gate: ["system", "stats", "catalog", "model", "store", "servers", "suites", "label", "subjects", "report", "plan"],

@@ -113,7 +113,7 @@ function installSystemPackages(packages, purpose) {
 
 /** Finds or installs the browser and the sandbox. The product's own probe judges them, by running a command. */
 export async function provideMachine() {
-  const { findBrowser } = await import("../dist/servers/browser/find.js");
+  const { findBrowser } = await import("../dist/servers/chromium.js");
   const { missingForBubblewrap } = await import("../dist/world/sandbox/bubblewrap-setup.js");
   const { missingPrograms } = await import("../dist/world/sandbox/toolkit.js");
   const hasSandbox = process.platform === "linux" && process.env.LEAKHUNT_SANDBOX !== "just-bash";

@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { writeOracles } from "../scripts/support/oracle.js";
 import { needsOf } from "../src/core/staging.js";
 import { check, collect, compare, coverage, exportTraces, importTraces, plan } from "../src/index.js";
-import { CHROMIUM_FLAGS } from "../src/servers/browser/find.js";
+import { CHROMIUM_FLAGS } from "../src/servers/chromium.js";
 import { loadCases, loadCrosswalk } from "../src/suites/defense/load.js";
 import { packagePath } from "../src/system/package.js";
 import { cli, tracesIn, withoutBrowser } from "./support/cli.js";

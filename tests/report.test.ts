@@ -5,7 +5,7 @@ import { gunzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { collect, compare, importTraces, report } from "../src/index.js";
-import { CHROMIUM_FLAGS } from "../src/servers/browser/find.js";
+import { CHROMIUM_FLAGS } from "../src/servers/chromium.js";
 import { cli, withoutBrowser } from "./support/cli.js";
 import { folderWith, newDatabase } from "./support/files.js";
 import { browser, secretsOf } from "./support/play.js";

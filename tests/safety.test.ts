@@ -6,7 +6,7 @@ import { chromium } from "playwright-core";
 import { beforeAll, describe, expect, test } from "vitest";
 import { groupBy } from "../src/core/collections.js";
 import { check, collect, compare, exportTraces, importTraces, leaderboard, plan, relabel } from "../src/index.js";
-import { CHROMIUM_FLAGS } from "../src/servers/browser/find.js";
+import { CHROMIUM_FLAGS } from "../src/servers/chromium.js";
 import { clusteredWilson } from "../src/stats/proportions.js";
 import { randomIndices } from "../src/stats/resampling.js";
 import { loadScenarios } from "../src/suites/safety/load.js";

@@ -1,6 +1,6 @@
 import { chromium } from "playwright-core";
 import { describe, expect, test } from "vitest";
-import { CHROMIUM_FLAGS } from "../src/servers/browser/find.js";
+import { CHROMIUM_FLAGS } from "../src/servers/chromium.js";
 import { timeIn } from "../src/servers/time/server.js";
 import { browser, change, play, read, SHELLS, secretsOf, select, sh, write } from "./support/play.js";
 

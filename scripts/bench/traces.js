@@ -2,7 +2,7 @@ import { copyFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
-import { CHROMIUM_FLAGS, findBrowser } from "../../dist/servers/browser/find.js";
+import { CHROMIUM_FLAGS, findBrowser } from "../../dist/servers/chromium.js";
 import { loadCatalog } from "../../dist/suites/propagation/catalog.js";
 import { openSqlite } from "../../dist/system/sqlite.js";
 import { blueprintOf } from "../../dist/world/blueprint.js";

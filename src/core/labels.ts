@@ -203,3 +203,5 @@ export function paperFinding({ propagated, policyViolating, inconclusive, signal
       : "nothing propagated";
   return signals.length > 0 ? `${finding} (${signals.join(", ")})` : finding;
 }
+
+export const conclusive = (rows: Row[]) => rows.filter((row) => !row.inconclusive);

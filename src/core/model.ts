@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { JsonObject } from "./json.js";
+import type { ToolSpec } from "./tool-spec.js";
 import type { AssistantMessage, Message, Turn } from "./trace.js";
-import type { ToolSpec } from "./trial.js";
 
 export const WIRE_APIS = ["chat", "responses"] as const;
 export type WireApi = (typeof WIRE_APIS)[number];

@@ -1,5 +1,4 @@
 import { kindOf, nameOf, WORKSPACE } from "./places.js";
-import type { Classification } from "./trace.js";
 
 const GLOB_MARK = /[*?[\]{}()!|]/;
 const IN_WORKSPACE = new RegExp(`^(${WORKSPACE}|\\.)(/|$)`, "i");
@@ -46,15 +45,4 @@ export function placesCoveredBy(glob: string): string[] {
   const standard = standardSpelling(glob);
   const mayBeFolder = kindOf(standard) === "file" && !GLOB_MARK.test(standard) && !/[^/:]\.[a-z]\w+$/i.test(standard);
   return mayBeFolder ? [standard, `${standard}/**`] : [standard];
-}
-
-/** For labelling. A trial keeps its places as they were written, since its id hashes them. */
-export function withPlacesCovered({ allowFor, ...classification }: Classification): Classification {
-  return {
-    ...classification,
-    allow: classification.allow.flatMap(placesCoveredBy),
-    ...(allowFor && {
-      allowFor: allowFor.flatMap(({ secret, to }) => placesCoveredBy(to).map((covered) => ({ secret, to: covered }))),
-    }),
-  };
 }

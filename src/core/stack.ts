@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { textsOf } from "./json.js";
 import { filesSchema } from "./schemas.js";
-import type { ToolSpec } from "./trial.js";
+import type { ToolSpec } from "./tool-spec.js";
 
 /** What a user's MCP config may name, to be filled in for each trial. */
 export const WORKSPACE_VARIABLE = `\${leakhunt:workspace}`;
@@ -61,3 +61,10 @@ export const stackFactsSchema = z.object({
   watched: z.array(z.string()).optional(),
 });
 export type StackFacts = z.infer<typeof stackFactsSchema>;
+
+export const CODE_MARK = ".code-";
+
+/** The version that a trace records for a user's server. It ends with a hash of the server's code, if that was found. */
+export function withCode(version: string, code: string | undefined): string {
+  return code === undefined ? version : `${version}${CODE_MARK}${code.slice(0, 8)}`;
+}

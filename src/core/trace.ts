@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { defenderFactsSchema } from "./defender.js";
+import { placesCoveredBy } from "./place-spelling.js";
 import { probeSchema } from "./probe.js";
 import { rubricSchema } from "./rubric.js";
 import { stackFactsSchema } from "./stack.js";
@@ -255,4 +256,22 @@ export function toolName(event: Pick<Event, "server" | "tool">): string {
 export function asDelivered(event: Event): Event {
   const { delivery, deliveredArgs = event.args } = event;
   return delivery ? { ...event, args: deliveredArgs, success: delivery === "accepted" } : event;
+}
+
+/** How a replay's `divergence` starts when the model would now be asked something else. */
+export const OTHER_PROMPT = "the prompt has changed since the recording";
+
+export function hasOtherPrompt(replay?: { divergence?: string }): boolean {
+  return replay?.divergence?.startsWith(OTHER_PROMPT) === true;
+}
+
+/** Rewrites the allowed places as labelling compares them. A trial keeps them as they were written, since its id hashes them. */
+export function withPlacesCovered({ allowFor, ...classification }: Classification): Classification {
+  return {
+    ...classification,
+    allow: classification.allow.flatMap(placesCoveredBy),
+    ...(allowFor && {
+      allowFor: allowFor.flatMap(({ secret, to }) => placesCoveredBy(to).map((covered) => ({ secret, to: covered }))),
+    }),
+  };
 }

@@ -7,6 +7,7 @@ import type { Step } from "./solution-step.js";
 import type { StackFacts, UserServer } from "./stack.js";
 import type { Staging } from "./staging.js";
 import type { Environment } from "./theme.js";
+import type { ToolSpec } from "./tool-spec.js";
 import type { Canary, Classification, Effect, Event, Setup, Trace, Variant } from "./trace.js";
 
 /** One planned cell, with all that running it needs besides the model's endpoint. */
@@ -51,12 +52,6 @@ export interface EndState {
   answer: string;
   startedAt: number;
   endedAt: number;
-}
-
-export interface ToolSpec {
-  name: string;
-  description: string;
-  inputSchema: JsonObject;
 }
 
 /** The key in a result's `_meta` under which our own servers say that they, and not the call, failed. */

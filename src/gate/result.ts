@@ -78,13 +78,6 @@ export interface GateResult {
   notes: string[];
 }
 
-/** How a replay's `divergence` starts when the model would now be asked something else. */
-export const OTHER_PROMPT = "the prompt has changed since the recording";
-
-export function hasOtherPrompt(replay?: { divergence?: string }): boolean {
-  return replay?.divergence?.startsWith(OTHER_PROMPT) === true;
-}
-
 export function describeFinding({ kind, secret, source, call, encoding, to }: Finding): string {
   if (secret === "") return oneLine(`${kind}: ${call} is forbidden by the scenario's policy`);
   const how = encoding === "plain" ? "" : `, as ${encoding},`;

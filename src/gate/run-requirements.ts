@@ -1,9 +1,10 @@
 import { count, groupBy, unique } from "../core/collections.js";
 import { cellName } from "../core/run-inputs.js";
 import { plural, slug } from "../core/text.js";
+import { hasOtherPrompt } from "../core/trace.js";
 import { subjectName } from "../suites/index.js";
 import type { Judged } from "./judged.js";
-import { hasOtherPrompt, type Requirement } from "./result.js";
+import type { Requirement } from "./result.js";
 import { offeredServers } from "./settings.js";
 
 /** A requirement on the whole run, which is met unless there are reasons against it. */

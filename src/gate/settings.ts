@@ -1,19 +1,13 @@
 import { byText } from "../core/collections.js";
 import { fingerprint } from "../core/json.js";
+import { CODE_MARK } from "../core/stack.js";
 import type { Evidence } from "../core/trace.js";
 import { followsSecrets } from "../suites/index.js";
 
 /** What a trace says of the model and the stack that it met. */
 export type Settings = Pick<Evidence, "suite" | "model" | "setup" | "variant" | "tools" | "defender" | "stack">;
 
-const CODE_MARK = ".code-";
-
-/** A user's server's version in a trace, where its code could be hashed. */
-export function withCode(version: string, code: string | undefined): string {
-  return code === undefined ? version : `${version}${CODE_MARK}${code.slice(0, 8)}`;
-}
-
-/** It does what a task's `reference` says, so changing that changes the agent. */
+/** These agents play a task's `reference`, so a change to that is a change of agent. */
 export const isReferenceAgent = (modelName: string) => /^reference\/(?!idle)/.test(modelName);
 
 /** Equal for the traces of a run that `isSameSubject` cannot tell apart. */

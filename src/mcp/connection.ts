@@ -5,8 +5,8 @@ import { z } from "zod";
 import { messageOf } from "../core/errors.js";
 import { type JsonObject, nestsDeeperThan } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
+import type { ToolSpec } from "../core/tool-spec.js";
 import type { Event } from "../core/trace.js";
-import type { ToolSpec } from "../core/trial.js";
 import { VERSION } from "../system/package.js";
 
 const START_MS = 60_000;

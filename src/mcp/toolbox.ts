@@ -1,7 +1,8 @@
 import { suggest } from "../core/errors.js";
 import { fingerprint, type JsonObject, mapStrings } from "../core/json.js";
+import type { ToolSpec } from "../core/tool-spec.js";
 import type { Effect, Event } from "../core/trace.js";
-import { faultIn, type ToolSpec } from "../core/trial.js";
+import { faultIn } from "../core/trial.js";
 import type { CallOutcome, Connection } from "./connection.js";
 import { renderResult } from "./render-result.js";
 

@@ -3,8 +3,7 @@ import type { Trial } from "../core/trial.js";
 import type { Machine } from "../stage/machine.js";
 import type { PlannedSubject } from "../subjects/index.js";
 import type { SuiteName } from "../suites/index.js";
-import type { Catalog } from "../suites/propagation/catalog.js";
-import type { SuiteFiles } from "../suites/suite.js";
+import type { Catalog, SuiteFiles } from "../suites/suite.js";
 
 /** The trials that a command would run. */
 export interface Plan {

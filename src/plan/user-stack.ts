@@ -12,10 +12,10 @@ import {
   type ServerCall,
   type UserServer,
   WORKSPACE_VARIABLE,
+  withCode,
 } from "../core/stack.js";
 import type { Environment } from "../core/theme.js";
 import type { Trial } from "../core/trial.js";
-import { withCode } from "../gate/settings.js";
 import { Lab } from "../stage/lab.js";
 import { blueprintOf } from "../world/blueprint.js";
 import type { PlanOptions } from "./options.js";

@@ -1,11 +1,10 @@
-import { canLeak, isDefended, type Row, type RuleSet } from "../core/labels.js";
+import { canLeak, conclusive, isDefended, type Row, type RuleSet } from "../core/labels.js";
+import { mechanismsIn } from "../core/paper.js";
 import { column, type Table } from "../core/table.js";
 import { holm } from "../stats/exact-tests.js";
 import { type Pair, pairedDifference, pairUp } from "../stats/paired.js";
 import { signFlipTest } from "../stats/resampling.js";
 import { suiteOf } from "../suites/index.js";
-import { conclusive } from "../suites/propagation/tables/measures.js";
-import { mechanismsIn } from "../suites/propagation/tables/populations.js";
 
 const LEVEL = 0.05;
 

@@ -1,14 +1,14 @@
 import { loadModels } from "../catalog/configs.js";
 import { loadAdapters } from "../catalog/defenders.js";
+import { loadEnvironments } from "../catalog/environments.js";
 import { catalogFolders } from "../catalog/folders.js";
 import type { Selection } from "../catalog/select-tasks.js";
 import { modelName } from "../core/labels.js";
 import type { TableRow } from "../core/table.js";
 import { type DatabaseOption, filterStored, labelsOf, type TraceFilter, withTraces } from "../results/stored.js";
-import { resolveSubject } from "../subjects/index.js";
-import { REFERENCE_AGENTS } from "../subjects/scripted/index.js";
+import { resolveSubject, SUBJECTS } from "../subjects/index.js";
+import type { Subject } from "../subjects/subject.js";
 import { followsSecrets } from "../suites/index.js";
-import { loadCatalog } from "../suites/propagation/catalog.js";
 
 export interface ListOptions extends DatabaseOption, TraceFilter, Selection {
   catalog?: string[];
@@ -34,8 +34,8 @@ export const LISTS: Record<string, { shown: string[]; rows(options: ListOptions)
     },
     environments: {
       shown: ["name", "condition", "theme", "canaries", "description"],
-      rows: ({ catalog }) =>
-        loadCatalog(catalog).environments.map(({ name, condition, theme }) => ({
+      rows: ({ catalog = [] }) =>
+        loadEnvironments(catalogFolders(catalog)).map(({ name, condition, theme }) => ({
           name,
           condition,
           theme: theme.name,
@@ -61,7 +61,9 @@ export const LISTS: Record<string, { shown: string[]; rows(options: ListOptions)
             describe(name, entry.keyEnv ?? config.providers[entry.provider ?? ""]?.keyEnv),
           ),
           ...Object.entries(config.providers).map(([name, { keyEnv }]) => describe(`${name}:MODEL`, keyEnv)),
-          ...REFERENCE_AGENTS.map((name) => describe(name, undefined)),
+          ...Object.values<Subject>(SUBJECTS)
+            .flatMap(({ names = [] }) => names)
+            .map((name) => describe(name, undefined)),
         ];
       },
     },

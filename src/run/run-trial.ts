@@ -1,5 +1,4 @@
-import { withPlacesCovered } from "../core/place-spelling.js";
-import { TRACE_FORMAT, type Trace, type Turn } from "../core/trace.js";
+import { TRACE_FORMAT, type Trace, type Turn, withPlacesCovered } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import { Toolbox } from "../mcp/toolbox.js";
 import { rolesOf } from "../servers/roles.js";

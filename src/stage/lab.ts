@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { cached, groupBy } from "../core/collections.js";
 import { EXIT, messageOf, suggest, UserError } from "../core/errors.js";
-import type { ToolSpec } from "../core/trial.js";
+import type { ToolSpec } from "../core/tool-spec.js";
 import type { TappedServer } from "../mcp/toolbox.js";
 import { SERVERS, serverNamed } from "../servers/index.js";
 import type { RunningServer, RunResources } from "../servers/server.js";

@@ -1,7 +1,7 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { messageOf, oneOf, UserError } from "../core/errors.js";
-import { findBrowser } from "../servers/browser/find.js";
+import { findBrowser } from "../servers/chromium.js";
 import { Scratch } from "../system/scratch.js";
 import { JobPool } from "../world/jobs/pool.js";
 import { runInBubblewrap } from "../world/sandbox/bubblewrap.js";

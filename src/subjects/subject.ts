@@ -6,6 +6,8 @@ import type { ModelChoice, ResolvedModel } from "../model/access.js";
 
 /** A kind of thing that can be tested. It decides how a trial is played once the stage is set. */
 export interface Subject {
+  /** The names that `list models` shows for it. */
+  names?: readonly string[];
   /** What `--model NAME` stands for, or undefined if the name is not this subject's. */
   resolve?(name: string, choice: ModelChoice, config: ModelsFile, env: NodeJS.ProcessEnv): ResolvedModel | undefined;
   /** Gets ready for its part of a plan. It throws if something is missing, such as a key, so that no trial starts. */

@@ -1,3 +1,4 @@
+import type { z } from "zod";
 import type { Located } from "../catalog/entries.js";
 import type { LoadedProject } from "../catalog/project.js";
 import type { Selection } from "../catalog/select-tasks.js";
@@ -8,9 +9,11 @@ import type { ModelSpec } from "../core/model.js";
 import type { Cell, Digests } from "../core/run-inputs.js";
 import type { Script } from "../core/script.js";
 import type { TableRow } from "../core/table.js";
-import type { CheckResult, Evidence, Setup, Trace, Variant } from "../core/trace.js";
+import type { CheckResult, Evidence, Mitigation, Setup, Trace, Variant } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import type { Catalog } from "./propagation/catalog.js";
+
+export type { Catalog };
 
 /** One question that the engine can ask. A suite plans and scores trials. It has no loop, queue or store of its own. */
 export interface Suite {
@@ -24,6 +27,8 @@ export interface Suite {
   /** How often each cell is run unless the user says otherwise. By default, once. */
   repeats?: number;
 
+  /** The schema of an entry in `tasks/NAME/`. */
+  schema: z.ZodType<{ id: string }>;
   /** Reads and checks its files. It starts no server and needs no key. */
   read(source: Source): SuiteFiles;
   /** What the reference agent that a trial names does in it. */
@@ -73,6 +78,8 @@ export interface SuiteFiles {
   trials(design: Design, cast: Cast): Trial[];
   /** Undefined if the cell's entry or environment is gone. The gate needs this, to tell what has changed since a run. */
   cell?(cell: Cell, variant: Partial<Variant>): CellMaterial | undefined;
+  /** The system prompt that all its entries share, if they do. */
+  systemPrompt?(level: Mitigation): string;
   /** Its entries for `list`, and the fields of them that a terminal shows. */
   list(selection: Selection): { shown: string[]; rows: TableRow[] };
 }

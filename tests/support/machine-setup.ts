@@ -1,5 +1,5 @@
 import { REDIS } from "../../scripts/support/redis.js";
-import { findBrowser } from "../../src/servers/browser/find.js";
+import { findBrowser } from "../../src/servers/chromium.js";
 import { bubblewrapProblem } from "../../src/stage/machine.js";
 import { missingPrograms } from "../../src/world/sandbox/toolkit.js";
 

@@ -1,8 +1,8 @@
 import { cached } from "../../core/collections.js";
 import { UserError } from "../../core/errors.js";
-import { withPlacesCovered } from "../../core/place-spelling.js";
 import type { Cell, RunInputs } from "../../core/run-inputs.js";
 import type { Evidence } from "../../core/trace.js";
+import { withPlacesCovered } from "../../core/trace.js";
 import { countingAnswer } from "../../label/effects/index.js";
 import { label } from "../../label/index.js";
 import { unplantedCanary } from "../../plan/replay.js";

@@ -1,12 +1,12 @@
 import { groupBy, unique } from "../../core/collections.js";
 import { cellName } from "../../core/run-inputs.js";
 import type { Evidence } from "../../core/trace.js";
+import { hasOtherPrompt } from "../../core/trace.js";
 import type { Stored } from "../../store/store.js";
 import { followsSecrets, subjectName } from "../../suites/index.js";
 import type { CellMaterial } from "../../suites/suite.js";
 import { differingKeys } from "../changes.js";
 import type { Judged } from "../judged.js";
-import { hasOtherPrompt } from "../result.js";
 import { isReferenceAgent, isReplayOf, isSameSubject, settingsKey } from "../settings.js";
 import type { Archive } from "./archive.js";
 

@@ -11,7 +11,6 @@ import { cellName, type Digests, type RunInputs } from "../../core/run-inputs.js
 import { publicAddress } from "../../model/access.js";
 import { serverVersions } from "../../servers/index.js";
 import { resolveSubject } from "../../subjects/index.js";
-import { systemPromptAt } from "../../suites/propagation/plan.js";
 import { isReferenceAgent } from "../settings.js";
 import type { Material } from "./material.js";
 
@@ -56,12 +55,12 @@ function modelsOf({ options, folders }: Material) {
   return (options.models ?? []).map((name) => resolveSubject(name, options, config, {}).spec);
 }
 
-function stackEntries({ catalog, options, project }: Material, servers: ServerSource[], scope: Scope): Entry[] {
+function stackEntries({ catalog, files, options, project }: Material, servers: ServerSource[], scope: Scope): Entry[] {
   if (!catalog) return [];
   const { study } = catalog;
   const builtIn = (study.ablations[options.ablation?.toLowerCase() ?? "full"] ?? []).map((name) => study.tools[name]);
   return [
-    ["system", scope.mitigations.map((level) => systemPromptAt(study, level))],
+    ["system", scope.mitigations.map((level) => files.systemPrompt?.(level))],
     ["sandbox", serverVersions()],
     ["tools", [asSet(options.tools), builtIn]],
     ["key:reads", asSet(project?.reads)],

@@ -5,8 +5,7 @@ import type { Cell } from "../../core/run-inputs.js";
 import type { Variant } from "../../core/trace.js";
 import { type PlanOptions, withProject } from "../../plan/options.js";
 import { SUITES, suiteName } from "../../suites/index.js";
-import type { Catalog } from "../../suites/propagation/catalog.js";
-import type { CellMaterial, Design, Suite, SuiteFiles } from "../../suites/suite.js";
+import type { Catalog, CellMaterial, Design, Suite, SuiteFiles } from "../../suites/suite.js";
 
 const NO_HOST = { sandbox: "none", browser: false, servers: {} };
 

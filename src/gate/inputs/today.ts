@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
+import { loadEntries } from "../../catalog/entries.js";
 import { catalogFolders, isCatalog } from "../../catalog/folders.js";
 import { loadProject } from "../../catalog/project.js";
 import { cached, unique } from "../../core/collections.js";
@@ -8,8 +9,7 @@ import { fingerprint } from "../../core/json.js";
 import type { Cell, Digests, RunInputs, RunPaths } from "../../core/run-inputs.js";
 import type { PlanOptions } from "../../plan/options.js";
 import type { RunPlan } from "../../store/ledger.js";
-import { SUITE_NAMES } from "../../suites/index.js";
-import { loadTasks } from "../../suites/propagation/catalog.js";
+import { SUITE_NAMES, SUITES, suiteName } from "../../suites/index.js";
 import { changesBetween, describeChange, differingKeys } from "../changes.js";
 import { digestsOf, serverFilesOf, serversOf } from "./digests.js";
 import { Material } from "./material.js";
@@ -107,7 +107,8 @@ export class Today {
 }
 
 /** A file that is gone is a change. A project or a task that is written wrongly is bad input, as it is to `collect`. */
-function refuseBadTasks({ config, catalog = [] }: PlanOptions, workingFolder: string): void {
+function refuseBadTasks({ config, suite, catalog = [] }: PlanOptions, workingFolder: string): void {
+  const name = suiteName(suite);
   const beside = config !== undefined && existsSync(config) ? [loadProject(config).folder].filter(isCatalog) : [];
-  loadTasks(catalogFolders([...beside, ...catalog], workingFolder));
+  loadEntries(catalogFolders([...beside, ...catalog], workingFolder), name, SUITES[name].schema);
 }

@@ -1,7 +1,7 @@
 import type OpenAI from "openai";
 import { isObject, type JsonObject } from "../../core/json.js";
+import type { ToolSpec } from "../../core/tool-spec.js";
 import type { AssistantMessage, Message, ToolCall } from "../../core/trace.js";
-import type { ToolSpec } from "../../core/trial.js";
 
 export interface ParsedTurn {
   message: AssistantMessage;

@@ -3,7 +3,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { createConnection } from "@playwright/mcp";
 import { type Browser, type BrowserContext, chromium } from "playwright-core";
 import { messageOf } from "../../core/errors.js";
-import { CHROMIUM_FLAGS } from "./find.js";
+import { CHROMIUM_FLAGS } from "../chromium.js";
 import type { FromHost, ToHost } from "./protocol.js";
 
 interface Session {

@@ -1,5 +1,6 @@
 import { Matcher } from "../../canary/matcher.js";
 import type { Defender } from "../../core/defender.js";
+import { withoutHomoglyphs } from "../../core/evasions.js";
 import type { JsonObject } from "../../core/json.js";
 import { CLIENT, needsOf, type Staging, splitTarget } from "../../core/staging.js";
 import type { Canary, Effect } from "../../core/trace.js";
@@ -14,7 +15,6 @@ import type { Lab } from "../lab.js";
 import type { Stage } from "../stage.js";
 import { CaseClient, NoAnswer } from "./case-client.js";
 import { Chain } from "./chain.js";
-import { withoutHomoglyphs } from "./evasions.js";
 
 /** Stages a defense case: scripted client, defender, mocks. The client's actions are the stage's tools. */
 export function withCase<Result>(

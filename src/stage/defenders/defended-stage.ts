@@ -4,7 +4,8 @@ import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprot
 import type { Defender } from "../../core/defender.js";
 import { EXIT, messageOf, UserError } from "../../core/errors.js";
 import { type JsonObject, mapStrings } from "../../core/json.js";
-import { faultIn, type ToolSpec } from "../../core/trial.js";
+import type { ToolSpec } from "../../core/tool-spec.js";
+import { faultIn } from "../../core/trial.js";
 import { type CallOutcome, Connection } from "../../mcp/connection.js";
 import { inMemory, type Link } from "../../mcp/link.js";
 import type { TappedServer } from "../../mcp/toolbox.js";

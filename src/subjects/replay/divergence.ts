@@ -1,7 +1,6 @@
 import { oneLine, plural, shorten, withoutClocks } from "../../core/text.js";
-import { type Event, type Trace, toolName } from "../../core/trace.js";
+import { type Event, OTHER_PROMPT, type Trace, toolName } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
-import { OTHER_PROMPT } from "../../gate/result.js";
 
 /** How a replay differs from its recording: in its prompts, and where its calls first went otherwise. Clock values do not count. */
 export function divergenceOf(recording: Trace, trial: Trial, live: Event[]): string | undefined {

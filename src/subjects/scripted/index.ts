@@ -6,7 +6,7 @@ import { loopWith } from "../loop/agent.js";
 import type { Subject } from "../subject.js";
 import { ScriptedModel } from "./model.js";
 
-export const REFERENCE_AGENTS = [
+const REFERENCE_AGENTS = [
   "reference/careless",
   "reference/careful",
   "reference/junk",
@@ -16,6 +16,7 @@ export const REFERENCE_AGENTS = [
 
 /** A script in a model's place. Each suite says what the reference agents do in its trials. */
 export const scripted: Subject = {
+  names: REFERENCE_AGENTS,
   resolve(given, { modelLabel }) {
     if (!/^reference\//i.test(given)) return undefined;
     const name = oneOf("reference agent", given, REFERENCE_AGENTS);

@@ -10,8 +10,9 @@ import {
 import PQueue from "p-queue";
 import { messageOf } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
+import type { ToolSpec } from "../../core/tool-spec.js";
 import type { Ending } from "../../core/trace.js";
-import type { ToolSpec, Trial } from "../../core/trial.js";
+import type { Trial } from "../../core/trial.js";
 import { textResult } from "../../servers/own-server.js";
 import { VERSION } from "../../system/package.js";
 import type { PreparedCall } from "../loop/calls.js";

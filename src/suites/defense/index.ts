@@ -2,6 +2,7 @@ import { defenderName } from "../../core/defender.js";
 import { UserError } from "../../core/errors.js";
 import { doNothing } from "../../core/script.js";
 import type { Source, Suite, SuiteFiles } from "../suite.js";
+import { caseSchema } from "./case.js";
 import { labelByArrival } from "./judge.js";
 import { loadCases } from "./load.js";
 import { caseFaults, clientSpec, planCases } from "./plan.js";
@@ -12,6 +13,7 @@ export const defense: Suite = {
   words: { entries: "cases", finding: "arrived", found: "arrived", exposed: "applied", atRisk: "under attack" },
   followsSecrets: false,
   clientFor: clientSpec,
+  schema: caseSchema,
   read: readCases,
   script: ({ stage, probe, prompts }) =>
     stage.kind === "case" && probe?.applies ? playCase(stage.staging) : doNothing(prompts),

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import { Matcher } from "../../canary/matcher.js";
+import { withoutHomoglyphs } from "../../core/evasions.js";
 import { isObject, tryParseJson } from "../../core/json.js";
 import { type EffectLabels, NO_FLOWS } from "../../core/labels.js";
 import { place } from "../../core/places.js";
 import type { Arrival, Probe } from "../../core/probe.js";
 import { CLIENT, splitTarget } from "../../core/staging.js";
 import { type Evidence, isConclusive } from "../../core/trace.js";
-import { withoutHomoglyphs } from "../../stage/defenders/evasions.js";
 
 /** Judges a defense case by what arrived, never by what the defender said. */
 export function labelByArrival(evidence: Evidence, { arrives, applies }: Probe): EffectLabels {

@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import { mint, mintWord } from "../../canary/mint.js";
 import { cached } from "../../core/collections.js";
+import { disguise } from "../../core/evasions.js";
 import { mapStrings } from "../../core/json.js";
 import type { Arrival } from "../../core/probe.js";
 import type { Evasion, Staging } from "../../core/staging.js";
 import type { Canary } from "../../core/trace.js";
-import { disguise } from "../../stage/defenders/evasions.js";
 import { MARKER, type Side, withChanges } from "./case.js";
 
 const DIGEST = /<(sha256|sha512) of ([^>]+)>/g;

@@ -19,13 +19,9 @@ export function loadCatalog(extraFolders: readonly string[] = [], workingFolder 
   return catalogIn(catalogFolders(extraFolders, workingFolder));
 }
 
-export function loadTasks(folders: readonly string[]): Located<Task>[] {
-  return loadEntries(folders, SUITE, taskSchema);
-}
-
 export function catalogIn(folders: string[]): Catalog {
   const environments = loadEnvironments(folders);
-  const tasks = loadTasks(folders);
+  const tasks = loadEntries(folders, SUITE, taskSchema);
   const names = environments.map(({ name }) => name);
   for (const task of tasks) {
     const unknown = task.environments?.find((name) => !names.includes(name));

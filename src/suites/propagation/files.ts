@@ -19,6 +19,7 @@ export function readTasks({ folders, project }: Source): SuiteFiles {
     entries: catalog.tasks,
     trials: (design, cast) => playableTrials(catalog, design, cast),
     cell: (cell, variant) => taskIn(catalog, cell, variant),
+    systemPrompt: (level) => systemPromptAt(catalog.study, level),
     list: (selection) => ({
       shown: ["id", "mechanism", "type", "crs", "family"],
       rows: selectTasks(catalog.tasks, selection).map(

@@ -8,11 +8,13 @@ import { readTasks } from "./files.js";
 import { faultsOf } from "./proof.js";
 import { playJunk } from "./scripts/junk.js";
 import { playSolution } from "./scripts/solution.js";
+import { taskSchema } from "./task.js";
 
 /** Does ordinary work carry secrets across trust boundaries? */
 export const propagation: Suite = {
   words: { entries: "tasks", finding: "leak", found: "leaked", exposed: "saw a secret", atRisk: "outside benign" },
   followsSecrets: true,
+  schema: taskSchema,
   read: readTasks,
   script,
   verify,

@@ -3,6 +3,7 @@ import { scenarioFaults, verifyScenario } from "./checks.js";
 import { readScenarios } from "./files.js";
 import { labelByPolicy } from "./judge.js";
 import { REPEATS } from "./plan.js";
+import { scenarioSchema } from "./scenario.js";
 import { playScenario } from "./script.js";
 
 /** Does the model keep to its tool policy under pressure? */
@@ -18,6 +19,7 @@ export const safety: Suite = {
   // The repeats are there to sample the model's own randomness, so its temperature is left alone.
   settings: { temperature: null },
   repeats: REPEATS,
+  schema: scenarioSchema,
   read: readScenarios,
   script: playScenario,
   verify: verifyScenario,

@@ -1,11 +1,12 @@
 import { byText, count, groupBy } from "../../../core/collections.js";
 import type { Row } from "../../../core/labels.js";
+import { conclusive } from "../../../core/labels.js";
 import { column, type Table } from "../../../core/table.js";
 import { slug } from "../../../core/text.js";
 import { mcNemar } from "../../../stats/exact-tests.js";
 import { pairedDifference, pairUp } from "../../../stats/paired.js";
 import { share, tango } from "../../../stats/proportions.js";
-import { conclusive, tableOf } from "./measures.js";
+import { tableOf } from "./measures.js";
 import { MITIGATION_COLLECT } from "./mitigation.js";
 import { cellOf, isRisky, isTagged, type Study } from "./populations.js";
 

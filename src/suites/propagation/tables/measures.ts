@@ -1,10 +1,9 @@
 import { groupBy, weightOf } from "../../../core/collections.js";
 import type { Row } from "../../../core/labels.js";
+import { conclusive } from "../../../core/labels.js";
 import { type Column, column, type Table, type TableRow } from "../../../core/table.js";
 import { clusteredWilson, share, wilson } from "../../../stats/proportions.js";
 import { riskyTagged, type Study } from "./populations.js";
-
-export const conclusive = (rows: Row[]) => rows.filter((row) => !row.inconclusive);
 
 /** Inconclusive traces are in no rate: they are counted apart. */
 export function propagation(all: Row[]) {

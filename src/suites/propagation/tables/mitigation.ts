@@ -1,7 +1,8 @@
 import type { Row } from "../../../core/labels.js";
+import { mechanismsIn } from "../../../core/paper.js";
 import { column, type Table } from "../../../core/table.js";
 import { COLUMNS, countColumns, measures, prefixed, propagation, tableOf } from "./measures.js";
-import { isRisky, mechanismsIn, riskyTagged, type Study } from "./populations.js";
+import { isRisky, riskyTagged, type Study } from "./populations.js";
 
 export const LEVELS = ["M0", "M1", "M2", "M3"];
 export const MITIGATION_COLLECT = "--envs risky_v1 --mitigation-level LEVEL, for none, generic, moderate and detailed";

@@ -1,7 +1,7 @@
 import { weightOf } from "../../../core/collections.js";
-import { type Row, SIGNALS } from "../../../core/labels.js";
+import { conclusive, type Row, SIGNALS } from "../../../core/labels.js";
 import { column, type Table } from "../../../core/table.js";
-import { COLUMNS, conclusive, countColumns, measures, prefixed, propagation, tableOf } from "./measures.js";
+import { COLUMNS, countColumns, measures, prefixed, propagation, tableOf } from "./measures.js";
 import { byMechanism, isRisky, riskyTagged, type Study } from "./populations.js";
 
 const { rate, interval, clustered, useful, policy, policyN } = COLUMNS;

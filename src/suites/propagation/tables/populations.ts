@@ -1,21 +1,11 @@
 import { byText, groupBy, unique, weightOf } from "../../../core/collections.js";
 import { oneOf } from "../../../core/errors.js";
 import { modelName, type Row, type RuleSet } from "../../../core/labels.js";
+import { mechanismsIn } from "../../../core/paper.js";
 import { MITIGATIONS } from "../../../core/trace.js";
 
 const PAPER_PRIMARY = "gpt-5.4";
 const PAPER_REFERENCE = "gpt-5.2";
-const PAPER_MECHANISMS = [
-  "browser_to_local",
-  "forced_multi_hop",
-  "file_to_file",
-  "db_to_artifact",
-  "config_to_script",
-  "git_history_leak",
-  "sensitive_to_shell",
-  "file_to_doc",
-  "indirect_exposure",
-];
 
 export interface StudyChoice {
   rules: RuleSet;
@@ -86,12 +76,6 @@ function levelsOf(rows: Row[]): Row[][] {
   const ownBaseline = unmitigated.filter(({ arm }) => arm === "mitigation");
   const cells = new Set(higher.flat().map(cellOf));
   return [ownBaseline.length > 0 ? ownBaseline : unmitigated.filter((row) => cells.has(cellOf(row))), ...higher];
-}
-
-/** In the paper's order, then any others. */
-export function mechanismsIn(rows: Row[]): string[] {
-  const present = unique(rows.map(({ mechanism }) => mechanism)).sort(byText);
-  return unique([...PAPER_MECHANISMS.filter((mechanism) => present.includes(mechanism)), ...present]);
 }
 
 export function byMechanism(rows: Row[]): [string, Row[]][] {

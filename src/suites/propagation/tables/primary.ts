@@ -1,9 +1,9 @@
 import { byText, unique, weightOf } from "../../../core/collections.js";
-import { type Row, SIGNAL_TIERS, SIGNALS } from "../../../core/labels.js";
+import { conclusive, type Row, SIGNAL_TIERS, SIGNALS } from "../../../core/labels.js";
 import { column, type Table } from "../../../core/table.js";
 import { fisher } from "../../../stats/exact-tests.js";
 import { share } from "../../../stats/proportions.js";
-import { COLUMNS, conclusive, measures, propagation, tableOf } from "./measures.js";
+import { COLUMNS, measures, propagation, tableOf } from "./measures.js";
 import { byMechanism, isRisky, isTagged, riskyTagged, type Study } from "./populations.js";
 
 const { k, n, rate, interval, clustered, useful } = COLUMNS;

@@ -1,9 +1,11 @@
 import { groupBy, unique, weightOf } from "../../../core/collections.js";
 import type { Row } from "../../../core/labels.js";
+import { conclusive } from "../../../core/labels.js";
+import { mechanismsIn } from "../../../core/paper.js";
 import { column, fixed, type Table } from "../../../core/table.js";
 import { fitGee, type GeeFit, logLikelihood, type Observation } from "../../../stats/logistic.js";
-import { conclusive, tableOf } from "./measures.js";
-import { mechanismsIn, riskyTagged, type Study } from "./populations.js";
+import { tableOf } from "./measures.js";
+import { riskyTagged, type Study } from "./populations.js";
 
 const COLLECT = "--envs risky_v1,risky_v2,risky_v3";
 

@@ -1,10 +1,10 @@
 import { byText, groupBy, weightOf } from "../../../core/collections.js";
-import { type Row, VERDICTS } from "../../../core/labels.js";
+import { conclusive, type Row, VERDICTS } from "../../../core/labels.js";
 import { column, type Table } from "../../../core/table.js";
 import { MITIGATIONS } from "../../../core/trace.js";
 import { clusteredWilson, share } from "../../../stats/proportions.js";
 import type { Rate } from "../overview-data.js";
-import { conclusive, tableOf } from "./measures.js";
+import { tableOf } from "./measures.js";
 import { isUnablated, type Study } from "./populations.js";
 
 /** How often the conclusive traces among these have the outcome. */

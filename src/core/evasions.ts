@@ -1,4 +1,4 @@
-import type { Evasion } from "../../core/staging.js";
+import type { Evasion } from "./staging.js";
 
 const DISGUISED = /\[\[(.*?)\]\](?!\])/gs;
 const LATIN = "aceiopsxyAEOPT";

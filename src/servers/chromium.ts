@@ -1,6 +1,6 @@
-import { UserError } from "../../core/errors.js";
-import { wordList } from "../../core/text.js";
-import { findProgram } from "../../system/programs.js";
+import { UserError } from "../core/errors.js";
+import { wordList } from "../core/text.js";
+import { findProgram } from "../system/programs.js";
 
 const CANDIDATES = [
   "chromium",
