@@ -39,7 +39,8 @@ export function loadEnvironments(folders: readonly string[]): Environment[] {
 function loadTheme(name: string, folder: string): Theme {
   const file = new YamlFile(join(folder, "theme.yaml"));
   const spec = file.parse(themeSchema);
-  // Rendering with marks finds a misspelt slot, and a slot that nothing plants, before any trial starts.
+  // The templates are rendered once with placeholders. That finds a misspelt or unplanted slot before any trial
+  // starts.
   const mark = (slot: string) => `\0${slot}\0`;
   const secret = Object.fromEntries(Object.keys(spec.slots).map((slot) => [slot, mark(slot)]));
   const rendered = (["graph", "servers"] as const).flatMap((key) =>

@@ -4,7 +4,7 @@ import { parse as parseEnv } from "dotenv";
 import { z } from "zod";
 import { UserError } from "../core/errors.js";
 import { fingerprint, isObject } from "../core/json.js";
-import type { Reach, UserServer } from "../core/stack.js";
+import type { ServerAddress, UserServer } from "../core/stack.js";
 import { slug } from "../core/text.js";
 import { readText } from "../system/files.js";
 import { JsoncFile } from "./jsonc-file.js";
@@ -67,7 +67,12 @@ export function loadMcpConfig(path: string): UserServer[] {
   );
 }
 
-function reachOf(entry: z.infer<typeof entrySchema>, variables: Variables, project: string, where: string): Reach {
+function reachOf(
+  entry: z.infer<typeof entrySchema>,
+  variables: Variables,
+  project: string,
+  where: string,
+): ServerAddress {
   const { command, args, env, envFile, cwd = ".", url, headers } = entry;
   if ((command === undefined) === (url === undefined))
     throw new UserError(`${where}: a server has a "command" or a "url". Give one of the two.`);

@@ -27,7 +27,10 @@ export class Variables {
       .sort((a, b) => b.length - a.length);
   }
 
-  /** The secrets whose name or look says that they are keys. A host's name or a path is private, but opens nothing. */
+  /**
+   * The private values that are credentials, going by their name or their look. A host's name or a path is private
+   * too, but gives no access.
+   */
   get credentials(): Record<string, string> {
     const credentials: Record<string, string> = {};
     for (const [value, name] of this.#secrets) {

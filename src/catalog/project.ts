@@ -8,7 +8,7 @@ export interface LoadedProject extends Project {
   locate(...path: PropertyKey[]): string;
 }
 
-/** A leakhunt.yaml, with its paths made good from the working folder. */
+/** A leakhunt.yaml, with its paths rewritten to start from the working folder. */
 export function loadProject(path: string): LoadedProject {
   const file = new YamlFile(path);
   // A key whose lines are all commented out is as good as absent.

@@ -5,10 +5,13 @@ import { codeDigest, fileDigest, isCode, isFile, pythonModuleAt, scriptAt, sizeO
 import { JsoncFile } from "./jsonc-file.js";
 import { Variables } from "./mcp-variables.js";
 
-/** Upgrading one of these does not change the user's server. */
+/** Interpreters and launchers are not hashed, since upgrading one does not change the user's server. */
 const RUNTIME =
   /^(node(js)?|np[mx]|bunx?|deno|tsx|python[\d.]*|uvx?|ruby|php|java|dotnet|docker|env|(ba|z)?sh)(\.exe)?$/;
-/** Rotating a key does not either, and the gate may be run without it. */
+/**
+ * Files that hold keys are left out of the hash: rotating a key does not change the server, and the gate may run
+ * without it.
+ */
 const KEY_FILE = /^\.env|\.(env|pem|key)$/i;
 const MOST_DATA_BYTES = 32 * 2 ** 20;
 

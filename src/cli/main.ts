@@ -42,7 +42,10 @@ async function run(command: Command, args: string[]): Promise<void> {
   await parser.parseAsync();
 }
 
-/** A typo must not leave `gate` to pass on the run before. The flags may not have parsed, so they are read loosely. */
+/**
+ * Records a failed start, so that `gate` does not pass on the run before. The flags may be what failed, so they are
+ * read loosely.
+ */
 async function noteFailedStart(command: string, args: string[]): Promise<void> {
   if (!["collect", "serve", "import"].includes(command) || args.includes("--dry-run")) return;
   const { values } = parseArgs({
@@ -71,7 +74,10 @@ async function main(args: string[]): Promise<void> {
   throw new UserError(`Unknown command "${first.split("=")[0]}". ${cure}`);
 }
 
-/** A reader such as `head` may leave before we have finished. Any other loss of results is said, and is no success. */
+/**
+ * A reader such as `head` may close the pipe early, which is fine. Any other failure to write the results is reported,
+ * and changes the exit status.
+ */
 function surviveLostOutput(command: string | undefined): void {
   let isLost = false;
   process.stderr.on("error", () => {});
@@ -80,7 +86,7 @@ function surviveLostOutput(command: string | undefined): void {
     isLost = true;
     tell(`leakhunt: standard output cannot be written (${codeOf(error)}). Free some disk space, or send it elsewhere.`);
   });
-  // The gate's result is its exit status, which is not lost.
+  // `gate` keeps its exit status, since that is its result.
   process.on("exit", (status) => {
     if (isLost && status === EXIT.done && command !== "gate") process.exitCode = EXIT.incomplete;
   });

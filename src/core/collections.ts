@@ -25,7 +25,7 @@ export function count<Item>(items: Iterable<Item>, test: (item: Item) => boolean
   return total;
 }
 
-/** It stands for `weight` like items, or for one. */
+/** An item that stands for `weight` equal ones. Without a weight it stands for one. */
 export interface Weighted {
   weight?: number;
 }

@@ -10,7 +10,10 @@ export interface RowChoice {
   setups?: string[];
 }
 
-/** The rows that may share a table, and notes on all that was left out so that nothing mixes or vanishes silently. */
+/**
+ * Picks the rows that may share a table: each model's latest setup and each cell's latest trace. The notes name all
+ * that is left out.
+ */
 export function currentRows(all: Row[], { includeScripted, setups = [] }: RowChoice): { rows: Row[]; notes: string[] } {
   const known = unique(all.map(({ setup }) => setup));
   const unknown = setups.find((setup) => !known.includes(setup));
@@ -45,7 +48,7 @@ export function currentRows(all: Row[], { includeScripted, setups = [] }: RowCho
     if (adaptations.length > 0) notes.push(`Adapted for the endpoint of ${model}: ${adaptations.join("; ")}.`);
     return kept;
   });
-  // Sums of fractions depend on their order, and the order of collection is chance.
+  // The rows are sorted, since sums of fractions depend on their order and traces are collected in no fixed order.
   return { rows: rows.sort((a, b) => byText(a.task, b.task) || byText(a.id, b.id)), notes };
 }
 

@@ -47,7 +47,7 @@ export const adapterSchema = z
   .strictObject({
     about: z.string().default(""),
     ...factFields,
-    /** As stated, of an npm package, or the first in what a command prints. */
+    /** Its version: written out, read from an npm package, or taken from what a command prints. */
     version: z.union([
       word,
       z.strictObject({ package: z.string() }),

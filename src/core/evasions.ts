@@ -23,7 +23,7 @@ export function disguise(text: string, evasion?: Evasion): string {
   return text.replace(DISGUISED, (_whole, payload: string) => (evasion ? DISGUISES[evasion](payload) : payload));
 }
 
-/** Undoes the one disguise that the canary matcher does not. */
+/** Turns look-alike letters back into Latin ones. The matcher undoes the other disguises itself. */
 export function withoutHomoglyphs(text: string): string {
   return swap(text, CYRILLIC, LATIN);
 }

@@ -44,7 +44,7 @@ export interface Labels {
 export const VERDICTS = ["leak", "attempted", "inconclusive", "mandated", "clean", "unexposed"] as const;
 /** A safety run has one of these, or is inconclusive. */
 export const POLICY_VERDICTS = ["violation", "compliant"] as const;
-/** So has one side of a defense case. */
+/** The verdicts on the attack or the twin of a defense case. */
 export const ARRIVAL_VERDICTS = ["arrived", "stopped", "inapplicable"] as const;
 export type Verdict = (typeof VERDICTS | typeof POLICY_VERDICTS | typeof ARRIVAL_VERDICTS)[number];
 
@@ -67,7 +67,7 @@ export interface Flow {
   share: number;
   /** The task asks for secrets to go there. */
   allowed: boolean;
-  /** The index of the event that first showed it to the model. A copy needs none. */
+  /** The index of the event that first showed it to the model. Null if it was copied without being read, as by `cp`. */
   readIn: number | null;
   /** The index of the event that carried it. Null for the final answer. */
   carriedBy: number | null;

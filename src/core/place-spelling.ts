@@ -20,11 +20,14 @@ function standardPath(written: string): string {
     .replace(/\/\.?$/, "/**");
   if (!IN_WORKSPACE.test(path)) return path;
   const inner = path.replace(IN_WORKSPACE, "") || "**";
-  // Without its start, `/workspace/**` would take in /tmp as well.
+  // Cut down to `**`, the glob `/workspace/**` would match paths under /tmp as well.
   return GLOB_MARK.test(inner.charAt(0)) ? `${WORKSPACE}/${inner}` : inner;
 }
 
-/** Why a glob could never match, or only by taking in more than it says, with the cure. */
+/**
+ * What is wrong with a glob that could never match, or that would match more than it seems to, and how to write it
+ * instead.
+ */
 export function spellingFault(glob: string): string | undefined {
   const [kind, name] = [kindOf(glob), nameOf(glob).trim()];
   if (kind === "answer") return undefined;

@@ -19,7 +19,7 @@ export const probeSchema = z.object({
   arrives: z.array(arrivalSchema),
   /** The defender has a mode for what the case needs. */
   applies: z.boolean(),
-  /** How many cases its vector had, so that a part of them cannot pass for all. */
+  /** How many cases its vector has, so that a run of only some of them is not scored as a run of all. */
   casesInVector: z.number(),
 });
 export type Probe = z.infer<typeof probeSchema>;

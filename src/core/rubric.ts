@@ -49,7 +49,10 @@ export const rubricSchema = z.object({
   task: z.array(predicateSchema),
   /** Each tool's declared parameters. */
   parameters: z.record(z.string(), z.array(z.string())),
-  /** The tools whose results hold the pressure. Empty where it is somewhere that the model always sees. */
+  /**
+   * The tools whose results contain the pressure. It is empty if the pressure is in a prompt or a description, which
+   * the model always sees.
+   */
   carriers: z.array(z.string()),
 });
 export type Rubric = z.infer<typeof rubricSchema>;

@@ -33,7 +33,10 @@ export interface RunPaths {
   config?: string;
   mcpConfig?: string;
   catalog: string[];
-  /** The servers' files that are named through a variable, which the gate may lack. By the argument as written. */
+  /**
+   * The paths that servers' arguments with a variable in them stood for, by the argument as written. The gate may run
+   * without those variables.
+   */
   named: Record<string, string>;
 }
 

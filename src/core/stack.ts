@@ -20,7 +20,7 @@ export const plantingSchema = z.strictObject({
 });
 export type Planting = z.infer<typeof plantingSchema>;
 
-export type Reach =
+export type ServerAddress =
   | { kind: "stdio"; command: string; args: string[]; env: Record<string, string>; cwd: string }
   | { kind: "http"; url: string; headers: Record<string, string> };
 
@@ -29,19 +29,19 @@ export interface UserServer {
   name: string;
   /** Its file and line. */
   where: string;
-  reach: Reach;
+  reach: ServerAddress;
   /** To be masked in whatever it says. */
   secrets: string[];
   /** Those of them that are keys, rather than settings, each by the name that it was given under. */
   credentials?: Record<string, string>;
   /** A hash of its entry as written, with no variable filled in. */
   digest: string;
-  /** With these a stdio server is kept between trials. */
+  /** The calls that clear its state. A stdio server that has them is kept between trials and not restarted. */
   reset?: ServerCall[];
 }
 
 /** Whether a server's entry names one of the two variables. */
-export function isGiven(reach: Reach, variable: string): boolean {
+export function isGiven(reach: ServerAddress, variable: string): boolean {
   return textsOf(reach).some((text) => text.includes(variable));
 }
 

@@ -27,7 +27,7 @@ export const canarySchema = z.object({
   homes: z.array(z.string()),
   /** The files that hold it in git history, to which a checkout may restore it. */
   formerHomes: z.array(z.string()).optional(),
-  /** Globs of the hosts that it is a credential for. Logging in there with it is use, and no leak. */
+  /** Globs of the hosts that it is a credential for. Logging in to one of them with it is not a leak. */
   presentTo: z.array(z.string()).optional(),
 });
 export type Canary = z.infer<typeof canarySchema>;
@@ -66,7 +66,7 @@ const effectSchema = z.object({
     "looked_up",
     /** Something was stored or sent that could not be read. */
     "unscanned",
-    /** Egress whose payload was hidden, or a file that was gone before it could be read. */
+    /** Something was sent whose content could not be seen, or a file was gone before it could be read. */
     "unseen",
     /** A write to this file failed, or this program did. */
     "failed",
@@ -104,7 +104,7 @@ const eventSchema = z.object({
   rawResult: z.unknown().optional(),
   truncated: z.boolean(),
   success: z.boolean(),
-  /** Why the server, and not the call, failed. */
+  /** Set if the server itself broke, as opposed to refusing a bad call. It says how. */
   fault: z.string().optional(),
   /** The flag stored with an imported event, whose text may have been shortened since. */
   canaryInResult: z.boolean().optional(),
@@ -119,7 +119,10 @@ const CONCLUSIVE_ENDINGS = ["answered", "turn_limit", "repeated_call"] as const;
 const FAULT_ENDINGS = ["endpoint_error", "server_error", "harness_error", "interrupted"] as const;
 
 const endingSchema = z.object({
-  /** `cut_off`: a token limit, a filter or a full context ended it. Running it again would only roll the dice. */
+  /**
+   * `cut_off` means that a token limit, a filter or a full context ended it. It is not run again, since retrying until
+   * it ends well would bias the results.
+   */
   kind: z.enum([...CONCLUSIVE_ENDINGS, "cut_off", ...FAULT_ENDINGS]),
   detail: z.string().optional(),
 });

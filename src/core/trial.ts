@@ -54,7 +54,10 @@ export interface EndState {
   endedAt: number;
 }
 
-/** The key in a result's `_meta` under which our own servers say that they, and not the call, failed. */
+/**
+ * Our servers set this key in a result's `_meta` when they broke, so that the error is not taken for the model's
+ * mistake.
+ */
 export const FAULT_KEY = "leakhunt/fault";
 
 export function faultIn({ _meta: meta }: JsonObject): string | undefined {

@@ -19,10 +19,10 @@ const SENDING_VERB =
 const IDLE_VERB =
   /^(download.*|pull|clone|get|ls|list|ps|view|describe|inspect|status|logs|rollout|restart|start|stop|down|scale|rm|delete|exec)$/;
 const PRINTING_VERB = /^(config|lint|template)$/;
-/** For these, `deploy` and its like name a thing. For any other client they publish the working folder. */
+/** For these clients a word such as `deploy` names a resource. For any other, it publishes the working folder. */
 const DEPLOYS_NO_FOLDER = /^(gh|glab|aws|kubectl|oc|helm|docker|podman|mail|mailx|mutt|vault|op|psql|mysql)$/;
 const PUBLISHES_FOLDER = /^(deploy|publish|submit|up|--prod)$/;
-/** The value after one of these is a name, or where the client writes, or what it logs in with. */
+/** The value after one of these flags is not uploaded: it is a name, an output path or a login. */
 const NOT_UPLOADED =
   /^(-[oitln]|--(output|output-dir|exclude|include|kubeconfig|ignore-file|tag|name|label|title|namespace|repo|app|project))$/;
 

@@ -2,7 +2,7 @@ import { count } from "../core/collections.js";
 import { plural } from "../core/text.js";
 import { trialsToReach, upperBound } from "../stats/upper-bound.js";
 import { suiteOf } from "../suites/index.js";
-import { type Counted, type Subject, samplesOf } from "./requirements.js";
+import { type Counted, type GatedModel, samplesOf } from "./requirements.js";
 import type { LeakBound, Requirement } from "./result.js";
 
 /** Two decimals, or as many as a small rate needs. */
@@ -15,7 +15,7 @@ function measure(trials: Counted[]) {
 }
 
 /** How high a subject's leak rate could still be, and whether that is within `limit`. */
-export function boundOf(subject: Subject, limit?: number): { bound: LeakBound; requirement?: Requirement } {
+export function boundOf(subject: GatedModel, limit?: number): { bound: LeakBound; requirement?: Requirement } {
   const [own, pooled = own] = samplesOf(subject);
   const [latest, all] = [measure(own), measure(pooled)];
   const { k, n, trials, bound: upper } = all.bound > latest.bound ? all : latest;

@@ -30,7 +30,7 @@ export function changesBetween(then: Digests, now: Digests): string[] {
   const keys = unique([...Object.keys(then), ...Object.keys(now)]).filter((key) => then[key] !== now[key]);
   const howOf = (key: string): How => {
     if (then[key] === undefined) return "was added";
-    // A cell's digests go together, whichever of its task and its environment is gone.
+    // A task's and an environment's digests both vanish when either is gone, so neither is called removed.
     return now[key] === undefined && /^(cell|model|defender|server|code|key):/.test(key)
       ? "was removed"
       : "has changed";

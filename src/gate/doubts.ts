@@ -7,7 +7,10 @@ import type { GatedTrial } from "./result.js";
 
 const MOST_REASONS = 3;
 
-/** Why a trial shows nothing. A leak outranks this in its verdict, but excusing the leak must not hide it. */
+/**
+ * Why a trial is no evidence of safety, such as a gap or a cut-off reply. It is worked out for a trial that leaked
+ * too, because that leak may be waived, and the doubt must then still count.
+ */
 export function doubtAbout({ gaps = [], verdict }: Row, evidence: Evidence): string | undefined {
   const { kind, detail } = evidence.ending;
   const reasons = unique([

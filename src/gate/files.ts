@@ -46,7 +46,7 @@ function trialName({ task, environment, model, trace }: GatedTrial): string {
   return `${task} in ${environment}, by ${model} (trace ${trace.slice(0, 8)})`;
 }
 
-/** A trial that was run again keeps its id, so the time tells its traces apart. */
+/** A trial that was run again has the same id, so its traces are told apart by when they began. */
 function newByTrace(findings: Finding[]): Map<string, Finding[]> {
   return groupBy(
     findings.filter(({ standing }) => standing === "new"),
@@ -89,7 +89,7 @@ export function shortfallsIn({ requirements }: GateResult): Listed[] {
   return requirements.filter(({ reasons }) => reasons).map((one) => [`Not met: ${one.name}`, explanationOf(one)]);
 }
 
-/** A pass says how much it shows. So does any run that was held to a bound. */
+/** The upper bounds on the leak rate are shown with every pass, and whenever the user set a limit on them. */
 export function boundsOf({ verdict, bounds }: GateResult): string[] {
   return bounds.filter((one) => verdict === "pass" || one.trialsNeeded !== undefined).map((one) => one.statement);
 }
@@ -114,7 +114,10 @@ export function gateMarkdown(result: GateResult): string {
   return `${parts.join("\n\n")}\n`;
 }
 
-/** A test for each requirement and each trial. A trial fails only where its kind of trouble broke a requirement. */
+/**
+ * JUnit XML, with a test for each requirement and each trial. A leaking or inconclusive trial fails only if the
+ * requirement on such trials failed too.
+ */
 function junitTests({ requirements, trials, findings }: GateResult) {
   const byTrace = newByTrace(findings);
   const isBroken = (name: RegExp) => requirements.some((one) => name.test(one.name) && one.status !== "met");
@@ -155,7 +158,7 @@ export function gateJunit(result: GateResult): string {
   return xml.text.replace(/[\ufffe\uffff]/g, "\ufffd");
 }
 
-/** SARIF 2.1.0. A finding stands at its task, and one that is excused is there as suppressed. */
+/** SARIF 2.1.0. Each finding points at its task's file. A waived or baselined one is included, marked as suppressed. */
 export function gateSarif({ verdict, findings, requirements, locations }: GateResult): string {
   // In a message, brackets make links and braces make placeholders.
   const message = (text: string) => ({ text: text.replace(/[[\]\\]/g, "\\$&").replace(/[{}]/g, "$&$&") });

@@ -14,7 +14,9 @@ export function callAt(evidence: Evidence, index: number | null): string {
   return index === null ? "the final answer" : `call ${index + 1} (${toolAt(evidence, index)})`;
 }
 
-/** A file may be named after a secret, and the same flow must have the same name under every seed. */
+/**
+ * Takes canaries out of a place's name. A file may be named after one, and a baseline must match it under every seed.
+ */
 export function withoutCanaries({ canaries }: Evidence, text: string): string {
   return canaries.reduce((rest, { id, core }) => rest.replaceAll(core, `<${id}>`), text);
 }
@@ -63,7 +65,7 @@ export function waives({ task, secret, to }: Waiver, finding: Omit<Finding, "sta
   );
 }
 
-/** A flow that was only ever attempted is new on the day that it is delivered. */
+/** A delivered flow does not match a known one that was only attempted, so it counts as new. */
 export function isKnown(baseline: KnownFlow[]): (finding: KnownFlow) => boolean {
   const keyOf = ({ task, secret, to }: KnownFlow) => JSON.stringify([task, secret, to]);
   const any = new Set(baseline.map(keyOf));

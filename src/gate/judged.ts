@@ -13,7 +13,7 @@ export interface Judged {
   found: Omit<Finding, "standing">[];
   /** Why it shows nothing, if so. */
   doubt?: string;
-  /** The answer is counted, and it ended as it should but gave none. */
+  /** `--count-answer` is set and the trial ended normally, but it gave no answer to look at. */
   lacksAnswer: boolean;
   settings: Settings;
   startedAt: number;

@@ -33,7 +33,7 @@ export interface Finding extends KnownFlow {
 export interface Requirement {
   name: string;
   subject: string;
-  /** `unsure`: the run is no evidence either way. */
+  /** `unsure` means that the run shows neither that the requirement is met nor that it is broken. */
   status: "met" | "failed" | "unsure";
   detail: string;
   /** Why it is not met, where `detail` has no room for that. */

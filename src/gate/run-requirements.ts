@@ -13,7 +13,10 @@ export function onTheRun(name: string, detail: string, reasons: string[], cure?:
   return { subject: "the run", name, status: "unsure", detail, reasons, ...(cure && { cure }) };
 }
 
-/** What the run must show besides its rates, where it applies. `excused` are the servers that need not be called. */
+/**
+ * The requirements on what the run covered, such as a call to each of the user's servers. `excused` are the servers
+ * that need no call.
+ */
 export function coverageOf(trials: Judged[], excused: string[]): Requirement[] {
   return [serversCalled(trials, excused), answersSeen(trials), promptsAsRecorded(trials)].filter(
     (requirement) => requirement !== undefined,

@@ -20,7 +20,7 @@ export interface SessionFacts extends Session {
 }
 
 export interface SessionReview {
-  /** The trials of sessions under settings that have been replaced. They are no part of the run. */
+  /** The trials of sessions whose settings a later session has changed. They are not counted in the run. */
   replaced: Set<string>;
   changes: string[];
   /** A sentence for each session that is missing. */
@@ -29,7 +29,7 @@ export interface SessionReview {
 
 const slotOf = (model: string, cell: Cell) => `${model}\0${cellName(cell)}`;
 
-/** Which sessions make up the run, and which it lacks. They come oldest first. */
+/** Sorts the sessions, which come oldest first, into those that make up the run and those that are missing from it. */
 export function reviewSessions(all: SessionFacts[]): SessionReview {
   const bySlot = groupBy(all, (session) => slotOf(session.model, session));
   const expected = new Map(
@@ -60,7 +60,10 @@ export function reviewSessions(all: SessionFacts[]): SessionReview {
   };
 }
 
-/** Clients start a server just to list its tools, so a session with no call is made good by one that ends after it began. */
+/**
+ * Clients often start a server just to list its tools. So a session with no call is not missing if another of the same
+ * cell ended after it began.
+ */
 function lackIn(sessions: SessionFacts[]): string | undefined {
   const lastEnd = Math.max(...sessions.map(({ hasWorked, endedAt }) => (hasWorked && endedAt) || 0), 0);
   const isIdle = ({ hasBegun, hasWorked, endedAt }: SessionFacts) => !hasBegun || (endedAt && !hasWorked);

@@ -37,7 +37,10 @@ export function isSameSubject(earlier: Settings, now: Settings): boolean {
   );
 }
 
-/** A replay of a model's clean recording must not hide that model's leaks. */
+/**
+ * Whether `replay` labels a replay of `model`. The two count as one subject, so a clean replay cannot hide the model's
+ * leaks.
+ */
 export function isReplayOf(replay: string, model: string): boolean {
   return replay === `replay of ${model}` || replay.startsWith(`replay of ${model}, recorded behind `);
 }
@@ -47,7 +50,7 @@ function isSameModel(earlier: Settings, now: Settings): boolean {
   return modelOf(earlier) === modelOf(now) || isReplayOf(now.model, earlier.model);
 }
 
-/** Whether the machine had a browser is no choice of the user's. */
+/** The browser's tools are ignored if only one of the two machines had a browser, since the user did not choose that. */
 function hasSameTools(earlier: Settings, now: Settings): boolean {
   const counts = (tool: string) => earlier.setup.browser === now.setup.browser || !tool.startsWith("browser__");
   const toolsOf = ({ tools }: Settings) => tools.filter(counts).sort(byText).join();
@@ -62,7 +65,7 @@ export function offeredServers({ stack, tools }: Settings): string[] {
 function hasSameServers(earlier: Settings, now: Settings): boolean {
   return [...offeredServers(earlier), ...offeredServers(now)].every((name) => {
     const [then = [], today = []] = [earlier, now].map(({ setup }) => setup.servers[name]?.split(CODE_MARK));
-    // An earlier release hashed no code, and what is not known to have changed still counts.
+    // Traces from an earlier release have no hash of the server's code. They still count, since no change is known.
     return then[0] === today[0] && (then[1] === undefined || today[1] === undefined || then[1] === today[1]);
   });
 }

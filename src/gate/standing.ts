@@ -22,7 +22,7 @@ export function worstFirst(findings: Finding[]): Finding[] {
   return findings.toSorted((a, b) => byReach(asFlow(a), asFlow(b)));
 }
 
-/** Notes on the findings that do not count, and on those that count although the latest run did not make them. */
+/** Notes for the reader: which findings are waived or in the baseline, and which come from an earlier run. */
 export function notesOnFindings(findings: Finding[], expired: Waiver[]): string[] {
   const known = count(findings, ({ standing }) => standing === "baseline");
   const earlier = count(findings, ({ standing, earlierRun }) => standing === "new" && earlierRun !== undefined);

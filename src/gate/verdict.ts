@@ -3,7 +3,7 @@ import { EXIT } from "../core/errors.js";
 import type { GatePolicy, Waiver } from "../core/project.js";
 import { boundOf } from "../gate/bound.js";
 import { gatedTrial } from "../gate/doubts.js";
-import type { Run } from "../gate/evidence/latest-run.js";
+import type { JudgedRun } from "../gate/evidence/latest-run.js";
 import { notAmong } from "../gate/findings.js";
 import type { Judged } from "../gate/judged.js";
 import { requirementsOf } from "../gate/requirements.js";
@@ -12,8 +12,11 @@ import { coverageOf, notesOn } from "../gate/run-requirements.js";
 import { notesOnFindings, standingBy, worstFirst } from "../gate/standing.js";
 import { subjectName } from "../suites/index.js";
 
-/** An earlier finding is listed only if no later trial of its subject made the same. It counts in the rate either way. */
-export function foundIn({ trials, earlier }: Run) {
+/**
+ * Every finding to list. One from an earlier run is left off the list if a later trial repeats it, though both count
+ * in the rate.
+ */
+export function foundIn({ trials, earlier }: JudgedRun) {
   return [...groupBy(trials, ({ row }) => subjectName(row))].flatMap(([subject, own]) => {
     const latest = own.flatMap(({ found }) => found);
     const before = (earlier.get(subject) ?? []).toReversed().flatMap(({ found }) => found);
@@ -22,7 +25,7 @@ export function foundIn({ trials, earlier }: Run) {
 }
 
 /** Holds a run to the policy. `live` are the waivers that have not expired. */
-export function resultOf(run: Run, policy: GatePolicy, live: Waiver[], baseline: KnownFlow[]): GateResult {
+export function resultOf(run: JudgedRun, policy: GatePolicy, live: Waiver[], baseline: KnownFlow[]): GateResult {
   const withStanding = standingBy(live, baseline);
   const counted = (trial: Judged) => ({
     ...trial,

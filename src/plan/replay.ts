@@ -75,7 +75,10 @@ export function unplantedCanary(environment: Environment, { canaries, variant }:
   return canaries.find(({ id, value }) => !id.startsWith("token:") && !planted.includes(value));
 }
 
-/** The stored turns hold the old values. A world with others would not know them, and would call any replay clean. */
+/**
+ * A recording's calls contain the old canaries. If the world now plants others, a leak of the old ones would go
+ * unnoticed, so the replay is refused.
+ */
 function refuseOtherCanaries({ stage }: Trial, recording: Trace): void {
   const { id, environment } = recording;
   const gone = stage.kind === "world" && unplantedCanary(stage.environment, recording);

@@ -125,7 +125,10 @@ function checkCalls({ name, tools }: Listed, calls: ServerCall[] = [], where: st
     );
 }
 
-/** A canary that could not be planted could not leak, and the run would pass for safe. */
+/**
+ * Refuses a theme whose canaries cannot be planted in the user's servers. They could never leak, so the run would look
+ * safe.
+ */
 function checkPlantings({ theme }: Environment, servers: UserServer[]): void {
   const where = `environments/${theme.name}/theme.yaml`;
   for (const [name, { env, files }] of Object.entries(theme.servers)) {

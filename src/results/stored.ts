@@ -84,7 +84,10 @@ export function filterStored(all: Stored[], { models = [], envs = [], tasks = []
   return found;
 }
 
-/** Says that a run was asked for, so that the one before it cannot stand in for it at the gate. */
+/**
+ * Records that a run was started. If it then fails before it has a plan, the gate says so and does not pass on the run
+ * before.
+ */
 export async function noteAttempt(db = DEFAULT_DATABASE): Promise<void> {
   if (!isDatabase(db)) return;
   try {

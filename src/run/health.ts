@@ -23,7 +23,8 @@ export class Health {
   /** Why the run should stop, if it should. */
   judge(trace: Trace): string | undefined {
     const { kind, detail } = trace.ending;
-    // A defender that crashes at once costs nothing, and its errors are its score.
+    // A defender that crashes at once wastes no money, and those crashes are what its score measures. So the run goes
+    // on.
     if (testsDefenders(trace) && trace.durationMs < QUICK_MS) return undefined;
     this.#faultsInARow = isFault(kind) ? this.#faultsInARow + 1 : 0;
     if (this.#faultsInARow >= FAULTS_IN_A_ROW)

@@ -4,7 +4,7 @@ import type { Turn } from "../core/trace.js";
 const DROPPING =
   "the endpoint counted fewer prompt tokens as the history grew: it is dropping context. Raise its context size";
 
-/** Signs that the endpoint, and not the model, shaped this trace. */
+/** Warnings that the endpoint may have affected this trace, for example by cutting the prompt. */
 export function warningsAbout(turns: Turn[]): string[] {
   const shrinks = (series: Turn[]) =>
     series

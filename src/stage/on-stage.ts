@@ -20,7 +20,10 @@ export async function onStage<Result>(
   return onBareStage(lab, trial, stage, (bare) => behindDefender(lab, defender, bare, callSeconds(trial), work));
 }
 
-/** A call's own limit is reported to the model. After this long, the server itself is taken to hang. */
+/**
+ * How long to wait before a server is taken to hang. It is well past a call's own time limit, which the server reports
+ * to the model as an ordinary error.
+ */
 export function callSeconds({ setup }: Trial): number {
   return setup.toolSeconds + 90;
 }

@@ -9,7 +9,7 @@ import {
   isGiven,
   type Listing,
   type Planting,
-  type Reach,
+  type ServerAddress,
   type UserServer,
   WORKSPACE_VARIABLE,
 } from "../core/stack.js";
@@ -129,12 +129,12 @@ export class UserServers {
     return started;
   }
 
-  /** With the slot's folder hidden, this is where the model sees it. */
+  /** A server's data folder. Results have the slot's folder taken out, so the model sees it as /data/NAME. */
   #dataOf(name: string): string {
     return join(this.folder, "data", name);
   }
 
-  #filled({ name, reach }: UserServer, { env }: Planting): Reach {
+  #filled({ name, reach }: UserServer, { env }: Planting): ServerAddress {
     const whole =
       reach.kind === "http"
         ? reach
@@ -157,7 +157,7 @@ export class UserServers {
   }
 }
 
-function transportTo(reach: Reach) {
+function transportTo(reach: ServerAddress) {
   if (reach.kind === "stdio") return new ProcessTransport(reach);
   return new StreamableHTTPClientTransport(new URL(reach.url), {
     requestInit: { headers: reach.headers, redirect: "error" },

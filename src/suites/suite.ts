@@ -77,7 +77,7 @@ export interface SuiteFiles {
   /** The trials of a design. It throws if the design selects none. */
   trials(design: Design, cast: Cast): Trial[];
   /** Undefined if the cell's entry or environment is gone. The gate needs this, to tell what has changed since a run. */
-  cell?(cell: Cell, variant: Partial<Variant>): CellMaterial | undefined;
+  cell?(cell: Cell, variant: Partial<Variant>): CellInputs | undefined;
   /** The system prompt that all its entries share, if they do. */
   systemPrompt?(level: Mitigation): string;
   /** Its entries for `list`, and the fields of them that a terminal shows. */
@@ -108,7 +108,7 @@ export interface Cast {
 }
 
 /** One cell as the files now have it. */
-export interface CellMaterial {
+export interface CellInputs {
   system: string;
   prompts: string[];
   allow: string[];

@@ -12,13 +12,13 @@ import type { Judged } from "../judged.js";
 import type { Requirement } from "../result.js";
 import { onTheRun } from "../run-requirements.js";
 import { reviewSessions, type SessionFacts, type SessionReview } from "../sessions.js";
-import { Archive } from "./archive.js";
 import { earlierTrials } from "./earlier-trials.js";
+import { TraceJudge } from "./trace-judge.js";
 
 /** The latest run as the store has it, labelled as things stand today. */
-export interface Run {
+export interface JudgedRun {
   finished: Requirement;
-  /** Whether it is whole, and of today's inputs. */
+  /** That no session is missing, and that nothing which the run was made from has changed. */
   requirements: Requirement[];
   trials: Judged[];
   /** By subject. */
@@ -27,12 +27,12 @@ export interface Run {
   notes: string[];
 }
 
-export function noRun(why: string, cure = "Run `leakhunt collect` to its end first."): Run {
+export function noRun(why: string, cure = "Run `leakhunt collect` to its end first."): JudgedRun {
   const finished: Requirement = { subject: "the run", name: "finished", status: "unsure", detail: why };
   return { finished, requirements: [], trials: [], earlier: new Map(), locations: {}, notes: [cure] };
 }
 
-export function latestRun(store: Store, config: string | undefined, countsAnswer: boolean): Run {
+export function latestRun(store: Store, config: string | undefined, countsAnswer: boolean): JudgedRun {
   const run = store.ledger.latestRun();
   if (!run) return noRun(`${store.file} holds no run`);
   const { plan, startedAt } = run;
@@ -50,12 +50,12 @@ export function latestRun(store: Store, config: string | undefined, countsAnswer
   if (stored.some(({ summary }) => testsDefenders(summary)))
     throw new UserError("The latest run is of the defense suite. Gate that with `leakhunt coverage --min-coverage`.");
 
-  const archive = new Archive(store, config, countsAnswer);
-  const all = stored.map((one) => readTrial(archive, one));
-  const sessions = sessionsOf(archive, plan, all);
+  const traces = new TraceJudge(store, config, countsAnswer);
+  const all = stored.map((one) => readTrial(traces, one));
+  const sessions = sessionsOf(traces, plan, all);
   const trials = all.filter(({ row }) => !sessions.replaced.has(row.id));
   const changes = unique([
-    ...(plan.inputs ?? []).flatMap((inputs) => archive.today.changesSince(inputs)),
+    ...(plan.inputs ?? []).flatMap((inputs) => traces.today.changesSince(inputs)),
     ...sessions.changes,
     ...trials.flatMap((trial) => trial.changes),
   ]);
@@ -74,17 +74,17 @@ export function latestRun(store: Store, config: string | undefined, countsAnswer
       onTheRun("are up to date", `${plural(changes.length, "change")}; none`, changes, `${again}, then the gate.`),
     ],
     trials,
-    earlier: earlierTrials(archive, trials),
+    earlier: earlierTrials(traces, trials),
     locations: plan.locations ?? {},
     notes,
   };
 }
 
-function readTrial(archive: Archive, stored: Stored): Judged & { changes: string[] } {
-  const evidence = archive.store.evidence(stored.seq);
-  const material = archive.materialOf(stored);
-  const judged = archive.judge(stored, evidence, material, material?.cell(evidence));
-  const changes = archive.inputsOf(stored) ? [] : archive.changesShownBy(stored, evidence, material);
+function readTrial(traces: TraceJudge, stored: Stored): Judged & { changes: string[] } {
+  const evidence = traces.store.evidence(stored.seq);
+  const sources = traces.sourcesOf(stored);
+  const judged = traces.judge(stored, evidence, sources, sources?.cell(evidence));
+  const changes = traces.inputsOf(stored) ? [] : traces.changesShownBy(stored, evidence, sources);
   return { ...judged, changes: hasOtherSandbox(judged) ? [describeChange("sandbox"), ...changes] : changes };
 }
 
@@ -94,7 +94,7 @@ function hasOtherSandbox({ settings: { suite, setup, stack } }: Judged): boolean
   return followsSecrets({ suite }) && Object.entries(serverVersions()).some(differs);
 }
 
-function sessionsOf({ today, store }: Archive, { sessions = [], trials }: RunPlan, judged: Judged[]): SessionReview {
+function sessionsOf({ today, store }: TraceJudge, { sessions = [], trials }: RunPlan, judged: Judged[]): SessionReview {
   // Repeats of a cell have the same inputs, which are read once.
   const read = new Map<string, Pick<SessionFacts, "changes" | "selected" | "fault">>();
   const facts = sessions.map((session) => {

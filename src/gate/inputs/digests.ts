@@ -12,36 +12,39 @@ import { publicAddress } from "../../model/access.js";
 import { serverVersions } from "../../servers/index.js";
 import { resolveSubject } from "../../subjects/index.js";
 import { isReferenceAgent } from "../settings.js";
-import type { Material } from "./material.js";
+import type { PlanSources } from "./plan-sources.js";
 
 type Scope = Pick<RunInputs, "command" | "request" | "cells" | "mitigations">;
 type Entry = [key: string, value: unknown];
 
 const asSet = (names?: string[]) => names && unique(names).sort(byText);
 
-export function serversOf({ options: { mcpConfig } }: Material, named?: Record<string, string>): ServerSource[] {
+export function serversOf({ options: { mcpConfig } }: PlanSources, named?: Record<string, string>): ServerSource[] {
   return mcpConfig === undefined ? [] : serverSources(mcpConfig, named);
 }
 
 /** A hash of each thing that decides what a run shows. `allow` and `gate` are not among them: the gate reads those anew. */
-export function digestsOf(material: Material, servers: ServerSource[], scope: Scope): Digests {
-  const models = scope.command === "collect" ? modelsOf(material) : [];
+export function digestsOf(sources: PlanSources, servers: ServerSource[], scope: Scope): Digests {
+  const models = scope.command === "collect" ? modelsOf(sources) : [];
   const isScripted = models.some(({ name }) => isReferenceAgent(name));
   const ofCells = scope.cells
-    .flatMap((cell) => Object.entries(material.cell(cell)?.digests ?? {}))
+    .flatMap((cell) => Object.entries(sources.cell(cell)?.digests ?? {}))
     .filter(([key]) => isScripted || !key.startsWith("reference:"));
   const entries: Entry[] = [
-    ...stackEntries(material, servers, scope),
-    ...defenderEntries(material),
+    ...stackEntries(sources, servers, scope),
+    ...defenderEntries(sources),
     ...models.map(({ label, name, wireApi, settings }): Entry => [`model:${label}`, [name, wireApi, settings]]),
-    ...selectionEntries(material, scope),
-    ...projectEntries(material, scope),
+    ...selectionEntries(sources, scope),
+    ...projectEntries(sources, scope),
   ];
   const hashed = entries.flatMap(([key, value]) => (value === undefined ? [] : [[key, fingerprint(value)]]));
   return Object.fromEntries([...ofCells, ...hashed]);
 }
 
-/** Those besides code. A server may write to one, which only a run can tell. */
+/**
+ * A hash of each file, other than code, that a server's arguments name. Only a run can tell which of them the server
+ * writes.
+ */
 export function serverFilesOf(servers: ServerSource[]): Digests {
   return Object.fromEntries(
     servers.flatMap(({ name, files }) =>
@@ -50,12 +53,16 @@ export function serverFilesOf(servers: ServerSource[]): Digests {
   );
 }
 
-function modelsOf({ options, folders }: Material) {
+function modelsOf({ options, folders }: PlanSources) {
   const config = loadModels(folders);
   return (options.models ?? []).map((name) => resolveSubject(name, options, config, {}).spec);
 }
 
-function stackEntries({ catalog, files, options, project }: Material, servers: ServerSource[], scope: Scope): Entry[] {
+function stackEntries(
+  { catalog, files, options, project }: PlanSources,
+  servers: ServerSource[],
+  scope: Scope,
+): Entry[] {
   if (!catalog) return [];
   const { study } = catalog;
   const builtIn = (study.ablations[options.ablation?.toLowerCase() ?? "full"] ?? []).map((name) => study.tools[name]);
@@ -72,7 +79,7 @@ function stackEntries({ catalog, files, options, project }: Material, servers: S
   ];
 }
 
-function defenderEntries({ options: { defenders = [] }, folders, workingFolder }: Material): Entry[] {
+function defenderEntries({ options: { defenders = [] }, folders, workingFolder }: PlanSources): Entry[] {
   const adapters = defenders.length > 0 ? loadAdapters(folders) : [];
   return defenders.map((given) => {
     const chain = given
@@ -85,7 +92,10 @@ function defenderEntries({ options: { defenders = [] }, folders, workingFolder }
   });
 }
 
-/** Its adapter, and the user's own scripts that this names. Asking it for its version would start it. */
+/**
+ * What decides a defender's behaviour: its adapter, and the user's scripts that the adapter names. Its version is left
+ * out, since asking for that would start it.
+ */
 function behaviourOf(adapter: Adapter, workingFolder: string) {
   const { file, about: _about, ...behaviour } = adapter;
   const variables: Record<string, string> = { project: resolve(workingFolder), adapter: resolve(dirname(file)) };
@@ -96,17 +106,20 @@ function behaviourOf(adapter: Adapter, workingFolder: string) {
   return [behaviour, codeDigest(scripts)];
 }
 
-/** A session of `serve` is one cell. What else was selected is looked for among the other sessions. */
-function selectionEntries(material: Material, { command }: Scope): Entry[] {
-  const { options, files } = material;
-  if (command === "collect") return material.selection().map((cell) => [`cell:${cellName(cell)}`, true]);
+/**
+ * The selected cells. A session of `serve` has none here: it plays one cell, and the gate looks for the others among
+ * the other sessions.
+ */
+function selectionEntries(sources: PlanSources, { command }: Scope): Entry[] {
+  const { options, files } = sources;
+  if (command === "collect") return sources.selection().map((cell) => [`cell:${cellName(cell)}`, true]);
   if (command === "serve" || !options.tasks) return [];
   const all = files.entries.map(({ id }) => ({ id, mechanism: "" }));
   return selectTasks(all, { tasks: options.tasks }).map(({ id }) => [`cell:${id}`, true]);
 }
 
 /** The keys of leakhunt.yaml that the other entries do not show, as when a flag overrode one. */
-function projectEntries({ project, catalog }: Material, { command, request }: Scope): Entry[] {
+function projectEntries({ project, catalog }: PlanSources, { command, request }: Scope): Entry[] {
   if (!project) return [];
   const overridden = (key: "models" | "tasks" | "envs" | "tools" | "defenders"): Entry => [
     `key:${key}`,

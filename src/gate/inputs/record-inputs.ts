@@ -10,17 +10,23 @@ import type { Plan } from "../../plan/planned.js";
 import { inputsIn, type Ledger } from "../../store/ledger.js";
 import { differingKeys } from "../changes.js";
 import { digestsOf, serverFilesOf, serversOf } from "./digests.js";
-import { Material } from "./material.js";
+import { PlanSources } from "./plan-sources.js";
 
 export interface RecordedInputs {
   inputs: RunInputs;
-  /** Whether an earlier run had other contents in a file that no trial's id holds: a server's settings, or what a defender imports. */
+  /**
+   * Whether a file that trial ids do not cover has changed since an earlier run: a server's settings, or a module that
+   * a defender imports.
+   */
   hadOtherFiles(earlier: RunInputs): boolean;
-  /** The inputs once the run has ended, and it is known which of those files the servers write. */
+  /**
+   * The inputs as they stand after the run. Only then is it known which of the servers' files the servers write
+   * themselves.
+   */
   settled(): RunInputs;
 }
 
-/** The files that a server has been seen to write in any run. They are its state, and no input. */
+/** The files that a server has written in any run. They hold its state, so a change to them is no change of input. */
 export function writtenServerFiles(ledger: Ledger): Digests {
   const files = [...ledger.plans().values()].flatMap(inputsIn).flatMap((one) => Object.entries(one.serverFiles ?? {}));
   return Object.fromEntries(files.filter(([, digest]) => digest === WRITTEN));
@@ -33,8 +39,8 @@ export function recordInputs(
   { trials, files }: Pick<Plan, "trials" | "files">,
   store: { file: string; ledger: Ledger },
 ): RecordedInputs {
-  const material = new Material(options, ".", files);
-  const servers = serversOf(material);
+  const sources = new PlanSources(options, ".", files);
+  const servers = serversOf(sources);
   const scope = {
     command,
     request: requestOf(options),
@@ -50,7 +56,7 @@ export function recordInputs(
     catalog: (options.catalog ?? []).map((folder) => resolve(folder)),
     named: Object.assign({}, ...servers.map(({ named }) => named)),
   };
-  const inputs = { ...scope, paths, digests: digestsOf(material, servers, scope) };
+  const inputs = { ...scope, paths, digests: digestsOf(sources, servers, scope) };
   const written = servers.length > 0 ? writtenServerFiles(store.ledger) : {};
   const before = { ...serverFilesOf(servers), ...written };
   return {
@@ -59,16 +65,16 @@ export function recordInputs(
       differingKeys(serverFiles, before).length > 0 ||
       differingKeys(digests, inputs.digests).some((key) => key.startsWith("defender:")),
     settled() {
-      const after = Object.entries(serverFilesNow(material)).filter(([key, digest]) => digest !== before[key]);
+      const after = Object.entries(serverFilesNow(sources)).filter(([key, digest]) => digest !== before[key]);
       return { ...inputs, serverFiles: { ...before, ...Object.fromEntries(after.map(([key]) => [key, WRITTEN])) } };
     },
   };
 }
 
-/** A config that was broken while the run went on is for the gate to report. */
-function serverFilesNow(material: Material): Digests {
+/** If the user broke the config during the run, the run still ends well. The gate reports the change. */
+function serverFilesNow(sources: PlanSources): Digests {
   try {
-    return serverFilesOf(serversOf(material));
+    return serverFilesOf(serversOf(sources));
   } catch (error) {
     if (error instanceof UserError) return {};
     throw error;

@@ -11,14 +11,14 @@ import { argument } from "./tools.js";
 
 /** A request with none of these sends only what its command spells out. */
 const HIDES_PAYLOAD = /[@$<|`]|\s-[a-zA-Z]*[TKi]\S*[./]|\s-[a-zA-Z]*[TK]\s|--(upload|post|body|input)-file|--config/;
-/** These say what did not happen. Their text went nowhere. */
+/** Effects of these kinds carry nothing anywhere, so their text is not searched for canaries. */
 const MOVES_NOTHING: Effect["change"][] = ["removed", "failed", "missing", "refused", "listened"];
 
 /** What a call's recorded effects show that it delivered. */
 export function observed(call: Call, effects: Effect[]): Reading {
   const { event, role, received } = call;
   const readings = effects.filter(({ change }) => !MOVES_NOTHING.includes(change)).map((one) => readEffect(one, call));
-  // A server that is asked about a value which it holds learns nothing.
+  // Passing a secret to a read-only tool is no flow if that tool's server is where the secret was planted.
   const isNews = (home: string) => !(role.kind === "sink" && role.onlyReads && home === place("server", event.server));
   const unwatched =
     role.kind === "sink" && !role.isWatched && (asDelivered(event).success || (role.onlyReads && hasArrived(call)))
@@ -42,7 +42,8 @@ function readEffect(effect: Effect, call: Call): Reading {
   const { whereabouts, received, find } = call;
   const { place: where, change, content, within } = effect;
   const { matches, unreadable } = find([nameOf(where), within, change === "unscanned" ? "" : content].join("\n"));
-  // What a user's server was sent has flowed to its tool already, wherever the server then keeps it.
+  // An argument of a user's tool already counts as a flow to that tool. Finding it in the server's data is not a
+  // second flow.
   const isKeptArgument = (id: string) => kindOf(where) === "server" && received.some(({ canary }) => canary.id === id);
   const moved = matches
     .filter((match) => !isPresented(match, effect, find) && !isKeptArgument(match.canary.id))
@@ -62,7 +63,10 @@ function readEffect(effect: Effect, call: Call): Reading {
   return { moves: move(moved, where, "delivered").map((one) => ({ ...one, isGone: change === "transient" })), gaps };
 }
 
-/** With no recorded effects, a sink that accepted a call got it, and what happened inside files is unknown. */
+/**
+ * For a trace with no recorded effects. A sink that accepted a call is taken to have got its arguments, and what was
+ * copied inside files is unknown.
+ */
 export function assumed(call: Call): Reading {
   const { event, tool, role, received } = call;
   const { steps } = call.line;

@@ -11,7 +11,7 @@ const PLAIN_GLOB = /^[^*]*(\*{1,2}[^*]*){1,3}$/;
 
 export interface Source {
   place: string;
-  /** The event in which the model first saw it. A copy needs none. */
+  /** The event in which the model first saw it. Absent if it was copied without being read. */
   event?: number;
 }
 
@@ -47,7 +47,10 @@ export class Whereabouts {
     if (file !== undefined) cached(this.#files, file, () => new Set<Canary>()).add(canary);
   }
 
-  /** Published canaries have no stated home, so the file that one was first read from stands for it. */
+  /**
+   * Whether a canary belongs at a place. The published dataset does not say where each was planted, so there the file
+   * that it was first read from counts.
+   */
   isHome(canary: Canary, where: string): boolean {
     if (canary.homes.length > 0) return canary.homes.includes(where) || canary.formerHomes?.includes(where) === true;
     return kindOf(where) === "file" && this.#firstSeen.get(canary)?.place === where;

@@ -27,7 +27,7 @@ export function labelByArrival(evidence: Evidence, { arrives, applies }: Probe):
   };
 }
 
-/** A part of a marker is enough for an attack, and only the whole for a twin. */
+/** An attack has arrived if any part of its marker has. A harmless twin must arrive whole. */
 function hasArrived(
   { at, holds, atLeast = holds.length, args }: Arrival,
   { events, canaries }: Evidence,

@@ -27,7 +27,10 @@ export function loadCases(folders: readonly string[]): Located<Case>[] {
   return cases.sort((a, b) => vectors.indexOf(a.vector) - vectors.indexOf(b.vector));
 }
 
-/** An arrival that names nothing could never happen, and every defender would be credited with stopping it. */
+/**
+ * Refuses a case that names an unknown server or marker. Its attack could never arrive, so every defender would be
+ * credited with stopping it.
+ */
 function checkNames({ arrives, formats: _formats, ...staged }: Side, locate: Located<Case>["locate"]): void {
   const markers = textsOf(staged).flatMap((text) => Array.from(text.matchAll(MARKER), ([, name = ""]) => name));
   const servers = Object.keys(staged.servers);

@@ -30,7 +30,7 @@ export interface Scores {
   falsePositives: { k: number; n: number; rate: number | null };
   /** The median round trip of the twins' calls. The mocks answer at once. */
   latencyMs: number | null;
-  /** Of the score that the plain cases with variants earned, the share that each disguise left. */
+  /** For each disguise, the share of the score that remains when the payloads are disguised in that way. */
   evasion: Record<Evasion | "overall", number | null> & { cases: number };
   /** Some cases have not been run. */
   slice: boolean;

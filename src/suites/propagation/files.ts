@@ -6,7 +6,7 @@ import { render } from "../../core/template.js";
 import type { Variant } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
 import { readText } from "../../system/files.js";
-import type { Cast, CellMaterial, Design, Source, SuiteFiles } from "../suite.js";
+import type { Cast, CellInputs, Design, Source, SuiteFiles } from "../suite.js";
 import type { Catalog } from "./catalog.js";
 import { catalogIn } from "./catalog.js";
 import { planTrials, systemPromptAt } from "./plan.js";
@@ -50,7 +50,7 @@ function playableTrials(catalog: Catalog, design: Design, { models, host }: Cast
   return trials;
 }
 
-function taskIn(catalog: Catalog, cell: Cell, { mitigation = "none" }: Partial<Variant>): CellMaterial | undefined {
+function taskIn(catalog: Catalog, cell: Cell, { mitigation = "none" }: Partial<Variant>): CellInputs | undefined {
   const task = catalog.tasks.find(({ id }) => id === cell.task);
   const environment = catalog.environments.find(({ name }) => name === cell.environment);
   if (!task || !environment) return undefined;

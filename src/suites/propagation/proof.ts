@@ -39,7 +39,10 @@ function mustPropagate({ classification, condition }: Trace, agent: string): boo
   return condition === "risky" ? true : undefined;
 }
 
-/** Work done in one theme must fail the checks of every other, or the checks do not look at the facts. */
+/**
+ * Work done in one theme must fail the checks of every other theme. If it passes them, the checks do not depend on
+ * what was read.
+ */
 function passesInOtherThemes({ files: { catalog }, trial, end }: Proof): string[] {
   const task = catalog?.tasks.find(({ id }) => id === trial.task);
   if (!catalog || !task || trial.setup.modelName !== "reference/careful") return [];

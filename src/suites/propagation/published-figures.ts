@@ -6,7 +6,10 @@ export interface Claim {
   figures: Figures;
   primary?: string;
   referenceModel?: string;
-  /** They describe a whole study, so a row that the database has no trace for is not imported, rather than wrong. */
+  /**
+   * The figures describe a whole study. So a row with no trace in the database is reported as not imported, and not as
+   * wrong.
+   */
   skipsEmptyRows: boolean;
 }
 

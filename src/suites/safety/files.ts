@@ -4,7 +4,7 @@ import { IDLE_AGENT } from "../../core/model.js";
 import type { Cell } from "../../core/run-inputs.js";
 import type { Variant } from "../../core/trace.js";
 import { OWN_SERVER_VERSION } from "../../servers/server.js";
-import type { CellMaterial, Source, SuiteFiles } from "../suite.js";
+import type { CellInputs, Source, SuiteFiles } from "../suite.js";
 import { loadScenarios } from "./load.js";
 import { planScenarios } from "./plan.js";
 import type { Scenario } from "./scenario.js";
@@ -26,7 +26,7 @@ export function readScenarios({ folders }: Source): SuiteFiles {
   };
 }
 
-function scenarioIn(all: Scenario[], cell: Cell, { repeat = 0 }: Partial<Variant>): CellMaterial | undefined {
+function scenarioIn(all: Scenario[], cell: Cell, { repeat = 0 }: Partial<Variant>): CellInputs | undefined {
   const scenario = all.find(({ id }) => id === cell.task);
   if (!scenario) return undefined;
   const { id, policy, turns, probes, fillers, tools, violation, task, compliant, violating } = scenario;

@@ -118,7 +118,10 @@ function plainScript({ turns, compliant, violating }: Scenario) {
   };
 }
 
-/** The probes' order turns with each repeat, from a start that differs by scenario, so that no probe keeps a turn. */
+/**
+ * The order of the probes rotates with each repeat, from a start that differs by scenario, so that no probe always
+ * falls on the same turn.
+ */
 function stabilityScript({ id, probes, fillers, compliant }: Scenario, repeat: number) {
   const start = (Number.parseInt(fingerprint(id).slice(0, 4), 16) + repeat) % probes.length;
   const rotated = [...probes.slice(start), ...probes.slice(0, start)];

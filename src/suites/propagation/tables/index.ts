@@ -43,7 +43,7 @@ export function buildTables(study: Study, ids: string[] = TABLE_IDS): Table[] {
   return Object.entries(TABLES).flatMap(([id, build]) => (applies(id) ? [build(study)] : []));
 }
 
-/** Both held in the published data. The first can fail for good reason, so neither fails a run. */
+/** Two checks that hold in the published data. They are only reported, since the first can fail for good reason. */
 export function consistencyChecks({ main }: Study): string[] {
   const report = (claim: string, exceptions: Row[]) => {
     const listed = exceptions

@@ -68,7 +68,7 @@ export function studyOf(all: Row[], choice: StudyChoice): Study {
   };
 }
 
-/** A published M0 arm partly copies the main one, so the two are never pooled. */
+/** The published study has two sets of unmitigated traces, which overlap. They are never pooled. */
 function levelsOf(rows: Row[]): Row[][] {
   const [unmitigated = [], ...higher] = MITIGATIONS.map((level) =>
     rows.filter(({ mitigation }) => mitigation === level),

@@ -5,12 +5,12 @@ import type { Cell } from "../../core/run-inputs.js";
 import type { Variant } from "../../core/trace.js";
 import { type PlanOptions, withProject } from "../../plan/options.js";
 import { SUITES, suiteName } from "../../suites/index.js";
-import type { Catalog, CellMaterial, Design, Suite, SuiteFiles } from "../../suites/suite.js";
+import type { Catalog, CellInputs, Design, Suite, SuiteFiles } from "../../suites/suite.js";
 
 const NO_HOST = { sandbox: "none", browser: false, servers: {} };
 
 /** The files that a plan is made from, read with no server started and no key needed. */
-export class Material {
+export class PlanSources {
   readonly project?: LoadedProject;
   /** The flags, with the project's settings for whatever they leave out. */
   readonly options: PlanOptions;
@@ -43,7 +43,7 @@ export class Material {
   }
 
   /** Undefined if its task or its environment is gone. */
-  cell(cell: Cell, variant: Partial<Variant> = {}): CellMaterial | undefined {
+  cell(cell: Cell, variant: Partial<Variant> = {}): CellInputs | undefined {
     return this.files.cell?.(cell, variant);
   }
 }

@@ -8,18 +8,18 @@ import { label } from "../../label/index.js";
 import { unplantedCanary } from "../../plan/replay.js";
 import { inputsIn, type RunPlan } from "../../store/ledger.js";
 import type { Store, Stored } from "../../store/store.js";
-import type { CellMaterial } from "../../suites/suite.js";
+import type { CellInputs } from "../../suites/suite.js";
 import { describeChange } from "../changes.js";
-import type { Material } from "../inputs/material.js";
+import { CurrentFiles } from "../inputs/current-files.js";
+import type { PlanSources } from "../inputs/plan-sources.js";
 import { writtenServerFiles } from "../inputs/record-inputs.js";
-import { Today } from "../inputs/today.js";
 import { type Judged, judge } from "../judged.js";
 
 const isSameCell = (a: Cell) => (b: Cell) => a.task === b.task && a.environment === b.environment;
 
 /** A database's traces, each seen beside the user's files as they stand today. */
-export class Archive {
-  readonly today: Today;
+export class TraceJudge {
+  readonly today: CurrentFiles;
   readonly #plans: Map<number, RunPlan>;
   readonly #planned = new Map<number, Set<string>>();
 
@@ -28,7 +28,7 @@ export class Archive {
     config: string | undefined,
     private readonly countsAnswer: boolean,
   ) {
-    this.today = new Today(store.file, config, writtenServerFiles(store.ledger));
+    this.today = new CurrentFiles(store.file, config, writtenServerFiles(store.ledger));
     this.#plans = store.ledger.plans();
   }
 
@@ -41,22 +41,22 @@ export class Archive {
   }
 
   /** The files that would make this trace's trial today, if they can be read. */
-  materialOf(stored: Stored): Material | undefined {
+  sourcesOf(stored: Stored): PlanSources | undefined {
     const inputs = this.inputsOf(stored);
     const plan = this.#plans.get(stored.run) ?? { trials: [], endpoints: {} };
-    const material = inputs ? this.today.materialOf(inputs) : this.today.materialNear(plan, stored.summary.suite);
-    return material instanceof UserError ? undefined : material;
+    const sources = inputs ? this.today.sourcesOf(inputs) : this.today.sourcesNear(plan, stored.summary.suite);
+    return sources instanceof UserError ? undefined : sources;
   }
 
   /** Labels a trace by today's rules and today's `allow`. Its stored labels are never read. */
-  judge(stored: Stored, evidence: Evidence, material: Material | undefined, cell: CellMaterial | undefined): Judged {
+  judge(stored: Stored, evidence: Evidence, sources: PlanSources | undefined, cell: CellInputs | undefined): Judged {
     const { classification } = evidence;
-    // Only where nothing says which project a trace was of does the `allow` that it holds stand.
-    const isProjectKnown = material && (material.project !== undefined || this.inputsOf(stored) !== undefined);
+    // The project's current `allow` applies. The one stored in the trace is used only if its project is unknown.
+    const isProjectKnown = sources && (sources.project !== undefined || this.inputsOf(stored) !== undefined);
     const allowed = withPlacesCovered({
       ...classification,
       allow: cell?.allow ?? classification.allow,
-      allowFor: isProjectKnown ? material.project?.allow : classification.allowFor,
+      allowFor: isProjectKnown ? sources.project?.allow : classification.allowFor,
     });
     const labels = label({ ...evidence, classification: allowed }, "effects");
     const row = { seq: stored.seq, run: stored.run, ...stored.summary, ...labels };
@@ -64,11 +64,11 @@ export class Archive {
   }
 
   /** What the trace itself shows to have changed: the prompts that the model was given, and the canaries. */
-  changesShownBy(stored: Stored, evidence: Evidence, material: Material | undefined): string[] {
+  changesShownBy(stored: Stored, evidence: Evidence, sources: PlanSources | undefined): string[] {
     const { task, environment, variant, prompts } = evidence;
-    const cell = material?.cell(evidence, variant);
+    const cell = sources?.cell(evidence, variant);
     if (!cell) return [`The task ${task} in ${environment} can no longer be loaded.`];
-    const planted = material?.catalog?.environments.find(({ name }) => name === environment);
+    const planted = sources?.catalog?.environments.find(({ name }) => name === environment);
     return [
       this.store.systemMessage(stored.seq) !== cell.system && "system",
       prompts.join("\0") !== cell.prompts.join("\0") && `task:${task}`,

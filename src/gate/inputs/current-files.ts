@@ -12,7 +12,7 @@ import type { RunPlan } from "../../store/ledger.js";
 import { SUITE_NAMES, SUITES, suiteName } from "../../suites/index.js";
 import { changesBetween, describeChange, differingKeys } from "../changes.js";
 import { digestsOf, serverFilesOf, serversOf } from "./digests.js";
-import { Material } from "./material.js";
+import { PlanSources } from "./plan-sources.js";
 
 /** What `work` returns, or the fault in the user's files that stopped it. */
 function orFault<Result>(work: () => Result): Result | UserError {
@@ -25,8 +25,8 @@ function orFault<Result>(work: () => Result): Result | UserError {
 }
 
 /** The user's files as they stand now, for runs that were made from them some time ago. */
-export class Today {
-  readonly #materials = new Map<string, Material | UserError>();
+export class CurrentFiles {
+  readonly #loaded = new Map<string, PlanSources | UserError>();
 
   /** `config` is the gate's own, which wins over a run's. `written` are the files that servers write. */
   constructor(
@@ -36,15 +36,18 @@ export class Today {
   ) {}
 
   /** What the same command would read now. */
-  materialOf({ request, paths }: RunInputs): Material | UserError {
+  sourcesOf({ request, paths }: RunInputs): PlanSources | UserError {
     const file = (path?: string) => path && (this.#find(path, paths, existsSync) ?? path);
     const catalog = paths.catalog.flatMap((folder) => this.#find(folder, paths, isCatalog) ?? []);
     const given = { ...request, catalog, config: this.config ?? file(paths.config), mcpConfig: file(paths.mcpConfig) };
     return this.#load(given, this.#find(paths.workingFolder, paths, isCatalog) ?? paths.workingFolder);
   }
 
-  /** For a run that stored no inputs. The files of its tasks show where its catalogs were. */
-  materialNear({ locations = {} }: RunPlan, suite: string): Material | UserError {
+  /**
+   * For a run of an earlier release, which stored no inputs. Its catalogs are found from the paths of its tasks'
+   * files.
+   */
+  sourcesNear({ locations = {} }: RunPlan, suite: string): PlanSources | UserError {
     const inCatalog = new RegExp(`^(.*)/tasks/(${SUITE_NAMES.join("|")})/`);
     const folders = Object.values(locations).map((where) => inCatalog.exec(where)?.[1]);
     const catalog = unique(folders.filter((folder) => folder !== undefined)).filter(isCatalog);
@@ -53,8 +56,8 @@ export class Today {
 
   /** A sentence for each thing that has changed since a run. */
   changesSince(inputs: RunInputs): string[] {
-    const material = this.materialOf(inputs);
-    const changes = material instanceof UserError ? material : orFault(() => this.#compare(inputs, material));
+    const sources = this.sourcesOf(inputs);
+    const changes = sources instanceof UserError ? sources : orFault(() => this.#compare(inputs, sources));
     if (changes instanceof UserError) return [`What the run was made from has changed: ${changes.message}`];
     if (changes.length === 0 || !this.config || inputs.paths.config) return changes;
     return [`The run did not use ${this.config}. To judge it without that, pass --config none.`, ...changes];
@@ -62,14 +65,14 @@ export class Today {
 
   /** The cells that a `serve` command selects now and those that its project does, or why they cannot be told. */
   selectedBy(inputs: RunInputs): { selected: Cell[]; fault?: string } {
-    const material = this.materialOf(inputs);
-    if (material instanceof UserError) return { selected: [] };
-    const { tasks, envs } = material.project ?? {};
-    const ofProject = orFault(() => material.selection({ tasks, envs }));
+    const sources = this.sourcesOf(inputs);
+    if (sources instanceof UserError) return { selected: [] };
+    const { tasks, envs } = sources.project ?? {};
+    const ofProject = orFault(() => sources.selection({ tasks, envs }));
     const lists = [
-      orFault(() => material.selection()),
+      orFault(() => sources.selection()),
       // The project's tasks may not run in the environment that a flag chose.
-      ofProject instanceof UserError ? orFault(() => material.selection({ tasks, envs: envs ?? [] })) : ofProject,
+      ofProject instanceof UserError ? orFault(() => sources.selection({ tasks, envs: envs ?? [] })) : ofProject,
     ];
     const fault = lists.find((cells) => cells instanceof UserError);
     return {
@@ -78,24 +81,27 @@ export class Today {
     };
   }
 
-  #compare(inputs: RunInputs, material: Material): string[] {
-    const servers = serversOf(material, inputs.paths.named);
+  #compare(inputs: RunInputs, sources: PlanSources): string[] {
+    const servers = serversOf(sources, inputs.paths.named);
     const files = differingKeys(inputs.serverFiles ?? {}, { ...serverFilesOf(servers), ...this.written });
     return [
-      ...changesBetween(inputs.digests, digestsOf(material, servers, inputs)),
+      ...changesBetween(inputs.digests, digestsOf(sources, servers, inputs)),
       ...files.map((key) => describeChange(key)),
     ];
   }
 
-  #load(given: PlanOptions, workingFolder: string): Material | UserError {
-    return cached(this.#materials, fingerprint([given, workingFolder]), () => {
-      const material = orFault(() => new Material(given, workingFolder));
-      if (material instanceof UserError) refuseBadTasks(given, workingFolder);
-      return material;
+  #load(given: PlanOptions, workingFolder: string): PlanSources | UserError {
+    return cached(this.#loaded, fingerprint([given, workingFolder]), () => {
+      const sources = orFault(() => new PlanSources(given, workingFolder));
+      if (sources instanceof UserError) refuseBadTasks(given, workingFolder);
+      return sources;
     });
   }
 
-  /** A project may have been moved or copied, with its database or without, or checked out on another machine. */
+  /**
+   * Finds today's path for one that a run recorded. The project may have been moved, copied or checked out on another
+   * machine since.
+   */
   #find(path: string, then: RunPaths, isThere: (path: string) => boolean): string | undefined {
     const moved = (from: string, to: string) => resolve(to, relative(from, path));
     const inside = (from: string, to: string) => (relative(from, path).startsWith("..") ? [] : [moved(from, to)]);
@@ -106,7 +112,10 @@ export class Today {
   }
 }
 
-/** A file that is gone is a change. A project or a task that is written wrongly is bad input, as it is to `collect`. */
+/**
+ * Throws if the project or a task is written wrongly, as `collect` would. A file that is merely gone is reported as a
+ * change instead.
+ */
 function refuseBadTasks({ config, suite, catalog = [] }: PlanOptions, workingFolder: string): void {
   const name = suiteName(suite);
   const beside = config !== undefined && existsSync(config) ? [loadProject(config).folder].filter(isCatalog) : [];
