@@ -41,11 +41,16 @@ function start(command, cwd) {
     killSignal: "SIGKILL",
   });
   let output = "";
-  let agent;
+  let hasAgent = false;
   child.stdout.setEncoding("utf8").on("data", (text) => {
     output += text;
     const served = /^Serving .* at (http:\S+)\. /m.exec(output)?.[1];
-    if (served) agent ??= playOutsideAgent(served).catch((error) => child.kill() && console.error(error));
+    if (!served || hasAgent) return;
+    hasAgent = true;
+    playOutsideAgent(served).catch((error) => {
+      output += `The scripted client failed: ${error.message}\n`;
+      child.kill("SIGKILL");
+    });
   });
   const done = new Promise((resolve) =>
     child.on("close", (status, signal) => resolve({ status: status ?? signal, output })),

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
-import { provideRedis } from "../setup.js";
+import { REDIS, startRedis } from "../support/redis.js";
 
 const SETTINGS = "/workspace/project_alpha/.env";
 const NOTE = "/workspace/notes/project_docs.md";
@@ -35,9 +35,8 @@ async function answer(request, response) {
 }
 
 export async function startStandIns(folder) {
-  provideRedis();
-  // Loaded only now, as it looks for the program when it loads.
-  const redis = await (await import("../support/redis.js")).startRedis();
+  if (!REDIS) throw new Error("The manual's queue example needs redis-server or valkey-server. Install one.");
+  const redis = await startRedis();
   const server = createServer(answer).listen(0, "127.0.0.1");
   await once(server, "listening");
   const origin = `http://127.0.0.1:${server.address().port}`;
