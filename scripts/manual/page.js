@@ -88,8 +88,7 @@ export function flagProblems(markdown) {
   return spans.flatMap((span) => {
     const [first] = span.replace(/^leakhunt /, "").split(/\s/);
     const command = COMMANDS.find(({ name }) => name === first);
-    if (!command && !first.startsWith("--"))
-      return /^leakhunt [a-z]/.test(span) ? [`\`${span}\` names no command.`] : [];
+    if (!command && !/^--\w/.test(first)) return /^leakhunt [a-z]/.test(span) ? [`\`${span}\` names no command.`] : [];
     const known = ["help", "version", ...(command?.flags ?? COMMANDS.flatMap(({ flags }) => flags))];
     return flagsIn(span)
       .filter((flag) => !known.includes(flag))
