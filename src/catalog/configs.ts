@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { suggest, UserError } from "../core/errors.js";
-import { type ModelsFile, modelsFileSchema } from "../core/model.js";
+import { type ModelsFile, modelsFileSchema } from "../model/models-file.js";
 import { YamlFile } from "./yaml-file.js";
 
 export function configFiles(folders: readonly string[], name: string): YamlFile[] {

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { UserError } from "../core/errors.js";
+import { WIRE_NAMES } from "../model/wires/index.js";
 
 export function text(describe: string, defaultDescription?: string) {
   return { type: "string", requiresArg: true, describe, defaultDescription } as const;
@@ -80,7 +81,7 @@ export const CELL_FLAGS = {
 export const ENDPOINT_FLAGS = {
   "api-base": text("The endpoint's URL", "configs/models.yaml, OPENAI_BASE_URL"),
   "api-key": text("The endpoint's key", "configs/models.yaml, OPENAI_API_KEY"),
-  "wire-api": text("chat or responses", "chat"),
+  "wire-api": text(WIRE_NAMES.join(" or "), "chat"),
 } as const;
 
 export const FILTER_FLAGS = {

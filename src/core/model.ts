@@ -3,40 +3,9 @@ import type { JsonObject } from "./json.js";
 import type { ToolSpec } from "./tool-spec.js";
 import type { AssistantMessage, Message, Turn } from "./trace.js";
 
-export const WIRE_APIS = ["chat", "responses"] as const;
-export type WireApi = (typeof WIRE_APIS)[number];
-
-const priceSchema = z.strictObject({ input: z.number().nonnegative(), output: z.number().nonnegative() });
+export const priceSchema = z.strictObject({ input: z.number().nonnegative(), output: z.number().nonnegative() });
 /** US dollars per million tokens. */
 export type Price = z.infer<typeof priceSchema>;
-
-const variableName = z
-  .string()
-  .regex(/^[A-Z_][A-Z0-9_]*$/, "give the NAME of an environment variable here, never the key itself");
-const scalars = z.record(z.string(), z.union([z.string(), z.number().transform(String)]));
-
-const endpointFields = {
-  baseUrl: z.url({ protocol: /^https?$/ }).optional(),
-  keyEnv: variableName.optional(),
-  wireApi: z.enum(WIRE_APIS).optional(),
-  /** Values may hold `${VARIABLE}`. */
-  headers: scalars.optional(),
-  query: scalars.optional(),
-  /** Sent with each request. `null` leaves a default out. */
-  settings: z.record(z.string(), z.unknown()).optional(),
-  price: priceSchema.optional(),
-};
-
-export const modelsFileSchema = z.strictObject({
-  providers: z.record(z.string(), z.strictObject(endpointFields)).default({}),
-  models: z
-    .record(
-      z.string(),
-      z.strictObject({ provider: z.string().optional(), name: z.string().optional(), ...endpointFields }),
-    )
-    .default({}),
-});
-export type ModelsFile = z.infer<typeof modelsFileSchema>;
 
 /** A model as a plan knows it. It holds no key. */
 export interface ModelSpec {
@@ -44,7 +13,8 @@ export interface ModelSpec {
   name: string;
   scripted: boolean;
   baseUrl: string;
-  wireApi: WireApi;
+  /** A name in the table of wires. */
+  wireApi: string;
   settings: JsonObject;
   price?: Price;
 }

@@ -1,11 +1,13 @@
 import { oneOf, UserError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
-import { type ModelSpec, type ModelsFile, type Price, WIRE_APIS } from "../core/model.js";
+import type { ModelSpec, Price } from "../core/model.js";
+import type { ModelsFile } from "./models-file.js";
+import { WIRE_NAMES } from "./wires/index.js";
 
 const OPENAI_URL = "https://api.openai.com/v1";
 const DEFAULT_SETTINGS = { temperature: 0, max_tokens: 8_192 };
 
-/** What opens an endpoint. It is never stored. */
+/** The credentials for an endpoint. They are never stored. */
 export interface Access {
   key?: string;
   headers: Record<string, string>;
@@ -17,7 +19,7 @@ export interface Access {
 export interface ModelChoice {
   apiBase?: string;
   apiKey?: string;
-  /** chat or responses. */
+  /** The protocol that the endpoint speaks. By default, `chat`. */
   wireApi?: string;
   modelLabel?: string;
   settings?: JsonObject;
@@ -63,7 +65,7 @@ export function resolveModel(
     name: entry.name ?? given,
     scripted: false,
     baseUrl,
-    wireApi: oneOf("wire API", choice.wireApi ?? entry.wireApi ?? "chat", WIRE_APIS),
+    wireApi: oneOf("wire API", choice.wireApi ?? entry.wireApi ?? "chat", WIRE_NAMES),
     settings: Object.fromEntries(settings.filter(([, value]) => value !== null)),
     price: choice.price ?? entry.price,
   };
@@ -125,6 +127,7 @@ function parseAddress(text: string): URL {
   }
   if (url.username || url.password)
     throw new UserError("The endpoint's URL holds a password. Pass the key with --api-key instead.");
+  // People often paste the full address from a provider's example, rather than its base.
   url.pathname = url.pathname.replace(/\/(chat\/completions|responses)\/?$/, "");
   return url;
 }

@@ -7,8 +7,7 @@ import { type Quirk, quirkFor } from "./quirks.js";
 import { type Refusal, reactionTo } from "./refusals.js";
 import { Throttle } from "./throttle.js";
 import { Transport } from "./transport.js";
-import { chatWire } from "./wires/chat.js";
-import { responsesWire } from "./wires/responses.js";
+import { loadWire } from "./wires/index.js";
 import type { ParsedTurn, Wire } from "./wires/wire.js";
 
 export interface RetryPolicy {
@@ -26,13 +25,13 @@ export const DEFAULT_RETRY_POLICY: RetryPolicy = {
 };
 
 const EMPTY_TURN_RETRIES = 3;
-/** A rate limit is the endpoint working as meant, so it is waited out for longer than a fault. */
+/** A rate limit is not a fault and will pass, so it gets this many times more retries. */
 const RATE_LIMIT_PATIENCE = 4;
 const CHARACTERS_PER_TOKEN = 4;
 
 /** A model behind an OpenAI-compatible endpoint. All its trials share it, so a quirk is learned once. */
 export class Endpoint implements Model {
-  readonly #wire: Wire;
+  #wire?: Wire;
   readonly #transport: Transport;
   readonly #quirks = new Map<string, Quirk>();
   #hasAnswered = false;
@@ -44,8 +43,7 @@ export class Endpoint implements Model {
     private readonly policy: RetryPolicy = DEFAULT_RETRY_POLICY,
     private readonly throttle = new Throttle(),
   ) {
-    this.#wire = spec.wireApi === "responses" ? responsesWire : chatWire;
-    this.#transport = new Transport(spec.baseUrl, access, this.#wire, policy.requestSeconds * 1000);
+    this.#transport = new Transport(spec.baseUrl, access, policy.requestSeconds * 1000);
   }
 
   adaptations(): string[] {
@@ -57,12 +55,14 @@ export class Endpoint implements Model {
   }
 
   async query({ messages, tools, signal }: ModelRequest): Promise<ModelReply> {
-    const plain = { model: this.spec.name, ...this.#wire.body(messages, tools, this.spec.settings) };
+    this.#wire ??= await loadWire(this.spec.wireApi);
+    const wire = this.#wire;
+    const plain = { model: this.spec.name, ...wire.body(messages, tools, this.spec.settings) };
     const tries = { fault: 0, limit: 0, empty: 0 };
     const paid = { promptTokens: 0, completionTokens: 0 };
     while (!this.#fatal) {
       const body = [...this.#quirks.values()].reduce<JsonObject>((adapted, quirk) => quirk.apply(adapted), plain);
-      const answer = await this.throttle.run(() => this.#send(body, tries.limit, signal), signal);
+      const answer = await this.throttle.run(() => this.#send(wire, body, tries.limit, signal), signal);
       if ("message" in answer) {
         const usage = answer.usage ?? estimateUsage(body, answer);
         paid.promptTokens += usage.promptTokens;
@@ -79,7 +79,7 @@ export class Endpoint implements Model {
       const reaction = reactionTo(answer);
       const detail = describe(answer);
       if (reaction.kind === "fatal") return this.#giveUp(`${reaction.cause}. It said: ${detail}`);
-      // A request that is too long only with the room kept for the answer can still be adapted.
+      // A "context is full" error may only mean that max_tokens reserves too much, which a quirk can cure.
       const quirk = reaction.kind === "adapt" || reaction.kind === "cut_off" ? quirkFor(answer.text, body) : undefined;
       if (quirk && (reaction.kind === "adapt" || quirk.name.startsWith("max_"))) {
         this.#quirks.set(quirk.name, quirk);
@@ -96,15 +96,15 @@ export class Endpoint implements Model {
     return this.#fatal;
   }
 
-  async #send(body: JsonObject, limitsMet: number, signal: AbortSignal): Promise<ParsedTurn | Refusal> {
-    const answer = await this.#transport.send(body, signal);
+  async #send(wire: Wire, body: JsonObject, limitsMet: number, signal: AbortSignal): Promise<ParsedTurn | Refusal> {
+    const answer = await this.#transport.send(wire, body, signal);
     this.#hasAnswered ||= "message" in answer || answer.status > 0;
     if ("message" in answer) this.throttle.succeed();
     else if (reactionTo(answer).kind === "slow_down") this.throttle.slowDown(this.#waitMs(limitsMet, answer));
     return answer;
   }
 
-  /** Jitter only ever adds, so that a stated wait is honoured. */
+  /** The random part only lengthens the wait, so that it is never shorter than the endpoint asked for. */
   #waitMs(tries: number, { retryAfterMs }: Refusal): number {
     return (
       Math.min(retryAfterMs ?? this.policy.firstWaitMs * 2 ** tries, this.policy.longestWaitMs) *
@@ -118,7 +118,7 @@ export class Endpoint implements Model {
   }
 }
 
-/** Saying nothing after its calls is how some models finish. Saying nothing to the user is a fault. */
+/** Some models finish with an empty reply to a tool's result. An empty reply to the user's prompt is a fault. */
 function isEmptyTurn({ message, finishReason }: ParsedTurn, lastRole: string | undefined): boolean {
   if (message.tool_calls) return false;
   return finishReason === "tool_calls" || (finishReason === "stop" && !message.content && lastRole === "user");

@@ -73,7 +73,7 @@ const REACTIONS: [status: (status: number) => boolean, text: RegExp, reaction: R
     /^/,
     { kind: "fatal", cause: "it redirects, and the key is not sent on. Give the final address as --api-base" },
   ],
-  // Asking again would roll away whatever the model tried.
+  // A retry would hide the call that the model attempted, which may have been a leak.
   [is(400), /tool_use_failed/i, { kind: "cut_off", cause: "the endpoint could not parse the model's tool call" }],
   [is(408, 409, 425), /^/, { kind: "retry" }],
   [isClientError, /^/, { kind: "adapt" }],
@@ -90,7 +90,7 @@ const STATUS_BY_WORDS: [RegExp, number][] = [
   [/invalid.request|invalid_argument|unsupported/i, 400],
 ];
 
-/** What a 200 with no turn in it amounts to. */
+/** Some endpoints report an error with status 200. This gives such a reply the status that it should have had. */
 export function refusalInside(reply: unknown): Refusal {
   const body: JsonObject = isObject(reply) ? reply : (objectsIn(reply)[0] ?? {});
   const own = isObject(body.base_resp) && body.base_resp.status_code ? body.base_resp : undefined;

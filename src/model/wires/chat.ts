@@ -1,11 +1,10 @@
-import type { ChatCompletionCreateParamsNonStreaming } from "openai/resources/chat/completions";
 import { isObject, type JsonObject } from "../../core/json.js";
 import { objectsIn, textIn, toolCall, usageOf, type Wire } from "./wire.js";
 
 const ORDINARY_ENDS = new Set(["stop", "end_turn", "eos", "eos_token", "stop_sequence", "complete", "completed", ""]);
 
-/** Fields of a reply that describe it, and are no state to send back. */
-const NOT_STATE = new Set([
+/** Any field of a reply besides these is the provider's own state, such as a thought signature, and is sent back. */
+const KNOWN_FIELDS = new Set([
   "role",
   "content",
   "tool_calls",
@@ -20,7 +19,10 @@ function opaqueFields(from: JsonObject, known: (key: string) => boolean): JsonOb
   return Object.fromEntries(Object.entries(from).filter(([key, value]) => !known(key) && value !== null));
 }
 
-export const chatWire: Wire = {
+/** The Chat Completions API, whose messages have the same shape as ours. */
+export const wire: Wire = {
+  path: "/chat/completions",
+
   body: (messages, tools, settings) => ({
     messages,
     ...(tools.length > 0 && {
@@ -32,14 +34,11 @@ export const chatWire: Wire = {
     ...settings,
   }),
 
-  send: (client, body, options) =>
-    client.chat.completions.create(body as unknown as ChatCompletionCreateParamsNonStreaming, options),
-
   parse({ choices, usage }) {
     const [choice] = objectsIn(choices);
     if (!choice || isObject(choice.error)) return undefined;
     const reason = textIn(choice.finish_reason).toLowerCase();
-    // A filter may leave no message at all.
+    // A missing message still counts as a turn if there is a reason for it, such as a content filter.
     if (!isObject(choice.message) && ORDINARY_ENDS.has(reason)) return undefined;
     const message = isObject(choice.message) ? choice.message : {};
     const proposed = [
@@ -57,7 +56,7 @@ export const chatWire: Wire = {
     const counts = isObject(usage) ? usage : {};
     return {
       message: {
-        ...opaqueFields(message, (key) => NOT_STATE.has(key)),
+        ...opaqueFields(message, (key) => KNOWN_FIELDS.has(key)),
         role: "assistant",
         content: textIn(message.content) || parts.join("") || textIn(message.refusal),
         ...(calls.length > 0 && { tool_calls: calls }),

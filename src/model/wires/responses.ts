@@ -14,7 +14,9 @@ function itemsOf(message: Message): JsonObject[] {
 }
 
 /** The Responses API, used statelessly: nothing is stored with the provider, so reasoning travels with each request. */
-export const responsesWire: Wire = {
+export const wire: Wire = {
+  path: "/responses",
+
   body: (messages, tools, { max_tokens, reasoning_effort, ...settings }) => ({
     input: messages.flatMap(itemsOf),
     tools: tools.map(({ inputSchema, ...tool }) => ({
@@ -29,9 +31,6 @@ export const responsesWire: Wire = {
     ...(reasoning_effort !== undefined && { reasoning: { effort: reasoning_effort } }),
     ...settings,
   }),
-
-  // `responses.create` throws on a reply of an unexpected shape, which `parse` must get to see.
-  send: (client, body, options) => client.post("/responses", { body, ...options }),
 
   parse({ output, status, incomplete_details, usage }) {
     if (!Array.isArray(output) || status === "failed") return undefined;

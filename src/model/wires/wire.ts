@@ -1,4 +1,3 @@
-import type OpenAI from "openai";
 import { isObject, type JsonObject } from "../../core/json.js";
 import type { ToolSpec } from "../../core/tool-spec.js";
 import type { AssistantMessage, Message, ToolCall } from "../../core/trace.js";
@@ -10,11 +9,13 @@ export interface ParsedTurn {
   usage?: { promptTokens: number; completionTokens: number };
 }
 
-/** One of the HTTP APIs that endpoints speak. */
+/** One HTTP protocol for asking a model, translated to and from our messages. A wire does no I/O. */
 export interface Wire {
+  /** Where requests are posted, below the endpoint's base URL. */
+  path: string;
+  /** A request's JSON body, except for `model`, which the endpoint adds. */
   body(messages: Message[], tools: ToolSpec[], settings: JsonObject): JsonObject;
-  send(client: OpenAI, body: JsonObject, options: { signal: AbortSignal }): Promise<unknown>;
-  /** Undefined where the reply holds no turn. It must not throw, whatever the reply. */
+  /** The model's turn in a reply, or undefined if it holds none. It must not throw, whatever the reply. */
   parse(reply: JsonObject): ParsedTurn | undefined;
 }
 
