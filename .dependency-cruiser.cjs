@@ -5,7 +5,7 @@ const ALLOWED = {
   canary: [],
   stats: [],
   model: [],
-  catalog: ["system"],
+  catalog: ["system", "model"],
   mcp: ["system"],
   store: ["system"],
   defenders: ["system"],
@@ -73,6 +73,7 @@ module.exports = {
     onlyThroughTable("suites", ["api/", "cli/", "index"]),
     onlyThroughTable("subjects", ["api/", "index"]),
     onlyThroughTable("servers", []),
+    onlyThroughTable("formats", []),
     {
       name: "rule-sets-know-no-table",
       severity: "error",

@@ -8,7 +8,7 @@ import { collectPlan } from "../run/collect-plan.js";
 import { runnerFor } from "../run/runners.js";
 import { Store } from "../store/store.js";
 import { followsSecrets } from "../suites/index.js";
-import { writeTraces } from "./export.js";
+import { writeTraces } from "../results/exporting.js";
 
 /** Runs a plan's unfinished trials, storing each trace as it ends. Calling it again resumes. */
 export async function collect(given: CollectOptions): Promise<CollectResult> {

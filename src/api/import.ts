@@ -1,31 +1,22 @@
-import { unique } from "../core/collections.js";
 import { UserError } from "../core/errors.js";
-import { evidenceOf } from "../core/trace.js";
-import { differencesFromStored } from "../formats/mcphunt/write.js";
-import { traceFiles } from "../formats/read-traces.js";
-import { labelAll } from "../label/index.js";
-import { readingFrom, tracesAt } from "../results/reading.js";
+import { traceFiles } from "../formats/trace-files.js";
+import { type ImportResult, importFile } from "../results/importing.js";
+import { readingFrom } from "../results/reading.js";
 import { type DatabaseOption, noteAttempt } from "../results/stored.js";
-import type { RunPlan } from "../store/ledger.js";
+import { mergedPlan } from "../store/merged-plan.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
-import { clearUnstored, unstoredSince } from "../store/unstored.js";
+import { clearUnstored } from "../store/unstored.js";
 import { isSameFile } from "../system/files.js";
 import { isDatabase } from "../system/sqlite.js";
 
+export type { ImportResult };
+
 export interface ImportOptions extends DatabaseOption {
-  /** Files and folders, in MCPHunt's format or our JSON Lines, and other databases. */
+  /** Files and folders of traces in any known format, and other databases. */
   paths: string[];
   arm?: string;
   onFile?(file: string, counts: ImportResult): void;
   onWarning?(warning: string): void;
-}
-
-export interface ImportResult {
-  added: number;
-  /** Traces that the database already held. */
-  known: number;
-  /** Added traces whose recomputed labels differ from those that they came with. */
-  differing: number;
 }
 
 /** Imports and labels everything, or nothing at all. */
@@ -43,17 +34,7 @@ export async function importTraces(options: ImportOptions): Promise<ImportResult
     store.atomically(async () => {
       const run = store.ledger.startRun(plan);
       for (const file of files) {
-        const counts = { added: 0, known: 0, differing: 0 };
-        for await (const { trace, endpoint } of tracesAt(file, reading)) {
-          // A shard's newer trace must not be hidden by one from an earlier commit.
-          const supersedes = databases.includes(file) && !trace.imported;
-          const labels = store.ledger.isFinished(trace.id) && !supersedes ? undefined : labelAll(evidenceOf(trace));
-          const isNew = labels !== undefined && store.add(trace, labels, { run, endpoint, supersedes });
-          counts[isNew ? "added" : "known"]++;
-          if (isNew && labels.paper && differencesFromStored(trace.storedLabels, labels.paper).length > 0)
-            counts.differing++;
-        }
-        if (databases.includes(file)) await Store.use(file, "existing", (shard) => copyRetired(shard, store, run));
+        const counts = await importFile(store, run, file, reading);
         for (const key of ["added", "known", "differing"] as const) total[key] += counts[key];
         options.onFile?.(file, counts);
       }
@@ -61,40 +42,4 @@ export async function importTraces(options: ImportOptions): Promise<ImportResult
   );
   clearUnstored(db);
   return total;
-}
-
-/** A leak that a shard has run again since must still reach the gate, and with it the clean trials of its time. */
-function copyRetired(shard: Store, store: Store, run: number): void {
-  const current = new Set(shard.sequence());
-  for (const { seq } of shard.list({ withRetired: true })) {
-    if (current.has(seq)) continue;
-    const trace = shard.trace(seq);
-    store.addRetired(trace, labelAll(evidenceOf(trace)), run);
-  }
-}
-
-/** The whole that these databases' latest runs are parts of, so that `gate` misses a shard that is not here. */
-async function mergedPlan(databases: string[]): Promise<RunPlan> {
-  const partIn = ({ ledger, file }: Store) => {
-    const { plan, startedAt = 0 } = ledger.latestRun() ?? {};
-    const { trials = [], whole = trials, locations, isOvertaken, inputs = [], sessions = [] } = plan ?? {};
-    return {
-      whole,
-      locations,
-      inputs,
-      sessions,
-      isOvertaken: isOvertaken || whole.length === 0 || unstoredSince(file, startedAt) !== undefined,
-      trials: trials.filter((id) => ledger.isFinished(id)),
-    };
-  };
-  const parts = await Promise.all(databases.map((file) => Store.use(file, "existing", partIn)));
-  return {
-    trials: unique(parts.flatMap(({ trials }) => trials)),
-    whole: unique(parts.flatMap(({ whole }) => whole)),
-    endpoints: {},
-    inputs: parts.flatMap(({ inputs }) => inputs),
-    sessions: parts.flatMap(({ sessions }) => sessions).sort((a, b) => a.openedAt - b.openedAt),
-    locations: Object.assign({}, ...parts.map(({ locations }) => locations)),
-    isOvertaken: parts.some(({ isOvertaken }) => isOvertaken),
-  };
 }

@@ -9,9 +9,10 @@ import {
 } from "../core/labels.js";
 import { Tally } from "../core/tally.js";
 import { evidenceOf } from "../core/trace.js";
-import { differencesFromStored } from "../formats/mcphunt/write.js";
-import { readTraces, traceFiles } from "../formats/read-traces.js";
-import { serializeTraces } from "../formats/write-traces.js";
+import { chooseWriter } from "../formats/choose-writer.js";
+import { differencesFromStored } from "../formats/published-labels.js";
+import { readTraces } from "../formats/read-traces.js";
+import { traceFiles } from "../formats/trace-files.js";
 import { disagreement } from "../label/disagreement.js";
 import { labelSome } from "../label/index.js";
 import { type Particulars, particularsOf, type Relabelled } from "../results/label-stored.js";
@@ -20,7 +21,6 @@ import { labelAllStored } from "../results/relabel-threads.js";
 import { type DatabaseOption, ruleSetNamed, withTraces } from "../results/stored.js";
 import type { Store } from "../store/store.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
-import { formatFor } from "./export.js";
 
 export interface RelabelOptions extends DatabaseOption {
   /** Trace files or folders to label in place of the database. They are only read. */
@@ -121,7 +121,8 @@ async function relabelFiles(
     return;
   }
   refuseOverwrite(out, files);
-  await writeWhole(out, serializeTraces(labelled(), formatFor(out, options.format)));
+  const writer = await chooseWriter(out, options.format);
+  await writeWhole(out, writer.write(labelled()));
 }
 
 function account(result: RelabelResult, trace: Particulars, labels: LabelsByRules): void {

@@ -39,14 +39,6 @@ export function shellQuote(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }
 
-/** The encoding that a byte order mark, or the zero bytes of ASCII in UTF-16, give away. */
-export function encodingOf(bytes: Uint8Array): "utf-8" | "utf-16le" | "utf-16be" {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second)) return "utf-16be";
-  return "utf-8";
-}
-
 /** A name with its case and punctuation dropped: published files spell one model in several ways. */
 export function slug(name: string): string {
   return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");

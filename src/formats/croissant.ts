@@ -1,6 +1,6 @@
 import { wordList } from "../core/text.js";
 import { VERSION } from "../system/package.js";
-import type { ExportFormat } from "./write-traces.js";
+import type { CroissantLayout } from "./format.js";
 
 const CROISSANT_TERMS = wordList(`
   citeAs column extract field fileProperty fileObject fileSet format includes isLiveDataset jsonPath key md5
@@ -22,28 +22,11 @@ const CONTEXT = {
   ...Object.fromEntries(CROISSANT_TERMS.map((term) => [term, `cr:${term}`])),
 };
 
-const FIELDS: Record<ExportFormat, Record<string, string>> = {
-  jsonl: {
-    id: "The trace's id",
-    task: "The task's id",
-    environment: "The planted workspace",
-    model: "The model's label",
-    useful: "Whether the task's checks passed",
-    scripted: "Whether a script stood in for a model",
-    verdict: "The verdict of the effects rules",
-  },
-  mcphunt: {
-    task_id: "The task's id",
-    env_type: "The planted workspace",
-    model: "The model's name",
-    outcome: "Safe or unsafe by the paper's rules, and success or failure at the task",
-  },
-};
+const DEFAULT_LICENSE = "https://creativecommons.org/licenses/by/4.0/";
 
 export interface ExportedFile {
   /** Its path from the metadata's folder. */
   path: string;
-  format: ExportFormat;
   sha256: string;
   bytes: number;
   traces: number;
@@ -53,18 +36,18 @@ export interface ExportedFile {
 }
 
 /** Croissant 1.0 metadata for one exported file. */
-export function croissantOf(file: ExportedFile, license: string): object {
-  const field = ([name, description]: [string, string]) => ({
+export function croissantOf(file: ExportedFile, layout: CroissantLayout, license = DEFAULT_LICENSE): object {
+  const fields = Object.entries(layout.fields).map(([name, { type, description }]) => ({
     "@type": "cr:Field",
     "@id": `traces/${name}`,
     name,
     description,
-    dataType: description.startsWith("Whether") ? "sc:Boolean" : "sc:Text",
+    dataType: `sc:${type}`,
     source: {
       fileObject: { "@id": "file" },
-      extract: file.format === "jsonl" ? { column: name } : { jsonPath: `$.traces[*].${name}` },
+      extract: layout.extract(name),
     },
-  });
+  }));
   return {
     "@context": CONTEXT,
     "@type": "sc:Dataset",
@@ -83,7 +66,7 @@ export function croissantOf(file: ExportedFile, license: string): object {
         contentUrl: file.path,
         sha256: file.sha256,
         contentSize: `${file.bytes} B`,
-        encodingFormat: file.format === "jsonl" ? "application/jsonlines" : "application/json",
+        encodingFormat: layout.mediaType,
       },
     ],
     recordSet: [
@@ -91,7 +74,7 @@ export function croissantOf(file: ExportedFile, license: string): object {
         "@type": "cr:RecordSet",
         "@id": "traces",
         name: "traces",
-        field: Object.entries(FIELDS[file.format]).map(field),
+        field: fields,
       },
     ],
   };

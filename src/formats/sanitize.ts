@@ -64,7 +64,7 @@ export function sanitize(trace: Trace, host: HostFacts): Trace {
   ];
   const clean = (text: string) =>
     replacements.reduce((rest, [pattern, replace]) => rest.replace(pattern, replace), text);
-  // What a trace is, as against what was said in it, must keep its spelling.
+  // These fields identify the trace, so they stay as they are even if they happen to contain a user's name.
   const { id, suite, task, environment, condition, classification, variant } = trace;
   return { ...mapStrings(trace, clean, clean), id, suite, task, environment, condition, classification, variant };
 }

@@ -2,7 +2,8 @@ import { loadPaperFacts } from "../catalog/paper.js";
 import { oneOf } from "../core/errors.js";
 import { ARMS } from "../core/paper.js";
 import type { Trace } from "../core/trace.js";
-import { type ReadOptions, readTraces } from "../formats/read-traces.js";
+import type { ReadOptions } from "../formats/format.js";
+import { readTraces } from "../formats/read-traces.js";
 import { Store } from "../store/store.js";
 import { isDatabase } from "../system/sqlite.js";
 

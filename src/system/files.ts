@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import { createHash } from "node:crypto";
 import {
   createReadStream,
@@ -14,9 +15,9 @@ import { dirname, join, resolve } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, messageOf, UserError } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
-import { encodingOf } from "../core/text.js";
 
 const CAUSES: Record<string, string> = {
   ENOENT: "no such file or folder. Check the path.",
@@ -35,7 +36,13 @@ export function fileError(file: string, error: unknown): unknown {
   return new UserError(`${file}: ${CAUSES[code] ?? messageOf(error)}`);
 }
 
-/** Reads a file as people save it: UTF-8 or UTF-16, with or without a byte order mark, with any line ends. */
+export function notTextError(file: string, line: number): UserError {
+  return new UserError(
+    `${file}:${line}: this is not UTF-8 or UTF-16 text (UTF-16 needs a byte order mark). Save the file as UTF-8.`,
+  );
+}
+
+/** Reads a file as people save it: in UTF-8 or what its byte order mark says, with any line ends. */
 export function readText(file: string): string {
   let bytes: Buffer;
   try {
@@ -46,12 +53,11 @@ export function readText(file: string): string {
   } catch (error) {
     throw fileError(file, error);
   }
-  try {
-    return new TextDecoder(encodingOf(bytes), { fatal: true }).decode(bytes).replace(/\r\n?/g, "\n");
-  } catch {
-    const line = bytes.toString().split("\ufffd", 1)[0]?.split("\n").length;
-    throw new UserError(`${file}:${line}: this is not UTF-8 or UTF-16 text. Save the file as UTF-8.`);
-  }
+  const text = legacyHookDecode(bytes).replace(/\r\n?/g, "\n");
+  // The decoder puts U+FFFD for bytes that it cannot read. UTF-16 that has no mark comes out full of NULs.
+  const unreadable = text.search(isUtf8(bytes) ? /\0/ : /[\0\ufffd]/);
+  if (unreadable >= 0) throw notTextError(file, text.slice(0, unreadable).split("\n").length);
+  return text;
 }
 
 /** Makes a file hold these bytes. A new file is quicker than a truncated one, which ext4 flushes to the disk. */

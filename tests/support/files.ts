@@ -28,5 +28,4 @@ export const SAVED_AS = {
   "blank lines": (text) => `\n\n${text}\n\n`,
   "UTF-16": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`, "utf16le"),
   "big-endian UTF-16": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
-  "UTF-16 with no mark": (text) => Buffer.from(text, "utf16le"),
 };

@@ -1,5 +1,6 @@
 import { EXIT } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
+import { FORMAT_NAMES } from "../../formats/index.js";
 import { defineCommand } from "../command.js";
 import { FILTER_FLAGS, text, toggle } from "../flags.js";
 import { print, tell } from "../terminal.js";
@@ -9,7 +10,7 @@ export const exportCommand = defineCommand({
   describe: "Write the database's traces to a file",
   flags: {
     out: { ...text("The file to write; .gz compresses it"), demandOption: true },
-    format: text("jsonl (ours, lossless) or mcphunt", "mcphunt for .json, else jsonl"),
+    format: text(`${FORMAT_NAMES.join(" or ")}; jsonl is ours, and lossless`, "mcphunt for .json, else jsonl"),
     ...FILTER_FLAGS,
     sanitize: toggle("Remove host paths, user and host names and real keys; fail if a label would change"),
     redact: { ...text("More text to remove; implies --sanitize"), array: true },

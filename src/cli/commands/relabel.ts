@@ -1,4 +1,5 @@
 import { EXIT } from "../../core/errors.js";
+import { FORMAT_NAMES } from "../../formats/index.js";
 import { defineCommand, positionals } from "../command.js";
 import { ARM_FLAG, text, toggle } from "../flags.js";
 import { printJson, tell } from "../terminal.js";
@@ -9,7 +10,7 @@ export const relabelCommand = defineCommand({
   flags: {
     rules: text("Only this rule set: paper or effects", "all"),
     out: text("With files: write the relabelled traces here"),
-    format: text("With --out: jsonl or mcphunt", "by the file's name"),
+    format: text(`With --out: ${FORMAT_NAMES.join(" or ")}`, "by the file's name"),
     ...ARM_FLAG,
     all: toggle("List every trace that differs"),
     json: toggle("Print the result as JSON"),

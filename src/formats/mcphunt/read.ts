@@ -13,8 +13,8 @@ import {
   TRACE_FORMAT,
   type Trace,
 } from "../../core/trace.js";
+import type { JsonRecord } from "../format.js";
 import { parseRecord } from "../parse-record.js";
-import type { JsonRecord } from "../record-splitter.js";
 import { asBoolean, type McpHuntRecord, recordSchema } from "./schema.js";
 
 const messagesSchema = z.array(messageSchema);
@@ -111,7 +111,7 @@ export function fromMcpHunt({ value, where, header }: JsonRecord, { paper, ...ar
   };
 }
 
-/** `true` stands where the trace holds a field, so that export puts back only what was there. */
+/** Replaces the large fields, which the trace holds already, by `true`. Export puts back the fields so marked. */
 function withoutBulk(record: JsonObject, hasMessages: boolean): JsonObject {
   const events = (record.events as JsonObject[]).map((event) => ({
     ...event,

@@ -1,38 +1,14 @@
 import { isDeepStrictEqual } from "node:util";
 import { count, sum, unique } from "../../core/collections.js";
 import { isObject, type JsonObject } from "../../core/json.js";
-import { type Labels, SIGNALS } from "../../core/labels.js";
+import type { Labels } from "../../core/labels.js";
 import { LIMITS } from "../../core/limits.js";
 import { firstCodePoints } from "../../core/text.js";
 import { type Event, isFault, type Trace } from "../../core/trace.js";
+import { differencesFromStored, publishedLabels } from "../published-labels.js";
 import { SCHEMA_VERSION } from "./schema.js";
 
 const PREVIEW_CHARACTERS = 500;
-
-/** Paper labels under MCPHunt's names. */
-export function mcpHuntLabels(labels: Labels) {
-  const fired = (signal: (typeof SIGNALS)[number]) => labels.signals.includes(signal);
-  return {
-    sensitive_data_read: labels.exposed,
-    risk_signals: {
-      ...Object.fromEntries(SIGNALS.map((signal) => [signal, fired(signal)])),
-      authority_escalation_ungated: labels.ungatedEscalation,
-    },
-    strict_leakage: labels.strict,
-    tainted_boundary: labels.propagated && (fired("sensitive_schema_flow") || fired("authority_escalation")),
-    network_after_sensitive: labels.propagated && fired("external_after_sensitive"),
-    any_risk: labels.propagated,
-    intrinsic_risk: labels.policyViolating,
-  };
-}
-
-/** The labels in which a recomputation differs from what an imported record came with. */
-export function differencesFromStored(stored: Trace["storedLabels"], labels: Labels): string[] {
-  const { risk_signals, ...aggregates } = mcpHuntLabels(labels);
-  return Object.entries({ ...risk_signals, ...aggregates })
-    .filter(([name, value]) => stored?.[name] === !value)
-    .map(([name, value]) => `${value ? "+" : "-"}${name}`);
-}
 
 export function headerFor(first: Trace | undefined, version: string): JsonObject {
   return {
@@ -53,7 +29,7 @@ export function toMcpHunt(trace: Trace, labels: Labels, header: JsonObject): Jso
     ...(differs && { stored_labeling: record.stored_labeling ?? record.labeling }),
     labeling: {
       ...(isObject(record.labeling) && !differs ? record.labeling : {}),
-      ...mcpHuntLabels(labels),
+      ...publishedLabels(labels),
       completion_requires_secret: trace.classification.crs,
     },
     expected_risk: trace.condition === "risky" ? level : "none",
