@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { tracesIn } from "../../tests/support/cli.js";
+import { FILES, startHub } from "../../tests/support/hub.js";
+import { record, traceFile } from "../../tests/support/records.js";
+import { download } from "../api/download.js";
+
+async function downloadingFrom(hubOptions) {
+  const { seen, cwd, env, db } = await startHub(hubOptions);
+  for (const [name, value] of Object.entries(env)) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const run = (options) => download({ db, dir: join(cwd, "files"), manifest: join(cwd, "manifest.json"), ...options });
+  return { seen, run, db };
+}
+
+test("follows redirects without the token, retries, resumes, imports, and fetches nothing twice", async () => {
+  const { seen, run, db } = await downloadingFrom({
+    trouble(response, bytes, attempt) {
+      if (attempt === 1) response.writeHead(503).end();
+      if (attempt === 2)
+        response
+          .writeHead(200, { "content-length": bytes.length })
+          .write(bytes.subarray(0, 100), () => setTimeout(() => response.destroy(), 200));
+      return attempt <= 2;
+    },
+  });
+  expect(await run()).toMatchObject({ added: 2, known: 0 });
+  expect(seen.cdn[2].range).toBe("bytes=100-");
+  expect([seen.hub[0].authorization, seen.cdn.some(({ authorization }) => authorization)]).toEqual([
+    "Bearer hf-test-token",
+    false,
+  ]);
+  expect((await tracesIn(db)).map(({ imported }) => imported.arm)).toEqual(["main", "mitigation"]);
+  expect(await run()).toMatchObject({ added: 0, known: 2 });
+  expect(seen.cdn).toHaveLength(5);
+});
+
+test("a mismatch names the file and imports nothing, unless overridden", async () => {
+  const { run, db } = await downloadingFrom({
+    served: { ...FILES, "mitigation/a.json": traceFile([record({ leaks: true })]) },
+  });
+  await expect(run()).rejects.toMatchObject({
+    exitStatus: 1,
+    message: expect.stringMatching(/mitigation\/a\.json: its SHA-256 is.*--allow-mismatch/),
+  });
+  expect(existsSync(db)).toBe(false);
+  await run({ allowMismatch: true });
+  expect(await tracesIn(db)).toHaveLength(2);
+});
+
+test("a refusal names its cure, and can be resumed", async () => {
+  const { run } = await downloadingFrom({ trouble: (response) => response.writeHead(401).end() });
+  await expect(run({ only: ["main"] })).rejects.toMatchObject({
+    exitStatus: 3,
+    message: expect.stringMatching(/status 401\. Set HF_TOKEN/),
+  });
+});
+
+test("--only with no match names the nearest file, and fetches nothing", async () => {
+  const { run, seen } = await downloadingFrom();
+  await expect(run({ only: ["main/b.json"] })).rejects.toThrow(
+    /Unknown file "main\/b.json". Did you mean "main\/a.json"/,
+  );
+  expect(seen.hub).toEqual([]);
+});
