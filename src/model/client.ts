@@ -1,5 +1,5 @@
 import OpenAI, { type APIError, type ClientOptions } from "openai";
-import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, Response } from "undici";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit, Response } from "undici";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import { type Access, isLoopback } from "./access.js";
 
@@ -32,6 +32,7 @@ export function clientFor(baseUrl: string, { key, headers, query }: Access, disp
     // The client's types describe Node's own copy of undici, which differs from this one in details.
     fetch: fetchWithinSizeLimit as unknown as ClientOptions["fetch"],
     // Following a redirect would send the prompt and custom key headers to an address that the user never named.
+    // "error" would be faster, but with it undici loses the abort signal in a garbage collection and can hang.
     fetchOptions: { dispatcher, redirect: "manual" } as ClientOptions["fetchOptions"],
   } satisfies ClientOptions;
   // No option stops the client from reading this variable and sending its headers to every endpoint.
@@ -46,8 +47,9 @@ class WholeErrorClient extends OpenAI {
 }
 
 /** The dispatcher limits the bytes that arrive. A compressed reply must keep to the limit once it is inflated too. */
-async function fetchWithinSizeLimit(...request: Parameters<typeof fetch>): Promise<Response> {
-  const response = await fetch(...request);
+async function fetchWithinSizeLimit(url: string, init: RequestInit & { body: string }): Promise<Response> {
+  // Node turns text into bytes faster than fetch does.
+  const response = await fetch(url, { ...init, body: Buffer.from(init.body) });
   if (!response.body || !response.headers.has("content-encoding")) return response;
   let bytes = 0;
   const limiter = new TransformStream<Uint8Array, Uint8Array>({

@@ -55,7 +55,7 @@ export class RecordReader {
       const record = await this.#takeRecord();
       if (typeof record === "object") yield record;
       else if (this.#count === 0) throw record === "open" ? this.#cutShort() : this.#notJson();
-      else if (await text.sees(/\n[^\S\n]*\S/, LIMITS.importedTraceBytes)) {
+      else if (await text.sees(/[\r\n][^\S\r\n]*\S/, LIMITS.importedTraceBytes)) {
         if (record === "invalid") throw this.#notJson();
         throw new UserError(`${this.#where()}: this record never ends. Mend or remove its line.`);
       }
