@@ -183,7 +183,7 @@ test("our time limit applies to headers and bodies, and Node's does not", async 
 
 test.each([
   ["as it is", (bytes) => [bytes, {}], /exceeded max size/i],
-  ["gzipped", (bytes) => [gzipSync(bytes, { level: 1 }), { "content-encoding": "gzip" }], /over the limit of 64 MiB/],
+  ["gzipped", (bytes) => [gzipSync(bytes, { level: 1 }), { "content-encoding": "gzip" }], /larger than 67108864 bytes/],
 ])("a reply over the size limit, sent %s, is a fault", async (_how, encode, detail) => {
   const [bytes, headers] = encode(Buffer.alloc(LIMITS.fileBytes + 1, " "));
   const send = (_body, _index, response) => void response.writeHead(200, headers).end(bytes);

@@ -1,6 +1,7 @@
+import { brotliDecompressSync, unzipSync } from "node:zlib";
 import OpenAI, { type APIError, type ClientOptions } from "openai";
-import { Agent, type Dispatcher, EnvHttpProxyAgent, fetch, type RequestInit, Response } from "undici";
-import { LIMITS, mebibytes } from "../core/limits.js";
+import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { LIMITS } from "../core/limits.js";
 import { type Access, isLoopback } from "./access.js";
 
 const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
@@ -29,11 +30,7 @@ export function clientFor(baseUrl: string, { key, headers, query }: Access, disp
     maxRetries: 0,
     timeout: LONGEST_TIMER_MS,
     logLevel: "off",
-    // The client's types describe Node's own copy of undici, which differs from this one in details.
-    fetch: fetchWithinSizeLimit as unknown as ClientOptions["fetch"],
-    // Following a redirect would send the prompt and custom key headers to an address that the user never named.
-    // "error" would be faster, but with it undici loses the abort signal in a garbage collection and can hang.
-    fetchOptions: { dispatcher, redirect: "manual" } as ClientOptions["fetchOptions"],
+    fetch: fetchThrough(dispatcher),
   } satisfies ClientOptions;
   // No option stops the client from reading this variable and sending its headers to every endpoint.
   return withoutVariable("OPENAI_CUSTOM_HEADERS", () => new WholeErrorClient(options));
@@ -41,25 +38,36 @@ export function clientFor(baseUrl: string, { key, headers, query }: Access, disp
 
 /** Its errors hold the whole body as text. The plain client keeps only `error`, but many servers explain elsewhere. */
 class WholeErrorClient extends OpenAI {
-  protected override makeStatusError(status: number, json: object, text: string | undefined, headers: Headers): APIError {
+  protected override makeStatusError(
+    status: number,
+    json: object,
+    text: string | undefined,
+    headers: Headers,
+  ): APIError {
     return new OpenAI.APIError(status, { body: text ?? JSON.stringify(json) }, undefined, headers);
   }
 }
 
-/** The dispatcher limits the bytes that arrive. A compressed reply must keep to the limit once it is inflated too. */
-async function fetchWithinSizeLimit(url: string, init: RequestInit & { body: string }): Promise<Response> {
-  // Node turns text into bytes faster than fetch does.
-  const response = await fetch(url, { ...init, body: Buffer.from(init.body) });
-  if (!response.body || !response.headers.has("content-encoding")) return response;
-  let bytes = 0;
-  const limiter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, output) {
-      bytes += chunk.length;
-      if (bytes > LIMITS.fileBytes) throw new Error(`a reply over the limit of ${mebibytes(LIMITS.fileBytes)}`);
-      output.enqueue(chunk);
-    },
-  });
-  return new Response(response.body.pipeThrough(limiter), response);
+/**
+ * Carries the client's request as it is, and follows no redirect. The standard fetch is not used because its streams
+ * add a tenth to a trial's processor time, and because it refuses some ports, such as 6000 and 10080.
+ */
+function fetchThrough(dispatcher: Dispatcher): ClientOptions["fetch"] {
+  return async (url, { method, headers, body, signal } = {}) => {
+    const reply = await request(String(url), { method, headers, body, signal, dispatcher } as Parameters<
+      typeof request
+    >[1]);
+    const bytes = inflate(Buffer.from(await reply.body.arrayBuffer()), String(reply.headers["content-encoding"]));
+    const init = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
+    return new Response(bytes.length > 0 ? bytes : null, init);
+  };
+}
+
+/** Some gateways compress though they were not asked to. */
+function inflate(bytes: Buffer, encoding: string): Buffer {
+  const limit = { maxOutputLength: LIMITS.fileBytes };
+  if (encoding === "br") return brotliDecompressSync(bytes, limit);
+  return /gzip|deflate/.test(encoding) ? unzipSync(bytes, limit) : bytes;
 }
 
 function withoutVariable<Result>(name: string, work: () => Result): Result {

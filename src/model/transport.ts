@@ -70,7 +70,5 @@ function refusalOf(error: unknown): Refusal {
   if (error instanceof OpenAI.APIConnectionTimeoutError) return { status: 0, text: "connect timeout" };
   let cause = error;
   while (cause instanceof Error && cause.cause) cause = cause.cause;
-  // Like a browser, fetch refuses the ports of some other protocols, such as 6000 and 10080.
-  if (messageOf(cause) === "bad port") return { status: 0, text: "bad port: HTTP clients block it, so use another" };
   return { status: 0, text: messageOf(cause) || (codeOf(cause) ?? "the connection failed") };
 }
