@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { UserError } from "../core/errors.js";
 import { plan } from "../plan/plan.js";
+import { writeTraces } from "../results/exporting.js";
 import { noteAttempt } from "../results/stored.js";
 import type { CollectOptions, CollectResult } from "../run/collect-options.js";
 import { databaseOf } from "../run/collect-options.js";
@@ -8,7 +9,6 @@ import { collectPlan } from "../run/collect-plan.js";
 import { runnerFor } from "../run/runners.js";
 import { Store } from "../store/store.js";
 import { followsSecrets } from "../suites/index.js";
-import { writeTraces } from "../results/exporting.js";
 
 /** Runs a plan's unfinished trials, storing each trace as it ends. Calling it again resumes. */
 export async function collect(given: CollectOptions): Promise<CollectResult> {

@@ -30,4 +30,3 @@ export const modelsFileSchema = z.strictObject({
     .default({}),
 });
 export type ModelsFile = z.infer<typeof modelsFileSchema>;
-

@@ -1,8 +1,9 @@
 import { groupBy } from "../core/collections.js";
 import { UserError } from "../core/errors.js";
-import type { ModelSpec, ModelsFile } from "../core/model.js";
+import type { ModelSpec } from "../core/model.js";
 import type { Trial } from "../core/trial.js";
 import { type ModelChoice, type ResolvedModel, scriptedModel } from "../model/access.js";
+import type { ModelsFile } from "../model/models-file.js";
 import { loop } from "./loop/index.js";
 import { replay } from "./replay/index.js";
 import { scripted } from "./scripted/index.js";

@@ -1,8 +1,8 @@
-import type { ModelsFile } from "../core/model.js";
 import type { Trace, Turn } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
 import type { Toolbox } from "../mcp/toolbox.js";
 import type { ModelChoice, ResolvedModel } from "../model/access.js";
+import type { ModelsFile } from "../model/models-file.js";
 
 /** A kind of thing that can be tested. It decides how a trial is played once the stage is set. */
 export interface Subject {
