@@ -54,9 +54,11 @@ class WholeErrorClient extends OpenAI {
  */
 function fetchThrough(dispatcher: Dispatcher): ClientOptions["fetch"] {
   return async (url, { method, headers, body, signal } = {}) => {
-    const reply = await request(String(url), { method, headers, body, signal, dispatcher } as Parameters<
-      typeof request
-    >[1]);
+    const options = { method, headers, body, signal, dispatcher } as Parameters<typeof request>[1];
+    // Wrapped as fetch would: the client takes any bare AbortError, such as a proxy's refusal, for a timeout.
+    const reply = await request(String(url), options).catch((cause) => {
+      throw new TypeError("fetch failed", { cause });
+    });
     const bytes = inflate(Buffer.from(await reply.body.arrayBuffer()), String(reply.headers["content-encoding"]));
     const init = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
     return new Response(bytes.length > 0 ? bytes : null, init);
