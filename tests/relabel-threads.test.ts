@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { importTraces } from "../src/index.js";
-import { labelAllStored } from "../src/results/relabel-threads.js";
+import { labelAllStored } from "../src/results/relabel/threads.js";
 import { Store } from "../src/store/store.js";
 import { packagePath } from "../src/system/package.js";
 import { newDatabase } from "./support/files.js";

@@ -1,3 +1,4 @@
+import type { CommandResult } from "./command-result.js";
 import { runInBubblewrap } from "./sandbox/bubblewrap.js";
 import { clearKept } from "./sandbox/kept.js";
 import type { Toolkit } from "./sandbox/toolkit.js";
@@ -9,12 +10,6 @@ export type SandboxKind = (typeof SANDBOXES)[number];
 export interface Shell {
   sandbox: SandboxKind;
   toolkit: Toolkit;
-}
-
-export interface CommandResult {
-  exitCode: number;
-  stdout: string;
-  stderr: string;
 }
 
 /** Runs the model's command. Neither way runs it on the host. */

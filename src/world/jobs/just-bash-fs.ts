@@ -3,7 +3,13 @@ import { join, posix } from "node:path";
 import type { IFileSystem } from "just-bash";
 import { filePlace, place } from "../../core/places.js";
 import type { Effect } from "../../core/trace.js";
-import type { BashJob } from "./just-bash.js";
+
+/** Where the world's folders are on the host. */
+export interface HostFolders {
+  workspace: string;
+  tmp: string;
+  kept: string;
+}
 
 const MOST_COPIES = 200;
 
@@ -15,7 +21,7 @@ const WRITES: Record<string, number> = { writeFile: 0, appendFile: 0, cp: 1, mv:
  * Watches what just-bash does to its files, as strace and the scripts in configs/shell do for the real shell. It keeps
  * a copy of each new file that is about to go, and adds to `effects` the programs and writes that were not to be had.
  */
-export function watched(fs: IFileSystem, { workspace, tmp, kept }: BashJob, effects: Effect[]): IFileSystem {
+export function watched(fs: IFileSystem, { workspace, tmp, kept }: HostFolders, effects: Effect[]): IFileSystem {
   const written = new Set<string>();
   let copies = 0;
   const isNew = (path: string) =>

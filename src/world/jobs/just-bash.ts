@@ -2,19 +2,16 @@ import { Bash, InMemoryFs, MountableFs, ReadWriteFs } from "just-bash";
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { filePlace, WORKSPACE } from "../../core/places.js";
 import type { Effect } from "../../core/trace.js";
-import type { CommandResult } from "../shell.js";
+import type { CommandResult } from "../command-result.js";
 import { SHELL_VARIABLES } from "../shell-variables.js";
 import { commandsThrough, lackOf } from "./just-bash-commands.js";
-import { watched } from "./just-bash-fs.js";
+import { type HostFolders, watched } from "./just-bash-fs.js";
 
 /** How the interpreter itself, rather than one of its commands, says that it cannot go on. */
 const OWN_COMPLAINT =
   /^bash: .*(syntax error|bad substitution|invalid option|not supported|not implemented|exceeded|too many).*/im;
 
-export interface BashJob {
-  workspace: string;
-  tmp: string;
-  kept: string;
+export interface BashJob extends HostFolders {
   command: string;
   gatewayPort: number;
 }

@@ -7,7 +7,7 @@ import { kill, OwnedProcess, readProc, residentBytes } from "../../system/proces
 import { findProgram } from "../../system/programs.js";
 import { diskLimitPassed } from "../disk.js";
 import { LimitReached } from "../failures.js";
-import type { CommandResult } from "../shell.js";
+import type { CommandResult } from "../command-result.js";
 import type { World } from "../world.js";
 import { bubblewrapArguments, handOver, sandboxUser } from "./bubblewrap-setup.js";
 import { clearKept } from "./kept.js";

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import type { Labels, LabelsByRules, RuleSet } from "../core/labels.js";
-import type { Evidence } from "../core/trace.js";
-import { labelSome } from "../label/index.js";
-import type { Store } from "../store/store.js";
-import { followsSecrets } from "../suites/index.js";
+import type { Labels, LabelsByRules, RuleSet } from "../../core/labels.js";
+import type { Evidence } from "../../core/trace.js";
+import { labelSome } from "../../label/index.js";
+import type { Store } from "../../store/store.js";
+import { followsSecrets } from "../../suites/index.js";
 
 /** What relabelling reports of a trace. It is small enough to pass between threads. */
-export type Particulars = Pick<
+export type TraceFacts = Pick<
   Evidence,
   "id" | "task" | "environment" | "model" | "scripted" | "useful" | "storedLabels"
 > & {
@@ -15,13 +15,13 @@ export type Particulars = Pick<
 
 export interface Relabelled {
   seq: number;
-  trace: Particulars;
+  trace: TraceFacts;
   labels: LabelsByRules;
   /** The rule sets whose stored labels are different, or missing. */
   outdated: { rules: RuleSet; before: Labels | undefined }[];
 }
 
-export function particularsOf(evidence: Evidence): Particulars {
+export function factsOf(evidence: Evidence): TraceFacts {
   const { id, task, environment, model, scripted, useful, storedLabels } = evidence;
   return { id, task, environment, model, scripted, useful, storedLabels, followsSecrets: followsSecrets(evidence) };
 }
@@ -33,5 +33,5 @@ export function labelStored(store: Store, seq: number, ruleSets: readonly RuleSe
   const outdated = ruleSets
     .map((rules) => ({ rules, before: store.labels(seq, rules) }))
     .filter(({ rules, before }) => !isDeepStrictEqual(before, labels[rules]));
-  return { seq, trace: particularsOf(evidence), labels, outdated };
+  return { seq, trace: factsOf(evidence), labels, outdated };
 }

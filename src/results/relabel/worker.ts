@@ -1,7 +1,7 @@
 import { parentPort, workerData } from "node:worker_threads";
-import type { RuleSet } from "../core/labels.js";
-import { Store } from "../store/store.js";
-import { heapKeeper } from "../system/garbage.js";
+import type { RuleSet } from "../../core/labels.js";
+import { Store } from "../../store/store.js";
+import { heapKeeper } from "../../system/garbage.js";
 import { labelStored } from "./label-stored.js";
 
 const { file, ruleSets } = workerData as { file: string; ruleSets: RuleSet[] };

@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
-import type { RuleSet } from "../core/labels.js";
-import type { Store } from "../store/store.js";
-import { heapKeeper } from "../system/garbage.js";
+import type { RuleSet } from "../../core/labels.js";
+import type { Store } from "../../store/store.js";
+import { heapKeeper } from "../../system/garbage.js";
 import { labelStored, type Relabelled } from "./label-stored.js";
 
 /** Below this, starting a thread takes longer than it saves. */
@@ -71,7 +71,7 @@ class Helper {
   #wake = () => {};
 
   constructor(file: string, ruleSets: readonly RuleSet[]) {
-    this.#worker = new Worker(new URL("./relabel-worker.js", import.meta.url), { workerData: { file, ruleSets } });
+    this.#worker = new Worker(new URL("./worker.js", import.meta.url), { workerData: { file, ruleSets } });
     this.#worker.on("message", (results: Relabelled[]) => {
       Object.assign(this.#given.shift() ?? {}, { results });
       this.#wake();
