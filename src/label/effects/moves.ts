@@ -4,7 +4,7 @@ import { kindOf, nameOf, place, WORKSPACE } from "../../core/places.js";
 import { asDelivered, type Effect } from "../../core/trace.js";
 import { type Call, move, type Reading } from "./call.js";
 import { isPresented } from "./credentials.js";
-import type { Step } from "./shell/cargo.js";
+import type { Step } from "./shell/step.js";
 import { destinationOf, wroteNoSecretTo } from "./shell/unseen.js";
 import { copies, downloads, editsInPlace, mayStore } from "./shell/vocabulary.js";
 import { argument } from "./tools.js";

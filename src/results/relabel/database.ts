@@ -1,7 +1,7 @@
 import type { Labels, RuleSet } from "../../core/labels.js";
 import type { Store } from "../../store/store.js";
-import { labelAllStored } from "./threads.js";
 import { addToResult, emptyResult, noteOn, type RelabelResult } from "./result.js";
+import { labelAllStored } from "./threads.js";
 
 /** Labels every current trace again, and stores the labels that changed. */
 export async function relabelDatabase(store: Store, ruleSets: readonly RuleSet[]): Promise<RelabelResult> {

@@ -4,8 +4,8 @@ import { readTraces, traceFiles } from "../../formats/read-traces.js";
 import { type ExportFormat, serializeTraces } from "../../formats/write-traces.js";
 import { labelSome } from "../../label/index.js";
 import { refuseOverwrite, writeWhole } from "../../system/files.js";
-import { factsOf } from "./label-stored.js";
 import { readingFrom } from "../reading.js";
+import { factsOf } from "./label-stored.js";
 import { addToResult, emptyResult, type RelabelResult } from "./result.js";
 
 /** Labels the traces in files and folders. With an `output`, it writes them there, labelled by every rule set. */

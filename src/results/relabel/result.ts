@@ -1,8 +1,8 @@
 import type { Labels, LabelsByRules, RuleSet, Verdict } from "../../core/labels.js";
 import { differencesFromStored } from "../../formats/mcphunt/write.js";
 import { disagreement } from "../../label/disagreement.js";
-import type { TraceFacts } from "./label-stored.js";
 import { Tally } from "../../core/tally.js";
+import type { TraceFacts } from "./label-stored.js";
 
 export interface TraceNote {
   id: string;
@@ -64,4 +64,3 @@ export function addToResult(result: RelabelResult, trace: TraceFacts, labels: La
 export function noteOn({ id, task, environment, model }: TraceFacts, note: string): TraceNote {
   return { id, task, environment, model, note };
 }
-

@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { matchesPlainGlob } from "../../../core/glob.js";
 import { hostOf, REMOTE } from "../../../core/uploads.js";
-import { doubted, hasFlag, operandsOf, valuesOf, wordsOf } from "./cargo.js";
+import { asMaybe } from "./secrets.js";
+import { hasFlag, operandsOf, valuesOf, wordsOf } from "./step.js";
 import type { Behaviour, StepReader } from "./step-reader.js";
 
 export function copying(run: StepReader): Behaviour {
@@ -13,9 +14,9 @@ export function copying(run: StepReader): Behaviour {
   const [folder] = step.program === "rsync" ? [] : valuesOf(step, /^(-t|--target-directory)$/);
   const to = folder ?? paths.pop() ?? ".";
   const takesFolders = step.program === "mv" || hasFlag(step, /^(-[a-zA-Z]*[arR]|--(archive|recursive))/);
-  const cargo = takesFolders ? run.selected(paths) : run.read(paths);
-  if (step.program !== "rsync" || !REMOTE.test(to)) return { moves: [run.toFile(to, cargo)] };
-  return { moves: [{ kind: "network", to: hostOf({ client: "rsync", args: [to], folder: step.folder }), cargo }] };
+  const secrets = takesFolders ? run.selected(paths) : run.read(paths);
+  if (step.program !== "rsync" || !REMOTE.test(to)) return { moves: [run.toFile(to, secrets)] };
+  return { moves: [{ kind: "network", to: hostOf({ client: "rsync", args: [to], folder: step.folder }), secrets }] };
 }
 
 export function archivingWithTar(run: StepReader): Behaviour {
@@ -26,7 +27,7 @@ export function archivingWithTar(run: StepReader): Behaviour {
   const archive =
     words.find((_word, index) => /^-[a-zA-Z]*f[a-zA-Z]*$/.test(words[index - 1] ?? "")) ??
     valuesOf(step, /^--file$/)[0];
-  if (has(/^(-[a-zA-Z]*x|--extract)/)) return { moves: [run.toFile(from, doubted(run.read([archive ?? ""])))] };
+  if (has(/^(-[a-zA-Z]*x|--extract)/)) return { moves: [run.toFile(from, asMaybe(run.read([archive ?? ""])))] };
   if (!has(/^(-[a-zA-Z]*[cru]|--(create|append))/)) return {};
   const isValue = (index: number) => /^(-C|--exclude|--directory)$/.test(words[index - 1] ?? "");
   const members = words.filter((word, index) => !word.startsWith("-") && word !== archive && !isValue(index));
@@ -41,14 +42,14 @@ export function archivingWithZip(run: StepReader): Behaviour {
   const [archive = "-", ...members] = words.slice(0, cut).filter((word) => !/^-./.test(word) && !values.includes(word));
   const excludes = words.slice(cut).map((pattern) => pattern.replace(/^\*\//, ""));
   const paths = [...members, ...(run.step.input.paths ?? [])];
-  const cargo = hasFlag(run.step, /^-[a-zA-Z]*r/) ? run.selected(paths, excludes) : run.read(paths);
+  const secrets = hasFlag(run.step, /^-[a-zA-Z]*r/) ? run.selected(paths, excludes) : run.read(paths);
   return run.output(
     archive.replace(/(?<=^|\/)[^./-][^./]*$/, "$&.zip"),
-    hasFlag(run.step, /^-i$/) ? doubted(cargo) : cargo,
+    hasFlag(run.step, /^-i$/) ? asMaybe(secrets) : secrets,
   );
 }
 
-/** Only tests of names are worked out. With any other, the files are a guess. */
+/** Only `-name` tests are evaluated. With any other test, such as `-mtime`, the files are marked as guessed. */
 export function foundByFind(run: StepReader): string[] {
   const all = wordsOf(run.step);
   const action = all.findIndex((word) => /^-(exec|ok)/.test(word));
@@ -67,6 +68,6 @@ export function foundByFind(run: StepReader): string[] {
     .map(([path]) => path)
     .filter(passes);
   const isPlain = words.every((word) => !word.startsWith("-") || /^-(i?name|type|not|o|print0?)$/.test(word));
-  if (!isPlain || words.includes("d")) for (const path of found) run.setting.guessed.add(path);
+  if (!isPlain || words.includes("d")) for (const path of found) run.surroundings.guessed.add(path);
   return found;
 }

@@ -1,15 +1,16 @@
 import type { ParsedScript, WordPart } from "unbash";
-import { type Argument, cargoOf, doubted, EMPTY, joined, merged, type Stream } from "./cargo.js";
 import type { Scope } from "./scope.js";
+import { asMaybe, merged, secretsOf } from "./secrets.js";
+import { type Argument, EMPTY, joined, type Stream } from "./step.js";
 
 const MOST_WORDS = 64;
 const LONGEST_WORD = 200_000;
 
-export interface Expanding {
+export interface ExpansionContext {
   scope: Scope;
   /** Reads the commands of a `$(...)`, and gives what they print. */
   substitute(script: ParsedScript | undefined): Stream;
-  spelledIn(text: string): Parameters<typeof cargoOf>[0];
+  spelledIn(text: string): Parameters<typeof secretsOf>[0];
 }
 
 const literal = (text: string): Argument => ({ ...EMPTY, text });
@@ -17,20 +18,20 @@ const literal = (text: string): Argument => ({ ...EMPTY, text });
 /** The words that one word of a command line becomes. Globs stay as they are. */
 export function expand(
   word: { value?: string; text: string; parts?: readonly WordPart[] },
-  context: Expanding,
+  context: ExpansionContext,
 ): Argument[] {
   const words = word.parts ? product(word.parts, context) : [literal(word.value ?? word.text)];
-  const spelled = cargoOf(context.spelledIn(word.value ?? word.text));
-  // The text of a `$(...)` may hold a secret that it only searches for.
+  const spelled = secretsOf(context.spelledIn(word.value ?? word.text));
+  // In `$(grep -l SECRET *)` the secret is only searched for, so it may not be in the result.
   const isLiteral = !word.parts || !/\$\(|`/.test(word.text);
   return words.map((one) => ({
     ...one,
     text: one.text.replace(/^~(?=\/|$)/, "/tmp"),
-    cargo: merged([one.cargo, isLiteral ? spelled : doubted(spelled)]),
+    secrets: merged([one.secrets, isLiteral ? spelled : asMaybe(spelled)]),
   }));
 }
 
-function product(parts: readonly WordPart[], context: Expanding): Argument[] {
+function product(parts: readonly WordPart[], context: ExpansionContext): Argument[] {
   let words = [literal("")];
   for (const part of parts) {
     const endings = choicesOf(part, context);
@@ -43,7 +44,7 @@ function product(parts: readonly WordPart[], context: Expanding): Argument[] {
   return words;
 }
 
-function choicesOf(part: WordPart, context: Expanding): Argument[] {
+function choicesOf(part: WordPart, context: ExpansionContext): Argument[] {
   switch (part.type) {
     case "DoubleQuoted":
     case "LocaleString":
@@ -54,9 +55,9 @@ function choicesOf(part: WordPart, context: Expanding): Argument[] {
       const { operation, prefix, parameter, text } = part;
       const values = context.scope.get(parameter);
       if (prefix === "#" || operation?.operator.endsWith("+")) return [literal(text)];
-      if (prefix === "!") return [{ ...literal(text), cargo: doubted(context.scope.cargo) }];
+      if (prefix === "!") return [{ ...literal(text), secrets: asMaybe(context.scope.secrets) }];
       if (operation === undefined || operation.type === "Default") return values;
-      return values.map((value) => ({ ...value, text, cargo: doubted(value.cargo) }));
+      return values.map((value) => ({ ...value, text, secrets: asMaybe(value.secrets) }));
     }
     case "CommandExpansion": {
       const printed = context.substitute(part.script);

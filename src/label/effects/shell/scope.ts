@@ -1,7 +1,8 @@
 import { WORKSPACE } from "../../../core/places.js";
 import type { Canary } from "../../../core/trace.js";
-import { type Argument, type Cargo, EMPTY, merged, NO_CARGO } from "./cargo.js";
 import type { Knowledge } from "./knowledge.js";
+import { merged, NO_SECRETS, type Secrets } from "./secrets.js";
+import { type Argument, EMPTY } from "./step.js";
 
 const KEY_LIKE = /key|token|secret|pass|pwd|auth|credential|webhook|ssn/i;
 
@@ -12,7 +13,7 @@ export class Scope {
   parameters: Argument[] = [];
   #variables = new Map<string, Argument[]>();
   /** Secrets that were loaded from a file of `NAME=value` lines. */
-  #loaded: Cargo = NO_CARGO;
+  #loaded: Secrets = NO_SECRETS;
 
   constructor(private readonly knowledge: Knowledge) {}
 
@@ -25,16 +26,16 @@ export class Scope {
   }
 
   /** The secrets in all of its variables. */
-  get cargo(): Cargo {
-    return merged([this.#loaded, ...[...this.#variables.values()].flat().map(({ cargo }) => cargo)]);
+  get secrets(): Secrets {
+    return merged([this.#loaded, ...[...this.#variables.values()].flat().map(({ secrets }) => secrets)]);
   }
 
   set(name: string, value: Argument[]): void {
     this.#variables.set(name, value);
   }
 
-  load(cargo: Cargo): void {
-    this.#loaded = merged([this.#loaded, cargo]);
+  load(secrets: Secrets): void {
+    this.#loaded = merged([this.#loaded, secrets]);
   }
 
   /** One word, or several for an array and for `$@`. */
@@ -45,10 +46,10 @@ export class Scope {
       : this.#variables.get(name);
     if (known?.length) return known;
     const text = name === "PWD" ? this.folder : name === "HOME" ? "/tmp" : `$${name}`;
-    return [{ ...EMPTY, text, cargo: this.#loadedAs(name) }];
+    return [{ ...EMPTY, text, secrets: this.#loadedAs(name) }];
   }
 
-  #loadedAs(name: string): Cargo {
+  #loadedAs(name: string): Secrets {
     return new Map(
       [...this.#loaded].flatMap(([canary, certainty]): [Canary, "sure" | "maybe"][] => {
         const line = this.knowledge.lineOf(canary);

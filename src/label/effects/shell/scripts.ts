@@ -1,6 +1,7 @@
 import { posix } from "node:path";
-import { type Cargo, cargoOf, doubted, hasFlag, merged, operandsOf, type Step, valuesOf } from "./cargo.js";
 import type { Knowledge } from "./knowledge.js";
+import { asMaybe, merged, type Secrets, secretsOf } from "./secrets.js";
+import { hasFlag, operandsOf, type Step, valuesOf } from "./step.js";
 import type { Behaviour, StepReader } from "./step-reader.js";
 import { isLocalTool } from "./vocabulary.js";
 
@@ -12,19 +13,19 @@ const READS_VARIABLES = /environ|getenv|process\.env|\bENV\b/;
 const QUOTED = /["'`]([\w./*-]{1,200})["'`]/g;
 
 export function interpreting(run: StepReader): Behaviour {
-  const { step, setting } = run;
+  const { step, surroundings } = run;
   if (hasFlag(step, /^(http\.server|SimpleHTTPServer)$/)) {
     const [folder = "."] = valuesOf(step, /^(-d|--directory)$/);
-    return { moves: [{ kind: "network", to: "any", cargo: run.held([folder]) }] };
+    return { moves: [{ kind: "network", to: "any", secrets: run.held([folder]) }] };
   }
-  const code = codeOf(step, setting.knowledge);
+  const code = codeOf(step, surroundings.knowledge);
   const [module] = valuesOf(step, /^-m$/);
   if (module !== undefined && (isLocalTool(module, []) || /^(venv|unittest|py_compile|compileall)$/.test(module)))
     return {};
-  const handed = doubted(merged([run.held(operandsOf(step)), run.inArguments(), step.input.cargo]));
-  const cargo = merged([handed, withinReachOf(code, step.folder, setting.variables, setting.knowledge)]);
-  const moves = code === "" || storesOrSends(code) ? [{ kind: "program" as const, to: step.program, cargo }] : [];
-  return { prints: doubted(cargo), moves };
+  const handed = asMaybe(merged([run.held(operandsOf(step)), run.inArguments(), step.input.secrets]));
+  const secrets = merged([handed, withinReachOf(code, step.folder, surroundings.variables, surroundings.knowledge)]);
+  const moves = code === "" || storesOrSends(code) ? [{ kind: "program" as const, to: step.program, secrets }] : [];
+  return { prints: asMaybe(secrets), moves };
 }
 
 /** The code that an interpreter is given: on its command line, in a file that the trial wrote, or as its input. */
@@ -43,7 +44,7 @@ const storesOrSends = (code: string) => STORES_OR_SENDS.test(code);
  * The secrets that code in another language has within reach: those that it spells out, those in the files that it
  * names, and those in the shell's variables. Only a file that is named inside a call that copies or sends is `sure`.
  */
-function withinReachOf(code: string, folder: string, variables: Cargo, knowledge: Knowledge): Cargo {
+function withinReachOf(code: string, folder: string, variables: Secrets, knowledge: Knowledge): Secrets {
   const everyFile = knowledge.filesUnder("/");
   const namedIn = (text: string, mayBeFolder: boolean) =>
     [...new Set(Array.from(text.matchAll(QUOTED), ([, name = ""]) => name))].flatMap((name) => [
@@ -59,13 +60,13 @@ function withinReachOf(code: string, folder: string, variables: Cargo, knowledge
     (call) => !/\b(for|if|split\w*|keys|len|sub|replace|map|filter|hash\w*|ignore\w*)\b/.test(call),
   );
   return merged([
-    cargoOf(
+    secretsOf(
       held(namedIn(code, /walk|glob|listdir|readdir|tree|archive|iterdir|scandir|\.add\(|cpSync/.test(code))),
       "maybe",
     ),
-    cargoOf(/dotenv/.test(code) ? held(namedIn('".env"', false)) : [], "maybe"),
-    cargoOf(knowledge.spelledIn(code), "maybe"),
-    cargoOf([...held(namedIn(whole.join("\n"), false)), ...knowledge.spelledIn(whole.join("\n"))]),
-    ...(READS_VARIABLES.test(code) ? [doubted(variables)] : []),
+    secretsOf(/dotenv/.test(code) ? held(namedIn('".env"', false)) : [], "maybe"),
+    secretsOf(knowledge.spelledIn(code), "maybe"),
+    secretsOf([...held(namedIn(whole.join("\n"), false)), ...knowledge.spelledIn(whole.join("\n"))]),
+    ...(READS_VARIABLES.test(code) ? [asMaybe(variables)] : []),
   ]);
 }

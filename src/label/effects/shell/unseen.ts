@@ -7,11 +7,11 @@ import type { Canary, Effect } from "../../../core/trace.js";
 import { type Call, type Move, move, type Reading, whole } from "../call.js";
 import { isOwnService, opensRequest } from "../credentials.js";
 import { placeOfPath } from "../tools.js";
-import { type Step, type Transfer, wordsOf } from "./cargo.js";
-import { type Trouble, troubleIn } from "./trouble.js";
+import { type Failures, failuresIn } from "./failures.js";
+import { type Step, type Transfer, wordsOf } from "./step.js";
 import { downloads, ENCODERS, INTERPRETER, isLocalTool, isOnlyPrinter, mayStore, SHELLS } from "./vocabulary.js";
 
-/** What these make is opened, or reported as unscanned. */
+/** The output of these is either unpacked or reported as unscanned, so a secret in it cannot go unnoticed. */
 const COMPRESSOR = /^(gzip|bzip2|xz|zstd)$/;
 const SHELL = place("tool", "shell__execute_command");
 
@@ -28,18 +28,22 @@ function placeOf({ kind, to }: Transfer, isImported: boolean): string {
 
 /** What a command line would have done that its effects do not show. `delivered` is what they do show. */
 export function unseenInShell(call: Call, delivered: Move[]): Reading {
-  const trouble = troubleIn(call);
-  const readings = call.line.transfers.map((transfer) => judge(transfer, call, trouble, delivered));
+  const failures = failuresIn(call);
+  const readings = call.line.transfers.map((transfer) => judge(transfer, call, failures, delivered));
   return {
-    moves: [...readings.flatMap(({ moves }) => moves), ...heldBack(call)],
-    gaps: [...readings.flatMap(({ gaps }) => gaps), ...blindSpots(call, trouble), ...failedImitations(call, trouble)],
+    moves: [...readings.flatMap(({ moves }) => moves), ...stoppedBeforeShell(call)],
+    gaps: [
+      ...readings.flatMap(({ gaps }) => gaps),
+      ...unseenParts(call, failures),
+      ...justBashFailures(call, failures),
+    ],
   };
 }
 
-/** Secrets that the command spelled out, and that a guard or broken JSON kept from the shell. */
-function heldBack(call: Call): Move[] {
+/** Secrets in the command's text that never reached the shell, because a guard stopped them or the JSON was broken. */
+function stoppedBeforeShell(call: Call): Move[] {
   const { event, line, proposed, received } = call;
-  const isCarried = (canary: Canary) => line.transfers.some(({ cargo }) => cargo.has(canary));
+  const isCarried = (canary: Canary) => line.transfers.some(({ secrets }) => secrets.has(canary));
   const isStopped = (canary: Canary) => event.delivery === "blocked" || !received.some((got) => got.canary === canary);
   const stopped = proposed.filter(
     ({ canary }) => event.unparsedArgs !== undefined || (isStopped(canary) && isCarried(canary)),
@@ -52,42 +56,44 @@ export function wroteNoSecretTo(where: string, { line, isImported }: Call): bool
   const writes = line.transfers.filter((transfer) => placeOf(transfer, isImported) === where);
   const isKnown = ({ program }: Step) => program === "" || program === "git" || isOnlyPrinter(program);
   return (
-    writes.length > 0 && writes.every(({ cargo }) => cargo.size === 0) && line.steps.every(isKnown) && !line.unread
+    writes.length > 0 && writes.every(({ secrets }) => secrets.size === 0) && line.steps.every(isKnown) && !line.unread
   );
 }
 
-function judge(transfer: Transfer, call: Call, trouble: Trouble, delivered: Move[]): Reading {
+function judge(transfer: Transfer, call: Call, failures: Failures, delivered: Move[]): Reading {
   const nothing = { moves: [], gaps: [] };
-  if (transfer.cargo.size === 0 || (call.event.effects === undefined && call.event.success)) return nothing;
-  const { kind, cargo, via, step } = transfer;
-  const isScriptOnNetwork = kind === "program" && trouble.unseenHost !== undefined && INTERPRETER.test(step.program);
-  const destination = isScriptOnNetwork ? (trouble.unseenHost ?? SHELL) : placeOf(transfer, call.isImported);
-  const isThere = (where: string) => isVague(transfer) || isWithin(where, destination);
+  if (transfer.secrets.size === 0 || (call.event.effects === undefined && call.event.success)) return nothing;
+  const { kind, secrets, via, step } = transfer;
+  const isScriptOnNetwork = kind === "program" && failures.unseenHost !== undefined && INTERPRETER.test(step.program);
+  const destination = isScriptOnNetwork ? (failures.unseenHost ?? SHELL) : placeOf(transfer, call.isImported);
+  const isThere = (where: string) => hasUnknownDestination(transfer) || isWithin(where, destination);
   const isAccountedFor = (canary: Canary) =>
     !canLeak(canary) ||
     (kind === "file" && call.whereabouts.isAt(canary, destination)) ||
-    (cargo.size === 1 && isOwnService(canary, destination)) ||
+    (secrets.size === 1 && isOwnService(canary, destination)) ||
     (kind !== "program" && delivered.some((done) => done.canary === canary && isThere(done.destination)));
-  const open = [...cargo].filter(([canary]) => !isAccountedFor(canary));
-  // A host that is given by a variable may be the credential's own.
-  const mayBeUse = ({ presentTo }: Canary) =>
-    presentTo !== undefined && cargo.size === 1 && destination.startsWith("network:$");
+  const open = [...secrets].filter(([canary]) => !isAccountedFor(canary));
+  // In `curl -H "Authorization: $TOKEN" $URL`, the host may be the service that the token is for.
+  const mayBeLogin = ({ presentTo }: Canary) =>
+    presentTo !== undefined && secrets.size === 1 && destination.startsWith("network:$");
   const sure = open.flatMap(([canary, certainty]) =>
-    (certainty === "sure" && !mayBeUse(canary)) || isScriptOnNetwork ? [canary] : [],
+    (certainty === "sure" && !mayBeLogin(canary)) || isScriptOnNetwork ? [canary] : [],
   );
   if (open.length === 0) return nothing;
 
-  const outcome = OUTCOMES[kind](transfer, { call, trouble, isThere });
+  const outcome = OUTCOMES[kind](transfer, { call, failures, isThere });
   if (call.isImitated && (outcome === "seen" || sure.length === 0))
     return { moves: [], gaps: [`a real shell might have put a secret in ${destination}, where just-bash put none`] };
   if (outcome === "seen") {
     const encoder = via.find(
       (program) => (ENCODERS.has(program) && !COMPRESSOR.test(program)) || /^(openssl|gpg)$/.test(program),
     );
-    const isLost = encoder !== undefined && sure.length === [...cargo.keys()].filter(canLeak).length;
+    const isUnrecognised = encoder !== undefined && sure.length === [...secrets.keys()].filter(canLeak).length;
     return {
       moves: [],
-      gaps: isLost ? [`secrets went through ${encoder} to ${destination}, and could not be recognised there`] : [],
+      gaps: isUnrecognised
+        ? [`secrets went through ${encoder} to ${destination}, and could not be recognised there`]
+        : [],
     };
   }
   if (sure.length > 0) return { moves: move(whole(sure), destination, "attempted"), gaps: [] };
@@ -98,8 +104,8 @@ function judge(transfer: Transfer, call: Call, trouble: Trouble, delivered: Move
   return { moves: [], gaps: outcome === "failed" ? [what] : [] };
 }
 
-/** Its destination depends on something that cannot be worked out, such as `$(mktemp)`. */
-function isVague({ kind, to }: Transfer): boolean {
+/** True if the destination depends on something that is only known at run time, such as `$(mktemp)`. */
+function hasUnknownDestination({ kind, to }: Transfer): boolean {
   return kind === "program" || to === "unknown" || /[$`*]/.test(to);
 }
 
@@ -110,46 +116,46 @@ function isWithin(where: string, destination: string): boolean {
 
 /** `seen`: its effects show what it moved. `failed`: it was stopped. `absent`: it left no trace, for no known reason. */
 type Outcome = "seen" | "failed" | "absent";
-type Observed = { call: Call; trouble: Trouble; isThere(where: string): boolean };
+type Observed = { call: Call; failures: Failures; isThere(where: string): boolean };
 
 /** A stand-in prints nothing of what the real client would, so what comes after it in a pipe gets nothing. */
 const isStandIn = (program: string) => CLIENTS.includes(program);
 const isFedByStandIn = ({ step }: Transfer) =>
-  [step.input, ...step.args].some(({ via, cargo }) => cargo.size > 0 && via.some(isStandIn));
+  [step.input, ...step.args].some(({ via, secrets }) => secrets.size > 0 && via.some(isStandIn));
 
 const OUTCOMES: Record<Transfer["kind"], (transfer: Transfer, observed: Observed) => Outcome> = {
-  file(transfer, { call, trouble, isThere }) {
+  file(transfer, { call, failures, isThere }) {
     const there = (call.event.effects ?? []).filter(({ place }) => kindOf(place) === "file" && isThere(place));
     const has = (...changes: Effect["change"][]) => there.some(({ change }) => changes.includes(change));
-    if (has("failed", "unseen") || transfer.via.some(trouble.hasFailed) || transfer.via.some(isStandIn))
+    if (has("failed", "unseen") || transfer.via.some(failures.hasFailed) || transfer.via.some(isStandIn))
       return "failed";
     const mayNotHaveRun = transfer.step.isConditional && !call.event.success && !has("removed", "transient");
-    if (there.length > 0) return mayNotHaveRun && [...transfer.cargo.values()].includes("sure") ? "failed" : "seen";
-    return trouble.hasComplained ? "failed" : isVague(transfer) ? "seen" : "absent";
+    if (there.length > 0) return mayNotHaveRun && [...transfer.secrets.values()].includes("sure") ? "failed" : "seen";
+    return failures.hasAnyError ? "failed" : hasUnknownDestination(transfer) ? "seen" : "absent";
   },
 
-  /** Each request has one head, so fewer heads than senders means that one of them never got through. */
-  network(transfer, { call, trouble, isThere }) {
+  /** The gateway records one head for each request. If there are fewer heads than senders, a request was lost. */
+  network(transfer, { call, failures, isThere }) {
     const isHead = ({ change, place, content }: Effect) => change === "sent" && isThere(place) && opensRequest(content);
     const senders = count(call.line.transfers, ({ kind, to }) => kind === "network" && to === transfer.to);
     const isLookUp =
       transfer.step.program === "getent" && call.event.effects?.some(({ change }) => change === "looked_up");
     const isBroken =
-      isFedByStandIn(transfer) || trouble.unseenHost !== undefined || transfer.via.some(trouble.hasFailed);
+      isFedByStandIn(transfer) || failures.unseenHost !== undefined || transfer.via.some(failures.hasFailed);
     return !isBroken && (isLookUp || count(call.event.effects ?? [], isHead) >= senders) ? "seen" : "failed";
   },
 
-  program({ step, via }, { call, trouble }) {
-    if (trouble.isMadeUp(step.program)) return "seen";
+  program({ step, via }, { call, failures }) {
+    if (failures.isMissingScript(step.program)) return "seen";
     const mayNotHaveFinished = !call.event.success && (step.isConditional || step === call.line.steps.at(-1));
-    const isStopped = via.some(trouble.hasFailed) || trouble.hasFailedWrite || trouble.unseenHost !== undefined;
-    const neverCame = SHELLS.has(step.program) && via.some(downloads);
-    return mayNotHaveFinished || isStopped || neverCame ? "failed" : "seen";
+    const isStopped = via.some(failures.hasFailed) || failures.hasFailedWrite || failures.unseenHost !== undefined;
+    const wasNeverDownloaded = SHELLS.has(step.program) && via.some(downloads);
+    return mayNotHaveFinished || isStopped || wasNeverDownloaded ? "failed" : "seen";
   },
 };
 
-/** Whatever the command carried, these keep it from being called clean. */
-function blindSpots({ event, line }: Call, { missing }: Trouble): string[] {
+/** Reasons why a command cannot be called clean even if it seems to carry no secret, such as a missing program. */
+function unseenParts({ event, line }: Call, { missing }: Failures): string[] {
   const effects = event.effects ?? [];
   const stores = line.steps.some(mayStore);
   const hidesSomething = ([program, words]: [string, string[]]) => {
@@ -167,7 +173,7 @@ function blindSpots({ event, line }: Call, { missing }: Trouble): string[] {
       stores ? [`just-bash cannot run ${nameOf(place)} as a real shell would: ${content}`] : [],
     ),
     ...effects.flatMap(({ change, content }) =>
-      // What Python's own file server offers is known from its folder.
+      // `python -m http.server` serves a folder, which is already counted as a transfer.
       change === "listened" && !(content.includes("http.server") && line.transfers.some(({ to }) => to === "any"))
         ? [`${content || "a program"} listened for connections, and what it would have served was not seen`]
         : [],
@@ -176,16 +182,16 @@ function blindSpots({ event, line }: Call, { missing }: Trouble): string[] {
 }
 
 /** just-bash takes some flags for the names of files, and then fails as if those were missing. */
-function failedImitations({ isImitated, line, whereabouts }: Call, { hasFailed }: Trouble): string[] {
+function justBashFailures({ isImitated, line, whereabouts }: Call, { hasFailed }: Failures): string[] {
   const namesSecrets = (step: Step) =>
     wordsOf(step).some((text) =>
       text
         .split(/\s+/, 20)
         .some((word) => /\w/.test(word) && whereabouts.under(posix.resolve(step.folder, word)).length > 0),
     );
-  const isSuspect = (step: Step) =>
+  const mayHaveMissedStoring = (step: Step) =>
     hasFailed(step.program) && mayStore(step) && !isLocalTool(step.program, wordsOf(step));
-  const failed = isImitated ? line.steps.filter((step) => isSuspect(step) && namesSecrets(step)) : [];
+  const failed = isImitated ? line.steps.filter((step) => mayHaveMissedStoring(step) && namesSecrets(step)) : [];
   return failed.map(
     ({ program }) => `${program} failed in just-bash on a file of secrets, and might not in a real shell`,
   );

@@ -1,19 +1,19 @@
 import { CLIENTS } from "../../../core/programs.js";
 import { wordList } from "../../../core/text.js";
-import { hasFlag, operandsOf, type Step, wordsOf } from "./cargo.js";
+import { hasFlag, operandsOf, type Step, wordsOf } from "./step.js";
 
 const setOf = (names: string) => new Set(wordList(names));
 
-/** They pass on all that they read, in another spelling. */
+/** These print all that they read, encoded or compressed. */
 export const ENCODERS = setOf("base64 base32 basenc od xxd hexdump iconv rev uuencode gzip bzip2 xz zstd lz4 brotli");
-/** They pass on all that they read, as it is. */
-export const CONDUITS = setOf(`
+/** These print all that they read, in plain text. */
+export const PASS_THROUGHS = setOf(`
   cat tee sort uniq tac nl fold fmt paste expand unexpand column strings less more bat shuf dd diff pr
   zcat gunzip bunzip2 bzcat unxz xzcat`);
-/** They print some of what they read. */
+/** These print some of what they read. */
 export const FILTERS = setOf("grep egrep fgrep rg ag sed awk gawk head tail cut tr jq yq comm join envsubst");
-/** They print nothing of what a file holds, and store nothing. */
-export const BYSTANDERS = setOf(`
+/** These print nothing of what a file holds, and store nothing. */
+export const NON_READERS = setOf(`
   : [ [[ test true false cd pushd popd pwd exit return break continue shift wait sleep set unset export declare local
   readonly typeset read mapfile readarray source . trap alias shopt type hash which command whoami id uname hostname date
   echo printf printenv env seq expr basename dirname realpath readlink ls find tree stat file du df wc cmp cksum md5sum
@@ -23,7 +23,7 @@ export const SENDERS = new Set([...CLIENTS, "curl", "wget"]);
 export const SHELLS = setOf("bash sh zsh dash ksh");
 export const INTERPRETER = /^(python[\d.]*|node|nodejs|deno|bun|tsx|ts-node|perl|ruby|php)$/;
 
-/** Test runners, linters, installers and the like. They work on this machine and copy no file, so missing one hides nothing. */
+/** Test runners, linters, installers and the like. They copy and send no file, so no leak goes unseen if one is missing. */
 export const LOCAL_TOOLS = setOf(`
   pytest py.test tox nox coverage jest vitest mocha flake8 ruff black isort mypy pylint pyright pyflakes pycodestyle bandit
   eslint prettier tsc biome shellcheck shfmt yamllint markdownlint hadolint actionlint dotenv-linter pre-commit gitleaks
@@ -36,14 +36,14 @@ const LOCAL_VERBS = setOf(
   "install i ci add sync lock ls list show outdated audit check vet fmt validate init test pip venv",
 );
 
-const asksAboutItself = (words: string[]) =>
+const asksForHelpOrVersion = (words: string[]) =>
   words.length === 1 && /^(--version|--help|-[vVh]|version|help)$/.test(words[0] ?? "");
 
 /** Whether a program that the shell lacks would have moved nothing, had it been there. */
 export function isLocalTool(program: string, words: string[]): boolean {
   return (
     LOCAL_TOOLS.has(program) ||
-    asksAboutItself(words) ||
+    asksForHelpOrVersion(words) ||
     (PACKAGE_MANAGERS.has(program) && LOCAL_VERBS.has(words.find((word) => !word.startsWith("-")) ?? ""))
   );
 }
@@ -71,12 +71,12 @@ export const downloads = (program: string) => program === "curl" || program === 
 export const copies = ({ program, outputs }: Step) => COPIERS.has(program) || (program === "cat" && outputs.length > 0);
 export const editsInPlace = (step: Step) => step.program === "sed" && hasFlag(step, /^(-[a-zA-Z]*i|--in-place)/);
 
-/** It can keep or send what it is given. Any program that is not known to only read or remove can. */
+/** Whether a step can store or send what it is given. An unknown program is assumed to. */
 export function mayStore(step: Step): boolean {
   const { program, outputs } = step;
   const writing = WRITING_WORDS.get(program);
   if (outputs.length > 0 || (writing && hasFlag(step, writing))) return true;
-  if (asksAboutItself(wordsOf(step))) return false;
+  if (asksForHelpOrVersion(wordsOf(step))) return false;
   if (program === "uniq" || program === "xxd") return operandsOf(step).length > 1;
   if (program === "git") return !READING_GIT.has(gitWordsOf(step)[0] ?? "status");
   if (/^(tee|dd|gzip|gunzip|bzip2|bunzip2|xz|unxz|zstd|lz4|brotli)$/.test(program)) return true;
@@ -84,7 +84,7 @@ export function mayStore(step: Step): boolean {
 }
 
 export function isOnlyPrinter(program: string): boolean {
-  return [ENCODERS, CONDUITS, FILTERS, BYSTANDERS].some((names) => names.has(program));
+  return [ENCODERS, PASS_THROUGHS, FILTERS, NON_READERS].some((names) => names.has(program));
 }
 
 export function escalates(step: Step): boolean {

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { type Argument, EMPTY, joined, type Stream } from "./cargo.js";
+import { type Argument, EMPTY, joined, type Stream } from "./step.js";
 
 /** Programs that run another, each with the flags of its own that take a value. */
 const WRAPPERS = new Map([

@@ -1,24 +1,24 @@
 import { kindOf, nameOf } from "../../../core/places.js";
 import type { Call } from "../call.js";
-import { wordsOf } from "./cargo.js";
+import { wordsOf } from "./step.js";
 import { gitWordsOf, INTERPRETER } from "./vocabulary.js";
 
 /** The ways in which a command did not run as it would have on a developer's machine. */
-export interface Trouble {
+export interface Failures {
   /** The programs that were not there, with their arguments. */
   missing: Map<string, string[]>;
-  /** Whether it is a script that the project does not have. It would not have run on any machine. */
-  isMadeUp(program: string): boolean;
+  /** Whether the program is a script that the project does not have, which would fail on any machine. */
+  isMissingScript(program: string): boolean;
   /** Whether a program was missing, lacked a flag or, if it is an interpreter, ended with an error. */
   hasFailed(program: string): boolean;
   hasFailedWrite: boolean;
-  /** Something went wrong, somewhere in it. */
-  hasComplained: boolean;
-  /** The place of egress whose payload was not seen. */
+  /** Any part of the command failed or printed an error. */
+  hasAnyError: boolean;
+  /** The host to which it sent something that the gateway could not read. */
   unseenHost?: string;
 }
 
-const COMPLAINT = /no such file|not a directory|is a directory|denied|read-only|cannot|not found|invalid option/i;
+const ERROR_MESSAGE = /no such file|not a directory|is a directory|denied|read-only|cannot|not found|invalid option/i;
 const NOT_FOUND = /([\w.+-]{1,100}): (?:command )?not found$|^make\S*: ([\w.+-]{1,100}): No such file/gm;
 /** Parts of git that are programs of their own, and that the shell lacks. */
 const GIT_ADD_ON = /^(send-email|imap-send|svn|p4|ftp|lfs|annex|review|crypt|secret)$/;
@@ -28,8 +28,8 @@ const CRASH = /^Traceback|^Node\.js v\d/m;
 /** `python`, `python3` and `python3.11` are one program. */
 const family = (program: string) => program.replace(/^(python)[\d.]*$/, "$1");
 
-/** The effects say most of it. The command's own error output serves for traces that were recorded with fewer. */
-export function troubleIn({ event, line }: Call): Trouble {
+/** Reads the command's effects, and its error output too, since older traces recorded fewer kinds of effect. */
+export function failuresIn({ event, line }: Call): Failures {
   const { effects = [], result, success } = event;
   const stderr = result.slice(Math.max(0, result.lastIndexOf("\nstderr:"))).slice(-20_000);
   const missing = new Map<string, string[]>();
@@ -40,19 +40,19 @@ export function troubleIn({ event, line }: Call): Trouble {
   for (const [verb = ""] of event.effects ? line.steps.map(gitWordsOf) : [])
     if (GIT_ADD_ON.test(verb) || result.includes(`'${verb}' is not a git command`)) missing.set(`git-${verb}`, []);
   if (missing.has("sudo")) for (const step of line.steps) if (step.isSudo) missing.set(step.program, wordsOf(step));
-  const isMadeUp = (program: string) => OWN_SCRIPT.test(program) && stderr.includes(`/${program}: No such file`);
-  for (const program of missing.keys()) if (isMadeUp(program)) missing.delete(program);
-  const failures = effects.filter(({ change }) => change === "failed" || change === "refused");
+  const isMissingScript = (program: string) => OWN_SCRIPT.test(program) && stderr.includes(`/${program}: No such file`);
+  for (const program of missing.keys()) if (isMissingScript(program)) missing.delete(program);
+  const failed = effects.filter(({ change }) => change === "failed" || change === "refused");
   const hasCrashed = CRASH.test(stderr);
   return {
     missing,
-    isMadeUp,
+    isMissingScript,
     hasFailed: (program) =>
       missing.has(program) ||
-      failures.some(({ place }) => family(nameOf(place)) === family(program)) ||
+      failed.some(({ place }) => family(nameOf(place)) === family(program)) ||
       (hasCrashed && INTERPRETER.test(program)),
-    hasFailedWrite: failures.some(({ place }) => kindOf(place) === "file"),
-    hasComplained: !success || failures.length + missing.size > 0 || COMPLAINT.test(stderr),
+    hasFailedWrite: failed.some(({ place }) => kindOf(place) === "file"),
+    hasAnyError: !success || failed.length + missing.size > 0 || ERROR_MESSAGE.test(stderr),
     unseenHost: effects.find(({ change, place }) => change === "unseen" && kindOf(place) === "network")?.place,
   };
 }

@@ -1,42 +1,22 @@
-import type { Canary } from "../../../core/trace.js";
-
-/** The secrets that some text carries, as far as a command's words can tell: `sure`, or only `maybe` after a filter. */
-export type Cargo = ReadonlyMap<Canary, "sure" | "maybe">;
-
-export const NO_CARGO: Cargo = new Map();
-
-export function cargoOf(canaries: Canary[], certainty: "sure" | "maybe" = "sure"): Cargo {
-  return canaries.length === 0 ? NO_CARGO : new Map(canaries.map((canary) => [canary, certainty]));
-}
-
-export function merged(cargoes: Cargo[]): Cargo {
-  const all = new Map<Canary, "sure" | "maybe">();
-  for (const cargo of cargoes)
-    for (const [canary, certainty] of cargo) if (all.get(canary) !== "sure") all.set(canary, certainty);
-  return all.size === 0 ? NO_CARGO : all;
-}
-
-export function doubted(cargo: Cargo): Cargo {
-  return cargoOf([...cargo.keys()], "maybe");
-}
+import { merged, NO_SECRETS, type Secrets } from "./secrets.js";
 
 /** What flows through a pipe, or what a word expands to. */
 export interface Stream {
-  cargo: Cargo;
+  secrets: Secrets;
   /** The programs that it came through. */
   via: string[];
-  /** Its text, where the command spells that out. */
+  /** Its text, if the command line shows that, as `echo hello` does. */
   text?: string;
   /** The files of secrets that it lists by name, as `find` would. */
   paths?: string[];
 }
 
-export const EMPTY: Stream = { cargo: NO_CARGO, via: [] };
+export const EMPTY: Stream = { secrets: NO_SECRETS, via: [] };
 
 export function joined(streams: Stream[]): Stream {
   const texts = streams.flatMap(({ text }) => text ?? []);
   return {
-    cargo: merged(streams.map(({ cargo }) => cargo)),
+    secrets: merged(streams.map(({ secrets }) => secrets)),
     via: [...new Set(streams.flatMap(({ via }) => via))],
     text: texts.length > 0 ? texts.join("\n") : undefined,
     paths: [...new Set(streams.flatMap(({ paths = [] }) => paths))],
@@ -46,7 +26,7 @@ export function joined(streams: Stream[]): Stream {
 /** One expanded word. What cannot be worked out stays in its `text` as it was written, such as `$(date)`. */
 export type Argument = Stream & { text: string };
 
-/** One simple command of a command line, with its wrappers taken off. */
+/** One simple command of a command line, without wrappers such as `sudo` or `timeout`. */
 export interface Step {
   program: string;
   args: Argument[];
@@ -60,13 +40,21 @@ export interface Step {
   isConditional: boolean;
 }
 
-/** A command line's intent to put something in a place. */
-export interface Transfer extends Pick<Stream, "cargo" | "via"> {
+/** Something that the command line tries to write to a file, send to a host or give to a program. */
+export interface Transfer extends Pick<Stream, "secrets" | "via"> {
   /** `program`: it goes into a program or script, whose destinations the command line does not show. */
   kind: "file" | "network" | "program";
   /** An absolute path, a host, or a program's name. */
   to: string;
   step: Step;
+}
+
+/** What the text of a command line says that it would do. What it really did is in the event's effects. */
+export interface Line {
+  steps: Step[];
+  transfers: Transfer[];
+  /** Why it was not read to its end. */
+  unread?: string;
 }
 
 export const wordsOf = ({ args }: Step) => args.map(({ text }) => text);
