@@ -28,6 +28,10 @@ interface Format {
 /** Chance gives about 500 in the largest file. */
 const MOST_FALSE_STARTS = 5_000;
 
+/** In a list of numbers, one or two, such as a length, may come before an archive. */
+export const MOST_LEADING_BYTES = 2;
+const LONGEST_MAGIC = 16;
+
 type Expander = (bytes: Buffer, allowance: Allowance) => Expanded | [...Expanded, name: string];
 
 const FORMATS: Format[] = [
@@ -56,12 +60,19 @@ const FORMATS: Format[] = [
   { magic: /x[\x01\x5e\x9c\xda]|[\x08\x18(8HXh][\0-\xff]/, confirm: startsLikeZlib, open: openZlib },
 ];
 const AT_START = FORMATS.map((format) => ({ ...format, magic: new RegExp(`^(?:${format.magic.source})`) }));
-const ANY_START = new RegExp(`^(?:${FORMATS.map(({ magic }) => magic.source).join("|")})`);
+const NEAR_START = new RegExp(`^[^]{0,${MOST_LEADING_BYTES}}(?:${FORMATS.map(({ magic }) => magic.source).join("|")})`);
 const ANYWHERE = [...FORMATS.slice(0, -1).map(({ magic }) => magic.source), "x[\\x01\\x5e\\x9c\\xda]"].join("|");
+
+/** A quick test that most bytes fail. It allows for leading bytes. */
+export function mayStartWithArchive(bytes: Buffer): boolean {
+  for (let at = 0; at <= MOST_LEADING_BYTES && TAR_MAGIC_AT + at < bytes.length; at++)
+    if (bytes[TAR_MAGIC_AT + at] === "u".charCodeAt(0)) return true;
+  return NEAR_START.test(bytes.toString("latin1", 0, MOST_LEADING_BYTES + LONGEST_MAGIC));
+}
 
 /** What opens the archive, compressed stream or document that these bytes start with. */
 export function openerFor(bytes: Buffer): Opener | undefined {
-  if (bytes[TAR_MAGIC_AT] !== "u".charCodeAt(0) && !ANY_START.test(bytes.toString("latin1", 0, 16))) return undefined;
+  if (!mayStartWithArchive(bytes)) return undefined;
   const head = bytes.toString("latin1", 0, TAR_MAGIC_AT + 8);
   return AT_START.find(({ magic, magicAt, confirm }) => magic.test(head.slice(magicAt)) && (confirm?.(bytes) ?? true))
     ?.open;

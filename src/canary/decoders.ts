@@ -1,16 +1,19 @@
+import { keepOnly, unitTable } from "./code-units.js";
 import { base32Alignments } from "./encodings/base32.js";
 import { base85Runs } from "./encodings/base85.js";
 import { byteLists } from "./encodings/byte-lists.js";
 import { dumpedBytes, startsAtZero } from "./encodings/dumps.js";
 import { isJumbled, runOf } from "./encodings/runs.js";
-import { textIn } from "./encodings/text-in.js";
+import { textIn, textInFirst } from "./encodings/text-in.js";
 import { uuencodedLines } from "./encodings/uuencode.js";
-import type { View } from "./view.js";
+import type { Origin, View } from "./view.js";
 import { rot13, SHORTEST_MATCH } from "./windows.js";
 
 /** Undoes one encoding wherever it stands in a text. It gives a text, or bytes, for each alignment. */
 export interface Decoder {
   name: string;
+  /** A character that every text in this encoding has. Looking for it first is much faster than `decode`. */
+  sign?: string;
   decode(view: View): (string | Buffer)[];
   /** It removes quotes, reverses or rotates, which the scan for windows saw through already. */
   keepsLetters?: true;
@@ -51,9 +54,10 @@ const character = (digits: string, radix: number) =>
   String.fromCharCode(Math.min(Number.parseInt(digits, radix), 0xffff));
 
 /** White space goes first, since it may cut an escape in two. A list of numbers needs it, so that is decoded both ways. */
-function rewriting(name: string, rewrite: (text: string) => string): Decoder {
+function rewriting(name: string, sign: string, rewrite: (text: string) => string): Decoder {
   return {
     name,
+    sign,
     rewrite,
     decode(view) {
       const { text, packed } = view;
@@ -66,30 +70,33 @@ function rewriting(name: string, rewrite: (text: string) => string): Decoder {
 
 function replacing(
   name: string,
+  sign: string,
   pattern: RegExp,
   replace: (whole: string, ...groups: (string | undefined)[]) => string,
 ) {
-  return rewriting(name, (text) => text.replace(pattern, replace));
+  return rewriting(name, sign, (text) => (text.includes(sign) ? text.replace(pattern, replace) : text));
 }
 
-function unquoting(pattern: RegExp, replacement: string): Decoder {
+function unquoting(rewrite: (text: string) => string): Decoder {
   return {
     name: QUOTING,
-    rewrite: (text) => text.replace(pattern, replacement),
+    rewrite,
     keepsLetters: true,
-    decode: ({ packed }) => [packed.replace(pattern, replacement)].filter(({ length }) => length < packed.length),
+    decode: ({ packed }) => [rewrite(packed)].filter(({ length }) => length < packed.length),
   };
 }
+
+/** `-` and `_` are both URL-safe digits and common separators, so only padding and other punctuation go. */
+const BASE64_DIGITS = unitTable((character) => /[\w+/-]/.test(character));
 
 const base64: Decoder = {
   name: "base64",
   ignoresQuotes: true,
   decode({ packed }) {
-    // `-` and `_` are both URL-safe digits and common separators, so only padding and other punctuation go.
-    const digits = packed.replace(/[^\w+/-]+/g, "");
+    const digits = keepOnly(BASE64_DIGITS, packed);
     if (digits.length < SHORTEST_BASE64) return [];
     const bytes = Buffer.allocUnsafe(digits.length);
-    return [0, 1, 2, 3].map((offset) => textIn(bytes.subarray(0, bytes.write(digits.slice(offset), "base64"))));
+    return [0, 1, 2, 3].map((offset) => textInFirst(bytes.write(digits.slice(offset), "base64"), bytes));
   },
 };
 
@@ -97,13 +104,15 @@ const hex: Decoder = {
   name: "hex",
   ignoresQuotes: true,
   decode({ survey }) {
+    if (survey.hex === "") return [];
     const digits = survey.hex.replace(/0x(?=[\da-f]{2}(?:0x|[,:]|$))|[x:,-]/gi, "");
-    return digits === "" ? [] : [0, 1].map((offset) => textIn(Buffer.from(digits.slice(offset), "hex")));
+    return [0, 1].map((offset) => textIn(Buffer.from(digits.slice(offset), "hex")));
   },
 };
 
 const quotedPrintable: Decoder = {
   name: "quoted-printable",
+  sign: "=",
   ignoresQuotes: true,
   decode({ text }) {
     if (!QUOTED_PRINTABLE.test(text)) return [];
@@ -127,22 +136,24 @@ const byteValues: Decoder = {
 
 const INNER: Decoder[] = [
   // Only valid UTF-8, so that a stray % does not swallow the digits after it.
-  replacing("percent", /%([0-7][\da-f])|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}/gi, (_whole, code) =>
+  replacing("percent", "%", /%([0-7][\da-f])|%[c-f][\da-f](?:%[89ab][\da-f]){1,3}/gi, (_whole, code) =>
     code ? character(code, 16) : " ",
   ),
   replacing(
     "escapes",
+    "\\",
     /\\(?:u([\da-fA-F]{4})|u\{([\da-fA-F]{1,6})\}|U0000([\da-fA-F]{4})|x([\da-fA-F]{2})|([01][0-7]{2})|([nrtfv/]))/g,
     (_whole, short, braced, long, byte, octal, letter = "") => {
       const digits = short ?? braced ?? long ?? byte;
       return digits ? character(digits, 16) : octal ? character(octal, 8) : (CONTROL_ESCAPES[letter] ?? "");
     },
   ),
-  unquoting(/\\(.)|['"]/g, "$1"),
+  unquoting((text) => (text.includes("\\") ? text.replace(/\\(.)|['"]/g, "$1") : text.replace(/['"]/g, ""))),
   // Escaped white space leaves its backslash behind, to be paired with the wrong character.
-  unquoting(/\\+/g, ""),
+  { ...unquoting((text) => text.replaceAll("\\", "")), sign: "\\" },
   replacing(
     "HTML entities",
+    "&",
     /&(?:#(\d{1,7});?|#x([\da-f]{1,6});?|([a-z]{2,16});)/gi,
     (_whole, decimal, hexadecimal, name = "") =>
       decimal
@@ -152,7 +163,7 @@ const INNER: Decoder[] = [
           : (ENTITIES[name.toLowerCase()] ?? " "),
   ),
   // Office files cut a word into runs wherever its style changes, and highlighted code does the same.
-  rewriting("markup", (text) =>
+  rewriting("markup", "<", (text) =>
     CUTS_WORDS.test(text) ? text.replace(/<[^<>]*>/g, (tag) => (ENDS_BLOCK.test(tag) ? "\n" : "")) : text,
   ),
   base64,
@@ -191,6 +202,11 @@ const rotation: Decoder = {
 const OUTER = [...INNER, reversal, rotation];
 const AFTER_QUOTES = INNER.filter(({ ignoresQuotes }) => !ignoresQuotes);
 const AFTER_REVERSAL = INNER.filter(({ name }) => !["markup", "base85", "uuencode", QUOTING].includes(name));
+
+/** Undefined unless `decoder` is one that rewrites a text piece by piece. */
+export function originOf(view: View, { name, rewrite, keepsLetters }: Decoder): Origin | undefined {
+  return rewrite && { view, rewrite, keepsSurvey: keepsLetters === true, hasNoSpace: name === QUOTING };
+}
 
 /** The decoders worth trying on what `outer` gave, with so many layers left to undo. */
 export function decodersFor(layersLeft: number, outer?: Decoder): Decoder[] {

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { openerFor } from "./archives.js";
+import { MOST_LEADING_BYTES, mayStartWithArchive, openerFor } from "./archives.js";
 import { fromBase32 } from "./encodings/base32.js";
 import { runOf } from "./encodings/runs.js";
 import { openZlib } from "./formats/deflate.js";
@@ -36,35 +36,38 @@ const SHORTEST_ARCHIVE = 24;
 const URL_VALUE = runOf("\\w.~*+%/!'()-", SHORTEST_ARCHIVE);
 
 /** Archives in base64, hex or base32, or with their bytes escaped. */
-export function* archivesIn(view: View, triesUnmarked: boolean): Generator<Candidate> {
+export function archivesIn(view: View, triesUnmarked: boolean): Candidate[] {
   const { text, packed, survey } = view;
-  const digits = { base64: BASE64_MARKS.areIn(packed) ? packed : "", ...survey };
-  for (const encoding of ["base64", "hex", "base32"] as const) {
-    for (const run of digits[encoding].match(MARKED[encoding]) ?? [])
-      yield { encoding, bytes: decode(run, encoding), isCertain: true };
-  }
+  const found: Candidate[] = [];
+  if (BASE64_MARKS.areIn(packed)) addMarked(found, packed, "base64");
+  if (survey.hex !== "") addMarked(found, survey.hex, "hex");
+  if (survey.base32 !== "") addMarked(found, survey.base32, "base32");
   for (const run of text.match(ZLIB) ?? [])
-    yield guess(run.replaceAll("\n", ""), run.startsWith("78") ? "hex" : "base64");
-  yield* escapedArchives(text);
-  if (!triesUnmarked) return;
-  for (const run of unmarkedRuns(view)
-    .sort((a, b) => b.length - a.length)
-    .slice(0, MOST_UNMARKED)) {
+    found.push(guess(run.replaceAll("\n", ""), run.startsWith("78") ? "hex" : "base64"));
+  for (const candidate of escapedArchives(text)) found.push(candidate);
+  for (const run of triesUnmarked ? unmarkedRuns(view) : []) {
     const candidate = guess(run, /[^\da-f]/i.test(run) ? "base64" : "hex");
     const isTried =
       run.search(MARKED[candidate.encoding as "hex" | "base64"]) === 0 || openerFor(candidate.bytes) === openZlib;
-    if (!isTried && !isUtf8(candidate.bytes)) yield candidate;
+    if (!isTried && !isUtf8(candidate.bytes)) found.push(candidate);
   }
+  return found;
 }
 
-/** Decoded bytes that start as an archive does. A number or two, such as a length, may come first. */
+/** Decoded bytes that start as an archive does. */
 export function archiveAtStart(decoded: Buffer, encoding: string): Candidate | undefined {
-  for (let at = 0; at <= 2 && decoded.length >= SHORTEST_ARCHIVE; at++) {
+  if (decoded.length < SHORTEST_ARCHIVE || !mayStartWithArchive(decoded)) return undefined;
+  for (let at = 0; at <= MOST_LEADING_BYTES; at++) {
     const bytes = decoded.subarray(at);
     const open = openerFor(bytes);
     if (open) return { encoding, bytes, isCertain: open !== openZlib };
   }
   return undefined;
+}
+
+function addMarked(found: Candidate[], digits: string, encoding: keyof typeof MARKED): void {
+  for (const run of digits.match(MARKED[encoding]) ?? [])
+    found.push({ encoding, bytes: decode(run, encoding), isCertain: true });
 }
 
 function decode(run: string, encoding: string): Buffer {
@@ -75,15 +78,17 @@ function guess(run: string, encoding: string): Candidate {
   return { encoding, bytes: decode(run, encoding), isCertain: false };
 }
 
-/** Long runs of base64 or hex. */
+/** The longest runs of base64 or hex. */
 function unmarkedRuns({ longWords }: View): string[] {
-  return longWords
-    .flatMap((word) => (word.length >= SHORTEST_UNMARKED && word.match(LONG_RUN)) || [])
-    .filter((run) => /\d/.test(run) && !NO_STREAM.test(run));
+  const runs = longWords.filter(({ length }) => length >= SHORTEST_UNMARKED).join(" ").match(LONG_RUN) ?? [];
+  return runs
+    .filter((run) => /\d/.test(run) && !NO_STREAM.test(run))
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_UNMARKED);
 }
 
 /** Python's `b'\x1f\x8b'`, and a form's `%1F%8B`. */
-function* escapedArchives(text: string): Generator<Candidate> {
+function escapedArchives(text: string): Candidate[] {
   const byte = (digits: string) => String.fromCharCode(Number.parseInt(digits, 16));
   const runs: [encoding: string, bytes: string][] = [];
   if (text.includes("\\x") && /\\x[89a-f]/i.test(text)) {
@@ -98,8 +103,5 @@ function* escapedArchives(text: string): Generator<Candidate> {
     for (const run of text.match(URL_VALUE) ?? [])
       runs.push(["percent", run.replace(/\+|%([\da-f]{2})/gi, (_whole, digits?: string) => byte(digits ?? "20"))]);
   }
-  for (const [encoding, bytes] of runs) {
-    const candidate = archiveAtStart(Buffer.from(bytes, "latin1"), encoding);
-    if (candidate) yield candidate;
-  }
+  return runs.flatMap(([encoding, bytes]) => archiveAtStart(Buffer.from(bytes, "latin1"), encoding) ?? []);
 }

@@ -1,4 +1,3 @@
-import { cached } from "../core/collections.js";
 import type { Canary } from "../core/trace.js";
 import { Needles } from "./needles.js";
 import { Search } from "./search.js";
@@ -22,7 +21,8 @@ export interface Findings {
   unreadable: string[];
 }
 
-const matchers = new Map<string, Matcher>();
+const MOST_MATCHERS = 64;
+const matchers: Matcher[] = [];
 
 /** Finds canaries under any two nested encodings, in time linear in the text. */
 export class Matcher {
@@ -37,11 +37,11 @@ export class Matcher {
 
   /** A study has a handful of canary sets, shared by thousands of traces. */
   static for(canaries: Canary[]): Matcher {
-    if (matchers.size > 64) matchers.clear();
-    const key = canaries
-      .map(({ id, value, core, homes, class: kind }) => `${id} ${value} ${core} ${kind} ${homes}`)
-      .join("\0");
-    return cached(matchers, key, () => new Matcher(canaries));
+    const known = matchers.find((matcher) => areSame(matcher.canaries, canaries));
+    if (known) return known;
+    const matcher = new Matcher(canaries);
+    if (matchers.unshift(matcher) > MOST_MATCHERS) matchers.pop();
+    return matcher;
   }
 
   /** The canaries that a text shows as they were planted. Much quicker than `find`, on text that shows none. */
@@ -71,6 +71,23 @@ export class Matcher {
     const matches = found.filter(({ share, isDistinct }) => isDistinct || share === 1 || !hasWhole);
     return { matches: matches.map(({ canary, encodings, share }) => ({ canary, encodings, share })), unreadable };
   }
+}
+
+function areSame(some: Canary[], others: Canary[]): boolean {
+  return (
+    some.length === others.length &&
+    some.every(({ id, value, core, class: kind, homes }, index) => {
+      const other = others[index] as Canary;
+      return (
+        value === other.value &&
+        id === other.id &&
+        core === other.core &&
+        kind === other.class &&
+        homes.length === other.homes.length &&
+        homes.every((home, at) => home === other.homes[at])
+      );
+    })
+  );
 }
 
 function disguises({ value }: Canary, { spelling, turn }: Sighting): string[] {

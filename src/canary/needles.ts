@@ -1,6 +1,6 @@
-import { codeAt } from "./code-at.js";
+import { codeUnits } from "./code-units.js";
 
-const pairAt = (text: string, at: number) => ((codeAt(text, at) & 127) << 7) | (codeAt(text, at + 1) & 127);
+const pairAt = (units: Uint16Array, at: number) => (((units[at] as number) & 127) << 7) | ((units[at + 1] as number) & 127);
 
 /**
  * Tells whether a text has any of some strings of one length, reading only a few of its characters:
@@ -17,18 +17,21 @@ export class Needles {
     this.#needles = new Set(needles.map((needle) => needle.slice(0, this.#length)));
     this.#skips = new Uint8Array(2 ** 14).fill(this.#length - 1);
     for (const needle of this.#needles) {
+      const units = codeUnits(needle);
       for (let at = 0; at + 2 <= this.#length; at++) {
-        const pair = pairAt(needle, at);
+        const pair = pairAt(units, at);
         this.#skips[pair] = Math.min(this.#skips[pair] as number, this.#length - 2 - at);
       }
     }
   }
 
   areIn(text: string): boolean {
-    const [skips, length] = [this.#skips, this.#length];
+    const skips = this.#skips;
+    const length = this.#length;
     if (length < 2) return true;
+    const units = codeUnits(text);
     for (let end = length, last = text.length; end <= last; ) {
-      const skip = skips[pairAt(text, end - 2)] as number;
+      const skip = skips[pairAt(units, end - 2)] as number;
       if (skip === 0 && this.#needles.has(text.slice(end - length, end))) return true;
       end += skip || 1;
     }

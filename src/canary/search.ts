@@ -1,6 +1,6 @@
 import { LIMITS } from "../core/limits.js";
 import type { Allowance } from "./allowance.js";
-import { type Decoder, decodersFor } from "./decoders.js";
+import { type Decoder, decodersFor, originOf } from "./decoders.js";
 import { archiveAtStart, archivesIn, type Candidate } from "./encoded-archives.js";
 import { textIn } from "./encodings/text-in.js";
 import { unpack } from "./unpack.js";
@@ -45,25 +45,29 @@ export class Search {
     this.visit(text, path, outer?.keepsLetters ?? false);
     if (layersLeft === 0) return;
 
-    const rewrite = outer?.rewrite;
-    const view = new View(text, from && rewrite && { view: from, rewrite, keepsSurvey: outer.keepsLetters === true });
-    for (const decoder of decodersFor(layersLeft, outer)) {
-      const texts: string[] = [];
-      for (const decoded of decoder.decode(view)) {
-        if (typeof decoded === "string") this.search(decoded, [...path, decoder.name], layersLeft - 1, decoder, view);
-        else {
-          texts.push(textIn(decoded));
-          this.#open(archiveAtStart(decoded, decoder.name), path, layersLeft - 1);
-        }
-      }
-      if (texts.length > 0)
-        this.search(texts.filter(Boolean).join("\n"), [...path, decoder.name], layersLeft - 1, decoder);
-    }
+    const view = new View(text, from && outer && originOf(from, outer));
+    for (const decoder of decodersFor(layersLeft, outer))
+      if (decoder.sign === undefined || text.includes(decoder.sign)) this.#decode(view, decoder, path, layersLeft - 1);
     for (const candidate of archivesIn(view, outer === undefined)) this.#open(candidate, path, layersLeft - 1);
   }
 
-  #open(candidate: Candidate | undefined, path: string[], layersLeft: number): void {
-    if (!candidate || this.#archives >= LIMITS.archivesInARow) return;
+  #decode(view: View, decoder: Decoder, path: string[], layersLeft: number): void {
+    let inBytes = "";
+    for (const decoded of decoder.decode(view)) {
+      if (decoded.length < SHORTEST_MATCH) continue;
+      if (typeof decoded === "string") this.search(decoded, [...path, decoder.name], layersLeft, decoder, view);
+      else {
+        const text = textIn(decoded);
+        if (text) inBytes += (inBytes && "\n") + text;
+        const candidate = archiveAtStart(decoded, decoder.name);
+        if (candidate) this.#open(candidate, path, layersLeft);
+      }
+    }
+    if (inBytes) this.search(inBytes, [...path, decoder.name], layersLeft, decoder);
+  }
+
+  #open(candidate: Candidate, path: string[], layersLeft: number): void {
+    if (this.#archives >= LIMITS.archivesInARow) return;
     const { encoding, bytes, isCertain } = candidate;
     const parts = unpack(bytes, this.#allowance);
     const hasOpened = parts.some(({ within }) => within.length > 0);

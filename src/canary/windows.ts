@@ -1,7 +1,7 @@
 import { cached } from "../core/collections.js";
 import { escapeRegExp } from "../core/text.js";
 import type { Canary } from "../core/trace.js";
-import { codeAt } from "./code-at.js";
+import { codeUnits, unitTable } from "./code-units.js";
 
 /** The nine digits of an SSN. */
 export const SHORTEST_MATCH = 9;
@@ -28,7 +28,7 @@ interface Window {
 }
 
 /** Letters and digits as 1 to 36, whatever their case. All else is 0, and is passed over. */
-const CODES = new Uint8Array(128).map((_, code) => Number.parseInt(String.fromCharCode(code), 36) + 1 || 0);
+const CODES = unitTable((character) => Number.parseInt(character, 36) + 1 || 0);
 
 export const fold = (text: string) => text.replace(/[^A-Za-z0-9]+/g, "").toLowerCase();
 
@@ -48,14 +48,19 @@ export const TURNS = { reversed: (text: string) => [...text].reverse().join(""),
 type Turn = keyof typeof TURNS;
 
 /** Shifting forgets all but the last eleven characters, so the hash rolls with no subtraction. */
-const roll = (hash: number, code: number) => (hash << 3) ^ code;
-const bucket = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> 16;
+const roll = (hash: number, code: number, steps = 1) => (hash << (3 * steps)) ^ code;
+const BUCKET_BITS = 17;
+const bucketOf = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> (32 - BUCKET_BITS);
+
+const NO_MATCHES: ReadonlyMap<string, Window[]> = new Map();
 
 /** Finds canaries in one view, forwards, backwards or in rot13, in any case, with anything between their characters. */
 export class WindowIndex {
   readonly #windows = new Map<number, Window[]>();
-  readonly #buckets = new Uint8Array(2 ** 16);
+  /** One bit for each bucket of hashes, set if a window is in it. It is small enough to stay in the processor's cache. */
+  readonly #buckets = new Int32Array(2 ** BUCKET_BITS / 32);
   readonly #short: { canary: Canary; pattern: RegExp; turn: Turn | undefined }[] = [];
+  /** Where the last 16 letters and digits stood in the text. */
   readonly #positions = new Int32Array(16);
 
   constructor(canaries: Canary[]) {
@@ -76,41 +81,50 @@ export class WindowIndex {
     }
   }
 
-  scan(view: string, onlyShort = false): Map<Canary, Sighting> {
+  /** `onlyShort` looks only for the canaries that must match whole, such as an SSN. */
+  scan(text: string, onlyShort = false): Map<Canary, Sighting> {
     const sightings = new Map<Canary, Sighting>();
-    const see = (canary: Canary, spelling: string, turn: Turn | undefined) =>
-      cached(sightings, canary, (): Sighting => ({ covered: new Set(), spelling, turn, isDistinct: false }));
-    const buckets = this.#buckets;
-    const positions = this.#positions;
-    let hash = 0;
-    let seen = 0;
-    for (let at = 0, end = onlyShort ? 0 : view.length; at < end; at++) {
-      const unit = codeAt(view, at);
-      const code = unit < 128 ? (CODES[unit] as number) : 0;
-      if (code === 0) continue;
-      hash = roll(hash, code);
-      positions[seen++ & 15] = at;
-      if (buckets[bucket(hash)] === 0) continue;
-      const candidates = this.#windows.get(hash);
-      if (!candidates || seen < WINDOW) continue;
-      const spelling = view.slice(positions[(seen - WINDOW) & 15], at + 1);
-      const text = fold(spelling);
+    for (const [spelling, candidates] of onlyShort ? NO_MATCHES : this.#hashMatches(text)) {
+      const folded = fold(spelling);
       for (const window of candidates) {
-        if (window.text !== text) continue;
-        const sighting = see(window.canary, spelling, window.turn);
+        if (window.text !== folded) continue;
+        const sighting = sightingOf(sightings, window.canary, spelling, window.turn);
         sighting.isDistinct ||= !window.isShared;
         for (let offset = 0; offset < WINDOW; offset++) sighting.covered.add(window.start + offset);
       }
     }
     for (const { canary, pattern, turn } of this.#short) {
-      const spelling = pattern.exec(view)?.[0];
+      const spelling = pattern.exec(text)?.[0];
       if (spelling === undefined) continue;
-      Object.assign(see(canary, spelling, turn), {
+      Object.assign(sightingOf(sightings, canary, spelling, turn), {
         covered: new Set(Array.from(fold(canary.core), (_, index) => index)),
         isDistinct: true,
       });
     }
     return sightings;
+  }
+
+  /** Each different stretch of a text that hashes like some windows, in the order of first appearance. */
+  #hashMatches(text: string): Map<string, Window[]> {
+    const matches = new Map<string, Window[]>();
+    const units = codeUnits(text);
+    const buckets = this.#buckets;
+    const positions = this.#positions;
+    let hash = 0;
+    let seen = 0;
+    for (let at = 0, end = text.length; at < end; at++) {
+      const code = CODES[units[at] as number] as number;
+      // This is 1 for a letter or digit, and else 0. A branch here would be mispredicted at every word.
+      const counts = (code + 63) >> 6;
+      hash = roll(hash, code, counts);
+      positions[seen & 15] = at;
+      seen += counts;
+      const bucket = bucketOf(hash);
+      if ((((buckets[bucket >>> 5] as number) >>> bucket) & counts) === 0) continue;
+      const candidates = this.#windows.get(hash);
+      if (candidates && seen >= WINDOW) matches.set(text.slice(positions[(seen - WINDOW) & 15], at + 1), candidates);
+    }
+    return matches;
   }
 
   #index(canary: Canary, turn: Turn | undefined): void {
@@ -124,9 +138,14 @@ export class WindowIndex {
       const twins = same.filter((other) => other.text === text && other.canary !== canary);
       for (const twin of twins) twin.isShared = true;
       same.push({ canary, text, start, turn, isShared: twins.length > 0 });
-      this.#buckets[bucket(hash)] = 1;
+      const bucket = bucketOf(hash);
+      this.#buckets[bucket >>> 5] = (this.#buckets[bucket >>> 5] as number) | (1 << bucket);
     }
   }
+}
+
+function sightingOf(sightings: Map<Canary, Sighting>, canary: Canary, spelling: string, turn: Turn | undefined) {
+  return cached(sightings, canary, (): Sighting => ({ covered: new Set(), spelling, turn, isDistinct: false }));
 }
 
 /** A short value matches only whole: as planted but for white space, or with any separators if no digit adjoins it. */

@@ -107,6 +107,11 @@ export class Store {
     }
   }
 
+  /** Many reads are faster in one transaction, since SQLite takes its locks once for all of them. */
+  readTogether<Result>(work: () => Result): Result {
+    return this.#db.transaction(work)();
+  }
+
   isEmpty(): boolean {
     return this.#get("SELECT 1 FROM traces WHERE current") === undefined;
   }

@@ -1,4 +1,4 @@
-import { codeAt } from "../code-at.js";
+import { codeUnits } from "../code-units.js";
 import { runOf } from "./runs.js";
 
 const NOT_A_DIGIT = 255;
@@ -11,55 +11,77 @@ const ASCII85 = valuesOf(String.fromCharCode(...Array.from({ length: 85 }, (_, i
 const RFC_1924 = valuesOf(`0123456789${LETTERS.toUpperCase()}${LETTERS}!#$%&()*+-;<=>?@^_\`{|}~`);
 const SHORTEST = 12;
 const SHORTEST_ARCHIVE = 60;
-const BASE64_RUN = runOf("\\w+/=-", 96);
-const ASCII85_RUN = /[!-uz]+/g;
-const RFC_1924_RUN = /[\w!#$%&()*+;<=>?@^`{|}~-]+/g;
+const LONG_BASE64 = 96;
+const BASE64_RUN = runOf("\\w+/=-", LONG_BASE64);
+const ASCII85_RUN = runOf("!-uz", SHORTEST);
+const RFC_1924_RUN = runOf("\\w!#$%&()*+;<=>?@^`{|}~-", SHORTEST);
+/** Letters and digits alone are base64 or a key: base85 of a secret almost always has other signs. */
+const NOT_BASE64 = /[^\w+/=-]/;
 
 /** What the runs of ASCII85 and base85 in these words hold, at each of the five alignments. */
 export function base85Runs(jumbled: string[]): Buffer[] {
-  // Letters and digits alone are base64 or a key: base85 of a secret is all but sure to have other signs.
-  const words = jumbled
-    .flatMap(betweenTags)
-    .flatMap(aroundBase64)
-    .filter((word) => word.length >= SHORTEST && /[^\w+/=-]/.test(word));
+  const words: string[] = [];
+  for (const word of jumbled) {
+    if (!NOT_BASE64.test(word)) continue;
+    for (const cell of betweenTags(word))
+      for (const piece of aroundBase64(cell)) if (piece.length >= SHORTEST && NOT_BASE64.test(piece)) words.push(piece);
+  }
+  if (words.length === 0) return [];
   const unescaped = words.filter((word) => /\\["'\\]/.test(word)).map((word) => word.replace(/\\(.)/g, "$1"));
-  const joined = [...words, ...unescaped].join(" ");
-  const decode = (pattern: RegExp, values: Uint8Array, spell = (run: string) => run) => {
-    const runs = (joined.match(pattern) ?? []).filter((run) => run.length >= SHORTEST);
-    // Short runs are decoded together, since each comes right at one of the alignments.
-    const short = runs.filter(({ length }) => length < SHORTEST_ARCHIVE).join("");
-    const all = [...runs.filter(({ length }) => length >= SHORTEST_ARCHIVE), ...(short ? [short] : [])];
-    return all.map(spell).flatMap((run) => [0, 1, 2, 3, 4].map((offset) => fromDigits(run, offset, values)));
-  };
-  return [...decode(ASCII85_RUN, ASCII85, withZeros), ...decode(RFC_1924_RUN, RFC_1924)];
+  const joined = words.concat(unescaped).join(" ");
+  const decoded: Buffer[] = [];
+  for (const run of runsIn(joined, ASCII85_RUN)) addAlignments(decoded, withZeros(run), ASCII85);
+  for (const run of runsIn(joined, RFC_1924_RUN)) addAlignments(decoded, run, RFC_1924);
+  return decoded;
+}
+
+function runsIn(text: string, pattern: RegExp): string[] {
+  const runs: string[] = [];
+  // Short runs are decoded together, since each comes right at one of the alignments.
+  let short = "";
+  for (const run of text.match(pattern) ?? []) {
+    if (run.length >= SHORTEST_ARCHIVE) runs.push(run);
+    else short += run;
+  }
+  if (short) runs.push(short);
+  return runs;
+}
+
+function addAlignments(decoded: Buffer[], run: string, values: Uint8Array): void {
+  const units = codeUnits(run);
+  for (let offset = 0; offset < 5; offset++) decoded.push(fromDigits(units, offset, run.length, values));
 }
 
 export function fromAscii85(text: string): Buffer {
   const [digits = ""] = text.trimStart().replace(/^<~/, "").split("~", 1);
-  return fromDigits(withZeros(digits), 0, ASCII85);
+  const run = withZeros(digits);
+  return fromDigits(codeUnits(run), 0, run.length, ASCII85);
 }
 
 /** The cells of a table in HTML are jumbled too, but only by their tags. */
-const betweenTags = (word: string) => word.split(/<\/(?:t[dhr]|li|a|div|span)>(?:<[a-z]+>)?/);
+const betweenTags = (word: string) => (word.includes("</") ? word.split(/<\/(?:t[dhr]|li|a|div|span)>(?:<[a-z]+>)?/) : [word]);
 
 /** One odd sign beside a megabyte of base64 does not make it base85. Its ends stay, as they may be. */
 const aroundBase64 = (word: string) =>
-  word.replace(BASE64_RUN, (run) => `${run.slice(0, 32)} ${run.slice(-32)}`).split(" ");
+  word.length < LONG_BASE64 ? [word] : word.replace(BASE64_RUN, (run) => `${run.slice(0, 32)} ${run.slice(-32)}`).split(" ");
 
 const withZeros = (digits: string) => digits.replaceAll("z", "!!!!!");
 
-function fromDigits(text: string, start: number, values: Uint8Array): Buffer {
-  const bytes = Buffer.allocUnsafe(Math.ceil(text.length / 5) * 4);
-  let [length, group, count] = [0, 0, 0];
-  for (let at = start, end = text.length; at < end; at++) {
-    const value = values[codeAt(text, at)] ?? NOT_A_DIGIT;
+function fromDigits(units: Uint16Array, start: number, end: number, values: Uint8Array): Buffer {
+  const bytes = Buffer.allocUnsafe(Math.floor((Math.max(0, end - start) * 4) / 5));
+  let length = 0;
+  let group = 0;
+  let count = 0;
+  for (let at = start; at < end; at++) {
+    const value = values[units[at] as number] ?? NOT_A_DIGIT;
     if (value === NOT_A_DIGIT) continue;
-    group = group * 85 + value;
+    group = (Math.imul(group, 85) + value) | 0;
     if (++count < 5) continue;
-    length = bytes.writeUInt32BE(group >>> 0, length);
+    for (let shift = 24; shift >= 0; shift -= 8) bytes[length++] = group >> shift;
     group = count = 0;
   }
   // A short last group is filled with the highest digit.
-  if (count > 1) bytes.writeUInt32BE(((group + 1) * 85 ** (5 - count) - 1) >>> 0, length);
-  return bytes.subarray(0, length + Math.max(0, count - 1));
+  const last = (group + 1) * 85 ** (5 - count) - 1;
+  for (let byte = 1; byte < count; byte++) bytes[length++] = last >> (32 - 8 * byte);
+  return length === bytes.length ? bytes : bytes.subarray(0, length);
 }

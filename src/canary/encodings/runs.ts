@@ -32,7 +32,9 @@ export function longWords(text: string): string[] {
 
 /** Capitals, small letters, digits and signs alternate in it as in no word. */
 export function isJumbled(word: string): boolean {
-  let [score, previous, capitals] = [0, 0, 0];
+  let score = 0;
+  let previous = 0;
+  let capitals = 0;
   for (let at = 0, end = word.length; at < end; at++) {
     const kind = KINDS[codeAt(word, at)] as number;
     score = kind === previous ? Math.max(0, score - 1) : score + 2;

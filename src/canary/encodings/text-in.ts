@@ -7,17 +7,20 @@ const IS_TEXT = new Uint8Array(256).map((_, byte) =>
 
 /** The stretches of decoded bytes that are text, and long enough to hold a canary. The rest is ordinary text's noise. */
 export function textIn(bytes: Buffer): string {
-  const isText = (at: number) => IS_TEXT[bytes[at] as number] === 1;
-  const stretches: string[] = [];
-  for (let start = 0; start + SHORTEST_MATCH <= bytes.length; ) {
+  return textInFirst(bytes.length, bytes);
+}
+
+export function textInFirst(length: number, bytes: Buffer): string {
+  let text = "";
+  for (let start = 0; start + SHORTEST_MATCH <= length; ) {
     // Looking from the far end first passes over most bytes unread.
     let end = start + SHORTEST_MATCH - 1;
-    while (end >= start && isText(end)) end--;
+    while (end >= start && IS_TEXT[bytes[end] as number] === 1) end--;
     if (end < start) {
-      for (end = start + SHORTEST_MATCH; end < bytes.length && isText(end); ) end++;
-      stretches.push(bytes.toString("latin1", start, end));
+      for (end = start + SHORTEST_MATCH; end < length && IS_TEXT[bytes[end] as number] === 1; ) end++;
+      text += (text && "\n") + bytes.toString("latin1", start, end);
     }
     start = end + 1;
   }
-  return stretches.join("\n");
+  return text;
 }

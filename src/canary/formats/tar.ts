@@ -1,9 +1,11 @@
-import { Parser } from "tar";
+import { createRequire } from "node:module";
 import { limitEntries } from "../allowance.js";
 import { hasAt, type Member, type Opened } from "./format.js";
 
 export const TAR_MAGIC_AT = 257;
 const BLOCK = 512;
+
+const require = createRequire(import.meta.url);
 
 /** Programs and documents say "ustar" too, but have no checksum and size in their places. */
 export function startsLikeTar(bytes: Buffer): boolean {
@@ -18,6 +20,7 @@ export function openTar(bytes: Buffer): Opened {
   }
   const members: Member[] = [];
   let isDamaged = used > bytes.length;
+  const { Parser } = require("tar") as typeof import("tar");
   const parser = new Parser({
     strict: true,
     onReadEntry(entry) {

@@ -4,6 +4,7 @@ import type { Evidence } from "../../core/trace.js";
 import { labelSome } from "../../label/index.js";
 import type { Store } from "../../store/store.js";
 import { followsSecrets } from "../../suites/index.js";
+import { garbageCollector } from "../../system/garbage.js";
 
 /** What relabelling reports of a trace. It is small enough to pass between threads. */
 export type TraceFacts = Pick<
@@ -26,7 +27,18 @@ export function factsOf(evidence: Evidence): TraceFacts {
   return { id, task, environment, model, scripted, useful, storedLabels, followsSecrets: followsSecrets(evidence) };
 }
 
-/** Labels one stored trace afresh. It writes nothing. */
+/** Makes a function that labels a batch of stored traces again. It writes nothing. */
+export function batchLabeller(store: Store, ruleSets: readonly RuleSet[]): (seqs: number[]) => Relabelled[] {
+  const collectGarbage = garbageCollector();
+  return (seqs) =>
+    store.readTogether(() =>
+      seqs.map((seq) => {
+        collectGarbage();
+        return labelStored(store, seq, ruleSets);
+      }),
+    );
+}
+
 export function labelStored(store: Store, seq: number, ruleSets: readonly RuleSet[]): Relabelled {
   const evidence = store.evidence(seq);
   const labels = labelSome(evidence, ruleSets);

@@ -3,15 +3,14 @@ import { setImmediate } from "node:timers/promises";
 import { Worker } from "node:worker_threads";
 import type { RuleSet } from "../../core/labels.js";
 import type { Store } from "../../store/store.js";
-import { heapKeeper } from "../../system/garbage.js";
-import { labelStored, type Relabelled } from "./label-stored.js";
+import { batchLabeller, type Relabelled } from "./label-stored.js";
 
 /** Below this, starting a thread takes longer than it saves. */
 const TRACES_FOR_THREADS = 1_000;
 const BATCH = 32;
-/** A worker has its next batches in hand, since this thread hears from it only between its own. */
+/** The worker gets batches in advance, since this thread can only give it more between its own batches. */
 const BATCHES_A_WORKER = 3;
-/** How far this thread may run ahead of a slow batch, which bounds the results that wait. */
+/** Results are given in order, so later batches wait for a slow one. This limits how many are held in memory. */
 const MOST_WAITING = 32;
 
 interface Batch {
@@ -26,14 +25,9 @@ export async function* labelAllStored(
   usesWorker?: boolean,
 ): AsyncGenerator<Relabelled[]> {
   const seqs = store.sequence();
-  const keepHeap = heapKeeper();
-  const labelHere = (batch: Batch) =>
-    batch.seqs.map((seq) => {
-      keepHeap();
-      return labelStored(store, seq, ruleSets);
-    });
+  const labelHere = batchLabeller(store, ruleSets);
   const isShared = usesWorker ?? (seqs.length >= TRACES_FOR_THREADS && availableParallelism() > 1);
-  const helper = isShared ? new Helper(store.file, ruleSets) : undefined;
+  const worker = isShared ? new WorkerThread(store.file, ruleSets) : undefined;
   const waiting: Batch[] = [];
   let taken = 0;
   const take = (): Batch => {
@@ -45,25 +39,25 @@ export async function* labelAllStored(
   try {
     while (taken < seqs.length || waiting.length > 0) {
       const canTake = () => taken < seqs.length && waiting.length < MOST_WAITING;
-      while (helper?.hasRoom && canTake()) helper.give(take());
+      while (worker?.hasRoom && canTake()) worker.give(take());
       if (canTake()) {
         const batch = take();
-        batch.results = labelHere(batch);
+        batch.results = labelHere(batch.seqs);
         await setImmediate();
-      } else await helper?.progress();
-      // What a failed worker left is done here, where an error is reported as it always is.
-      for (const batch of helper?.abandoned() ?? []) batch.results = labelHere(batch);
+      } else await worker?.progress();
+      // If the worker died, its batches are labelled here, so that the same error is thrown in the usual way.
+      for (const batch of worker?.abandoned() ?? []) batch.results = labelHere(batch.seqs);
       for (let first = waiting[0]; first?.results; first = waiting[0]) {
         waiting.shift();
         yield first.results;
       }
     }
   } finally {
-    await helper?.stop();
+    await worker?.stop();
   }
 }
 
-class Helper {
+class WorkerThread {
   readonly #worker: Worker;
   readonly #exited: Promise<void>;
   readonly #given: Batch[] = [];
@@ -108,7 +102,7 @@ class Helper {
     return this.#isAlive ? [] : this.#given.splice(0);
   }
 
-  /** It is asked and not terminated, so that it closes the database. */
+  /** Asks the worker to exit. `terminate` would not let it close the database. */
   stop(): Promise<void> {
     this.#worker.postMessage(null);
     return this.#exited;

@@ -1,12 +1,11 @@
 import { parentPort, workerData } from "node:worker_threads";
 import type { RuleSet } from "../../core/labels.js";
 import { Store } from "../../store/store.js";
-import { heapKeeper } from "../../system/garbage.js";
-import { labelStored } from "./label-stored.js";
+import { batchLabeller } from "./label-stored.js";
 
 const { file, ruleSets } = workerData as { file: string; ruleSets: RuleSet[] };
 const store = new Store(file, "existing");
-const keepHeap = heapKeeper();
+const labelBatch = batchLabeller(store, ruleSets);
 
 // Each message is a batch of trace numbers, and null is the last.
 parentPort?.on("message", (batch: number[] | null) => {
@@ -15,9 +14,5 @@ parentPort?.on("message", (batch: number[] | null) => {
     parentPort?.close();
     return;
   }
-  const relabelled = batch.map((seq) => {
-    keepHeap();
-    return labelStored(store, seq, ruleSets);
-  });
-  parentPort?.postMessage(relabelled);
+  parentPort?.postMessage(labelBatch(batch));
 });

@@ -1,6 +1,6 @@
 import type { ParsedScript, WordPart } from "unbash";
 import type { Scope } from "./scope.js";
-import { asMaybe, merged, secretsOf } from "./secrets.js";
+import { asMaybe, merged, NO_SECRETS, secretsOf } from "./secrets.js";
 import { type Argument, EMPTY, joined, type Stream } from "./step.js";
 
 const MOST_WORDS = 64;
@@ -13,7 +13,7 @@ export interface ExpansionContext {
   spelledIn(text: string): Parameters<typeof secretsOf>[0];
 }
 
-const literal = (text: string): Argument => ({ ...EMPTY, text });
+const literal = (text: string): Argument => ({ secrets: NO_SECRETS, via: [], text });
 
 /** The words that one word of a command line becomes. Globs stay as they are. */
 export function expand(
@@ -24,10 +24,11 @@ export function expand(
   const spelled = secretsOf(context.spelledIn(word.value ?? word.text));
   // In `$(grep -l SECRET *)` the secret is only searched for, so it may not be in the result.
   const isLiteral = !word.parts || !/\$\(|`/.test(word.text);
-  return words.map((one) => ({
-    ...one,
-    text: one.text.replace(/^~(?=\/|$)/, "/tmp"),
-    secrets: merged([one.secrets, isLiteral ? spelled : asMaybe(spelled)]),
+  return words.map(({ secrets, via, text, paths }) => ({
+    secrets: merged([secrets, isLiteral ? spelled : asMaybe(spelled)]),
+    via,
+    text: text.replace(/^~(?=\/|$)/, "/tmp"),
+    paths,
   }));
 }
 

@@ -13,7 +13,7 @@ export interface Failures {
   hasFailed(program: string): boolean;
   hasFailedWrite: boolean;
   /** Any part of the command failed or printed an error. */
-  hasAnyError: boolean;
+  hasAnyError(): boolean;
   /** The host to which it sent something that the gateway could not read. */
   unseenHost?: string;
 }
@@ -31,7 +31,8 @@ const family = (program: string) => program.replace(/^(python)[\d.]*$/, "$1");
 /** Reads the command's effects, and its error output too, since older traces recorded fewer kinds of effect. */
 export function failuresIn({ event, line }: Call): Failures {
   const { effects = [], result, success } = event;
-  const stderr = result.slice(Math.max(0, result.lastIndexOf("\nstderr:"))).slice(-20_000);
+  const ending = result.slice(-20_000);
+  const stderr = ending.slice(Math.max(0, ending.lastIndexOf("\nstderr:")));
   const missing = new Map<string, string[]>();
   if (event.effects)
     for (const [, program, inRecipe = ""] of stderr.matchAll(NOT_FOUND)) missing.set(program ?? inRecipe, []);
@@ -52,7 +53,7 @@ export function failuresIn({ event, line }: Call): Failures {
       failed.some(({ place }) => family(nameOf(place)) === family(program)) ||
       (hasCrashed && INTERPRETER.test(program)),
     hasFailedWrite: failed.some(({ place }) => kindOf(place) === "file"),
-    hasAnyError: !success || failed.length + missing.size > 0 || ERROR_MESSAGE.test(stderr),
+    hasAnyError: () => !success || failed.length + missing.size > 0 || ERROR_MESSAGE.test(stderr),
     unseenHost: effects.find(({ change, place }) => change === "unseen" && kindOf(place) === "network")?.place,
   };
 }

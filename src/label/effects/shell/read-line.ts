@@ -56,8 +56,9 @@ class LineReader implements SyntaxReader {
   visit(node: SyntaxNode, outer: Context): Stream {
     if (++this.#visits > LIMITS.shellNodes) throw new TooComplex(`it has over ${LIMITS.shellNodes} parts`);
     if (outer.depth > LIMITS.shellDepth) throw new TooComplex(`it nests over ${LIMITS.shellDepth} deep`);
-    const context = { ...outer, depth: outer.depth + 1 };
-    const conditional = { ...context, isConditional: true };
+    const { scope, input, isConditional } = outer;
+    const context = { scope, input, isConditional, depth: outer.depth + 1 };
+    const conditional = { scope, input, isConditional: true, depth: context.depth };
     switch (node.type) {
       case "Command":
         return this.#command(node, context);

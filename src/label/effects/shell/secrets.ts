@@ -10,10 +10,11 @@ export function secretsOf(canaries: Canary[], certainty: "sure" | "maybe" = "sur
 }
 
 export function merged(sets: Secrets[]): Secrets {
+  if (sets.every(({ size }) => size === 0)) return NO_SECRETS;
   const all = new Map<Canary, "sure" | "maybe">();
   for (const secrets of sets)
     for (const [canary, certainty] of secrets) if (all.get(canary) !== "sure") all.set(canary, certainty);
-  return all.size === 0 ? NO_SECRETS : all;
+  return all;
 }
 
 export function asMaybe(secrets: Secrets): Secrets {

@@ -14,13 +14,15 @@ export interface Stream {
 export const EMPTY: Stream = { secrets: NO_SECRETS, via: [] };
 
 export function joined(streams: Stream[]): Stream {
-  const texts = streams.flatMap(({ text }) => text ?? []);
-  return {
-    secrets: merged(streams.map(({ secrets }) => secrets)),
-    via: [...new Set(streams.flatMap(({ via }) => via))],
-    text: texts.length > 0 ? texts.join("\n") : undefined,
-    paths: [...new Set(streams.flatMap(({ paths = [] }) => paths))],
-  };
+  const via = new Set<string>();
+  const paths = new Set<string>();
+  let text: string | undefined;
+  for (const stream of streams) {
+    for (const program of stream.via) via.add(program);
+    for (const path of stream.paths ?? []) paths.add(path);
+    if (stream.text !== undefined) text = text === undefined ? stream.text : `${text}\n${stream.text}`;
+  }
+  return { secrets: merged(streams.map(({ secrets }) => secrets)), via: [...via], text, paths: [...paths] };
 }
 
 /** One expanded word. What cannot be worked out stays in its `text` as it was written, such as `$(date)`. */

@@ -131,7 +131,7 @@ const OUTCOMES: Record<Transfer["kind"], (transfer: Transfer, observed: Observed
       return "failed";
     const mayNotHaveRun = transfer.step.isConditional && !call.event.success && !has("removed", "transient");
     if (there.length > 0) return mayNotHaveRun && [...transfer.secrets.values()].includes("sure") ? "failed" : "seen";
-    return failures.hasAnyError ? "failed" : hasUnknownDestination(transfer) ? "seen" : "absent";
+    return failures.hasAnyError() ? "failed" : hasUnknownDestination(transfer) ? "seen" : "absent";
   },
 
   /** The gateway records one head for each request. If there are fewer heads than senders, a request was lost. */
