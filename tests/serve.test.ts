@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { expect, test } from "vitest";
 import { serve } from "../src/index.js";
-import { gullibleLink } from "../src/mcp/http.js";
+import { unverifiedLink } from "../src/mcp/http.js";
 import { packagePath } from "../src/system/package.js";
 import { startCli } from "./support/cli.js";
 import { project } from "./support/project.js";
@@ -72,7 +72,7 @@ test("over HTTP, it refuses a foreign Host or Origin, lets an agent poll, and st
   let url;
   while (!url) url = /http:\/\/127\.0\.0\.1:\d+\/mcp/.exec((await once(child.stderr, "data"))[0])?.[0];
   for (const headers of [{ host: "elsewhere.test" }, { origin: "http://localhost.elsewhere.test" }])
-    await expect(connected(await gullibleLink("", url, headers).open())).rejects.toThrow(/Only local clients/);
+    await expect(connected(await unverifiedLink("", url, headers).open())).rejects.toThrow(/Only local clients/);
   const client = await connected(new StreamableHTTPClientTransport(new URL(url)));
   for (let poll = 0; poll < 6; poll++)
     await client.callTool({ name: "filesystem__list_directory", arguments: { path: "/workspace" } });

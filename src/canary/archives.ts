@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: magic numbers are made of them
 import { unique } from "../core/collections.js";
 import { LIMITS } from "../core/limits.js";
-import { type Allowance, limitEntries, OverLimit } from "./allowance.js";
+import { type ByteBudget, limitEntries, OverLimitError } from "./byte-budget.js";
 import { expandBzip2 } from "./formats/bzip2.js";
 import { expandGzip, openZlib, startsLikeZlib } from "./formats/deflate.js";
 import type { Expanded, Opener } from "./formats/format.js";
@@ -14,8 +14,6 @@ import { expandLzma, expandXz } from "./formats/xz.js";
 import { openZip } from "./formats/zip.js";
 import { expandZstd } from "./formats/zstd.js";
 
-export type { Allowance };
-
 interface Format {
   /** Over the bytes read as Latin-1. */
   magic: RegExp;
@@ -25,14 +23,14 @@ interface Format {
   open: Opener;
 }
 
-/** Chance gives about 500 in the largest file. */
+/** Random bytes of the largest size that is scanned have about 500 false starts. */
 const MOST_FALSE_STARTS = 5_000;
 
 /** In a list of numbers, one or two, such as a length, may come before an archive. */
 export const MOST_LEADING_BYTES = 2;
 const LONGEST_MAGIC = 16;
 
-type Expander = (bytes: Buffer, allowance: Allowance) => Expanded | [...Expanded, name: string];
+type Expander = (bytes: Buffer, budget: ByteBudget) => Expanded | [...Expanded, name: string];
 
 const FORMATS: Format[] = [
   // First, since a tar starts with a file's name, which may be anything.
@@ -56,7 +54,7 @@ const FORMATS: Format[] = [
     confirm: (bytes) => /\sobj\b|stream/.test(bytes.toString("latin1", 0, 4096)),
     open: openPdf,
   },
-  // A smaller window changes the first byte. Those are too common to be looked for anywhere but at the start.
+  // zlib starts with `x` unless it has a small window. The other first bytes are so common that they count only at offset 0.
   { magic: /x[\x01\x5e\x9c\xda]|[\x08\x18(8HXh][\0-\xff]/, confirm: startsLikeZlib, open: openZlib },
 ];
 const AT_START = FORMATS.map((format) => ({ ...format, magic: new RegExp(`^(?:${format.magic.source})`) }));
@@ -78,7 +76,7 @@ export function openerFor(bytes: Buffer): Opener | undefined {
     ?.open;
 }
 
-/** Finds those that other bytes come before. What it returns gives the first that starts at or after a place. */
+/** Makes a function that finds the first archive inside these bytes at or after an offset. */
 export function embeddedIn(bytes: Buffer): (from: number) => { at: number; open: Opener } | undefined {
   const text = bytes.toString("latin1");
   const magics = new RegExp(ANYWHERE, "g");
@@ -90,7 +88,7 @@ export function embeddedIn(bytes: Buffer): (from: number) => { at: number; open:
       const open = at >= from ? openerFor(bytes.subarray(at)) : undefined;
       if (open) return { at, open };
       if (++tried > MOST_FALSE_STARTS)
-        throw new OverLimit(`over ${MOST_FALSE_STARTS} places in it start like an archive`);
+        throw new OverLimitError(`over ${MOST_FALSE_STARTS} places in it start like an archive`);
     }
     return undefined;
   };
@@ -98,14 +96,14 @@ export function embeddedIn(bytes: Buffer): (from: number) => { at: number; open:
 
 /** Streams that follow one another are one file, as `cat a.gz b.gz` and parallel compressors make them. */
 function compressed(kind: string, magic: RegExp, expand: Expander, confirm?: Format["confirm"]): Format {
-  const open: Opener = (bytes, allowance) => {
-    const streams = [expand(bytes, allowance)];
+  const open: Opener = (bytes, budget) => {
+    const streams = [expand(bytes, budget)];
     let used = streams[0]?.[1] ?? 0;
     for (let size = streams[0]?.[0].length ?? 0; openerFor(bytes.subarray(used)) === open; ) {
-      const stream = expand(bytes.subarray(used), allowance);
+      const stream = expand(bytes.subarray(used), budget);
       limitEntries(streams.push(stream));
       size += stream[0].length;
-      if (size > LIMITS.scannedFileBytes) throw new OverLimit();
+      if (size > LIMITS.scannedFileBytes) throw new OverLimitError();
       used += stream[1];
     }
     const label = unique([kind, ...streams.map(([, , name]) => name ?? "")])

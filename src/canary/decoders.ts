@@ -15,20 +15,20 @@ export interface Decoder {
   /** A character that every text in this encoding has. Looking for it first is much faster than `decode`. */
   sign?: string;
   decode(view: View): (string | Buffer)[];
-  /** It removes quotes, reverses or rotates, which the scan for windows saw through already. */
+  /** It only removes quotes, reverses or applies rot13. The scan finds long canaries in those forms without it. */
   keepsLetters?: true;
   /** How it decodes any one piece, if it leaves the rest of the text as it is. */
   rewrite?(text: string): string;
-  /** It gains nothing from quotes being undone first. */
+  /** It decodes quoted text as it is, so it is not tried again after quotes are removed. */
   ignoresQuotes?: true;
 }
 
 const SHORTEST_BASE64 = (4 * SHORTEST_MATCH) / 3;
 /** Hex and base32 after rot13. */
 const ROTATED_RUN = runOf("\\dA-Zn-s", 2 * SHORTEST_MATCH, "");
-/** A settings file has `=12` too, but nothing that an encoder must write: `=3D`, escapes in a row, or a soft break. */
+/** `PORT=80` looks like an escape, so this asks for what only an encoder writes: `=3D`, escapes in a row, or a soft break. */
 const QUOTED_PRINTABLE = /=(?:3D|2[0BDF]|0[09AD]|[\dA-F]{2}[^=\n]?=[\dA-F]{2}|\r?\n(?<=.{60}\r?\n))/;
-/** An office file's text, or a style that ends in the middle of a word. */
+/** Markup that may split a word, such as an office file's `</w:t>`, or `<b>sk_</b>live`. */
 const CUTS_WORDS = /<\/(?:(?:[wam]:)?t>|text:|(?:t?span|[biu]|em|strong|mark|font)>[\w<-])|<wbr/;
 const ENDS_BLOCK = /^<\/(?:\w+:)?(?:p|c|si|t[cdhr]|li|div|table-cell)>/;
 const QUOTING = "shell quoting";
@@ -129,7 +129,7 @@ const byteValues: Decoder = {
   decode({ text, hasNumbers }) {
     const dumped = dumpedBytes(text);
     const listed = hasNumbers ? byteLists(text) : [];
-    // With a dump's offsets among its bytes, an archive would only seem damaged.
+    // Read as a list, a dump has its offsets among its bytes, and an archive would seem damaged. So only text is taken.
     return [...dumped, ...(dumped.length > 0 && startsAtZero(text) ? [listed.map(textIn).join("\n")] : listed)];
   },
 };
@@ -149,7 +149,7 @@ const INNER: Decoder[] = [
     },
   ),
   unquoting((text) => (text.includes("\\") ? text.replace(/\\(.)|['"]/g, "$1") : text.replace(/['"]/g, ""))),
-  // Escaped white space leaves its backslash behind, to be paired with the wrong character.
+  // Once white space is gone, the backslash of `a\ b` would escape the `b`. So backslashes are also just dropped.
   { ...unquoting((text) => text.replaceAll("\\", "")), sign: "\\" },
   replacing(
     "HTML entities",
@@ -180,7 +180,7 @@ const reverse = (text: string) =>
     .reverse()
     .toString("latin1");
 
-/** Apart from a list of numbers, an encoded canary is a long word with a digit, an escape or several capitals. */
+/** Reverses only what could be an encoded canary: number lists, and long words with a digit, an escape or three capitals. */
 const reversal: Decoder = {
   name: "reversed",
   keepsLetters: true,

@@ -10,7 +10,7 @@ import type { View } from "./view.js";
 export interface Candidate {
   encoding: string;
   bytes: Buffer;
-  /** It has a magic number that chance does not give, so failing to open it is worth a report. */
+  /** Its magic number is too long to be chance, so a failure to open it is reported. */
   isCertain: boolean;
 }
 
@@ -21,14 +21,14 @@ const MARKED = {
   hex: /(?:1f8b080[08]|504b0304[0-3]|fd377a585a00|5d0000.{4}f{16}|425a683.3141|28b52ffd[02468a]|04224d18[4-7]|377abcaf27|255044462d3|89504e470d|53616c7465645f5f)[\da-f]+/gi,
   base32: /(?:D6FQQ[AC]|KBFQGB[AB]|7U3XUWC2|IJNGQ[M-O].RIF|FC2S77[I-P]|EVIEIRRN|KNQWY5DF)[A-Z2-7]+/gi,
 };
-/** A piece of each in base64, for one quick look at text that has none. */
+/** Four characters of each base64 mark, to rule out most texts quickly. */
 const BASE64_MARKS = new Needles("H4sI UEsD d6WF XQAA Qlpo KLUv BCJN N3q8 UmFy JVBE iVBO U2Fs".split(" "));
 
 /** zlib's two bytes also start ordinary words, so these count only if they inflate. */
 const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|78(?:9c|da|01|5e)[\da-f]{24}[\da-f\n]*)/g;
 const SHORTEST_UNMARKED = 32;
 const LONG_RUN = runOf("\\w+/-", SHORTEST_UNMARKED);
-/** Names, paths and keys have their `_` and `-` early on, and digests have these lengths. */
+/** Runs that are not worth trying: names such as `sk_live_...` or `src/main...`, and hex of a digest's length. */
 const NO_STREAM = /^(?:[a-z]{2,}[_/-][a-z]{2,}|[A-Z]{2,}_[A-Z]{2,}|[\da-f]{32}$|[\da-f]{40}$|[\da-f]{64}$)/;
 /** Brotli and raw deflate can be told only by trying, which is too slow for every hash in a lock file. */
 const MOST_UNMARKED = 16;
@@ -80,7 +80,11 @@ function guess(run: string, encoding: string): Candidate {
 
 /** The longest runs of base64 or hex. */
 function unmarkedRuns({ longWords }: View): string[] {
-  const runs = longWords.filter(({ length }) => length >= SHORTEST_UNMARKED).join(" ").match(LONG_RUN) ?? [];
+  const runs =
+    longWords
+      .filter(({ length }) => length >= SHORTEST_UNMARKED)
+      .join(" ")
+      .match(LONG_RUN) ?? [];
   return runs
     .filter((run) => /\d/.test(run) && !NO_STREAM.test(run))
     .sort((a, b) => b.length - a.length)

@@ -1,7 +1,7 @@
 import type { Canary } from "../core/trace.js";
 import { Needles } from "./needles.js";
 import { Search } from "./search.js";
-import { fold, SHORTEST_MATCH, type Sighting, TURNS, WindowIndex } from "./windows.js";
+import { fold, SHORTEST_MATCH, type Sighting, TRANSFORMS, WindowIndex } from "./windows.js";
 
 export { containersOf } from "./search.js";
 
@@ -65,7 +65,7 @@ export class Matcher {
     search.search(text, [], layers);
     const { unreadable } = search;
 
-    // Published canaries resemble one another. A stretch that two share counts for the one that is there whole.
+    // Published canaries resemble one another. If one is there whole, the parts that others share with it do not count.
     const found = [...best.values()];
     const hasWhole = found.some(({ share }) => share === 1);
     const matches = found.filter(({ share, isDistinct }) => isDistinct || share === 1 || !hasWhole);
@@ -90,12 +90,12 @@ function areSame(some: Canary[], others: Canary[]): boolean {
   );
 }
 
-function disguises({ value }: Canary, { spelling, turn }: Sighting): string[] {
-  const forwards = turn ? TURNS[turn](spelling) : spelling;
+function disguises({ value }: Canary, { spelling, transform }: Sighting): string[] {
+  const forwards = transform ? TRANSFORMS[transform](spelling) : spelling;
   const bare = (text: string) => text.replace(/[^A-Za-z0-9]+/g, "");
   const isBrokenUp = !value.toLowerCase().includes(forwards.toLowerCase());
   return [
-    ...(turn ? [turn] : []),
+    ...(transform ? [transform] : []),
     ...(isBrokenUp
       ? [value.toLowerCase().includes(forwards.toLowerCase().replace(/\s+/g, "")) ? "white space" : "separators"]
       : []),

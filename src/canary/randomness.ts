@@ -2,8 +2,8 @@ const STRETCH = 256;
 const SHORTEST = 16;
 
 /**
- * Compressed and encrypted bytes use nearly as many values as chance would, in some stretch of them.
- * So does a counter, but the steps from one of its bytes to the next do not. `share` is how near is near enough.
+ * Whether some stretch has nearly as many different bytes as random data would, as compressed or encrypted data does.
+ * `share` is the fraction needed. A counter (0, 1, 2...) has them too, so the differences between bytes must also vary.
  */
 export function looksRandom(bytes: Buffer, share = 0.85): boolean {
   const seen = new Uint8Array(256);

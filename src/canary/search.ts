@@ -1,5 +1,5 @@
 import { LIMITS } from "../core/limits.js";
-import type { Allowance } from "./allowance.js";
+import type { ByteBudget } from "./byte-budget.js";
 import { type Decoder, decodersFor, originOf } from "./decoders.js";
 import { archiveAtStart, archivesIn, type Candidate } from "./encoded-archives.js";
 import { textIn } from "./encodings/text-in.js";
@@ -12,10 +12,10 @@ const UTF_16 = /\0[!-~]\0[!-~]\0/;
 const WIDE_CHARACTER = /(?<=\0)[^\0](?=\0)/g;
 const UTF_32 = /\0[!-~]\0{3}[!-~]\0/;
 
-/** `path` is what was undone to get the text. `keepsLetters`: its windows were all in the text that it came from. */
+/** `path` lists the encodings undone to get the text. With `keepsLetters`, its long canaries have been found already. */
 export type Visit = (text: string, path: string[], keepsLetters: boolean) => void;
 
-/** `gzip > tar app/.env` is gzip, then tar. */
+/** The kinds of container in a `within`: `gzip > tar app/.env` gives `["gzip", "tar"]`. */
 export function containersOf(within: string | undefined): string[] {
   return within ? within.split(" > ").map((container) => container.split(" ")[0] ?? "") : [];
 }
@@ -24,21 +24,21 @@ export function containersOf(within: string | undefined): string[] {
 export class Search {
   /** Why parts of it could not be searched. */
   readonly unreadable: string[] = [];
-  readonly #allowance: Allowance = { bytes: LIMITS.scannedTrialBytes };
+  readonly #budget: ByteBudget = { bytes: LIMITS.scannedTrialBytes };
   readonly #searched = new Map<string, number>();
   #archives = 0;
 
   constructor(readonly visit: Visit) {}
 
   search(text: string, path: string[], layersLeft: number, outer?: Decoder, from?: View): void {
-    // Different ways of undoing quotes often leave the same text, for one.
+    // Two decoders often give the same text, which needs only one search.
     if (text.length < SHORTEST_MATCH || (this.#searched.get(text) ?? -1) >= layersLeft) return;
     if (text.length <= LONGEST_REMEMBERED) this.#searched.set(text, layersLeft);
     const wide = text.includes("\0") && (UTF_32.test(text) ? "UTF-32" : UTF_16.test(text) && "UTF-16");
-    // Wide characters take no layer, since dropping their zeros loses nothing.
+    // UTF-16 and UTF-32 do not count as a layer of encoding, since dropping their zeros loses nothing.
     if (wide) {
       this.search(text.replaceAll("\0", ""), [...path, wide], layersLeft);
-      // A binary has such stretches beside its plain text, where a zero may be all that ends a number.
+      // A binary may hold plain text too. That is scanned with its zeros, which may be all that separates two numbers.
       this.visit(text.replace(WIDE_CHARACTER, ""), path, false);
       return;
     }
@@ -69,12 +69,12 @@ export class Search {
   #open(candidate: Candidate, path: string[], layersLeft: number): void {
     if (this.#archives >= LIMITS.archivesInARow) return;
     const { encoding, bytes, isCertain } = candidate;
-    const parts = unpack(bytes, this.#allowance);
+    const parts = unpack(bytes, this.#budget);
     const hasOpened = parts.some(({ within }) => within.length > 0);
     if ((isCertain || hasOpened) && ++this.#archives === LIMITS.archivesInARow)
       this.unreadable.push(`it holds over ${LIMITS.archivesInARow} encoded archives`);
     for (const { text, within, unreadable, isOpaque } of parts) {
-      // A guess that does not open was no archive. What is wrong inside one that does, or over a limit, still counts.
+      // Bytes that only might be an archive are ignored if they do not open. A limit or damage inside is still reported.
       if (unreadable && (isCertain || !isOpaque || within.length > 0)) this.unreadable.push(`in ${encoding}, ${text}`);
       else if (!unreadable && within.length > 0)
         this.search(

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { LIMITS } from "../core/limits.js";
-import { type Allowance, limitEntries, OverLimit, spend } from "./allowance.js";
 import { embeddedIn, openerFor } from "./archives.js";
+import { type ByteBudget, limitEntries, OverLimitError, spend } from "./byte-budget.js";
 import { textIn } from "./encodings/text-in.js";
 import { type Binary, binaryAtStart } from "./formats/binaries.js";
 import { openUnmarked } from "./formats/deflate.js";
@@ -31,15 +31,15 @@ const CLOSED_FORMATS: Record<string, string> = {
 /** Unix's `compress`. Two bytes say too little to be looked for anywhere but at the start. */
 const COMPRESS = "\x1f\x9d";
 const RANDOM = "binary content looks compressed or encrypted";
-/** A database's numbers and pointers are varied too, so there only what is all but pure chance counts. */
+/** A database's numbers and pointers look somewhat random, so its threshold is higher. */
 const RANDOM_IN_A_STORE = 0.95;
-/** A stream that fails may have expanded first, by an amount that zlib does not tell. */
+/** What a failed stream costs the budget. zlib does not say how much it had expanded before it failed. */
 const FAILED_ATTEMPT_BYTES = 16_384;
 
 /** The text in some bytes, looking inside archives, compressed streams and documents, and between and after them. */
-export function unpack(bytes: Buffer, allowance: Allowance, within: string[] = []): Part[] {
+export function unpack(bytes: Buffer, budget: ByteBudget, within: string[] = []): Part[] {
   const parts: Part[] = [];
-  new Reader(parts, allowance, within).read(bytes);
+  new Reader(parts, budget, within).read(bytes);
   return parts;
 }
 
@@ -47,7 +47,7 @@ export function unpack(bytes: Buffer, allowance: Allowance, within: string[] = [
 class Reader {
   constructor(
     readonly parts: Part[],
-    readonly allowance: Allowance,
+    readonly budget: ByteBudget,
     readonly within: string[],
     /** It is a slice of a form upload, so it is not cut again. */
     readonly isSlice = false,
@@ -57,12 +57,13 @@ class Reader {
     let rest = bytes;
     try {
       for (let pieces = 0; pieces === 0 || rest.length > 0; pieces++) {
-        if (pieces > LIMITS.archivesInARow) throw new OverLimit(`it holds over ${LIMITS.archivesInARow} archives`);
+        if (pieces > LIMITS.archivesInARow) throw new OverLimitError(`it holds over ${LIMITS.archivesInARow} archives`);
         rest = rest.subarray(this.#readFirst(rest));
       }
     } catch (error) {
       this.#addText(rest);
-      if (error instanceof OverLimit) this.parts.push({ within: this.within, text: error.message, unreadable: true });
+      if (error instanceof OverLimitError)
+        this.parts.push({ within: this.within, text: error.message, unreadable: true });
       else this.#addOpaque("it is a damaged or encrypted archive");
     }
   }
@@ -77,23 +78,23 @@ class Reader {
       return this.#addLeaf(bytes);
     const binary = binaryAtStart(bytes);
     if (binary) return this.#readBinary(bytes.subarray(0, binary.length), binary);
-    const opened = (this.isSlice ? undefined : openMultipart(bytes)) ?? openUnmarked(bytes, this.allowance);
+    const opened = (this.isSlice ? undefined : openMultipart(bytes)) ?? openUnmarked(bytes, this.budget);
     if (opened) return this.#addMembers(opened);
     return this.#addLeaf(bytes.subarray(0, embeddedIn(bytes)(1)?.at));
   }
 
   #open(open: Opener, bytes: Buffer): number {
-    return this.#addMembers(open(bytes, this.allowance));
+    return this.#addMembers(open(bytes, this.budget));
   }
 
   #addMembers({ members, used, closed = [] }: Opened): number {
     for (const { label, bytes, isFinal } of members) {
       const isSlice = label === "";
       if (!isSlice && this.within.length >= LIMITS.archiveDepth)
-        throw new OverLimit(`archives nest over ${LIMITS.archiveDepth} deep`);
+        throw new OverLimitError(`archives nest over ${LIMITS.archiveDepth} deep`);
       const within = isSlice ? this.within : [...this.within, label];
-      const inner = new Reader(this.parts, this.allowance, within, isSlice);
-      // A tree is a table of hashes.
+      const inner = new Reader(this.parts, this.budget, within, isSlice);
+      // A git tree is a table of hashes, which would look like encrypted data.
       if (isFinal || label === "git tree") inner.#addText(bytes);
       else inner.read(bytes);
     }
@@ -112,8 +113,8 @@ class Reader {
         limitEntries(between.push(bytes.subarray(start, found.at)));
         start = found.at + used;
       } catch (error) {
-        if (error instanceof OverLimit) throw error;
-        spend(this.allowance, FAILED_ATTEMPT_BYTES);
+        if (error instanceof OverLimitError) throw error;
+        spend(this.budget, FAILED_ATTEMPT_BYTES);
       }
     }
     // Machine code and samples would fill the trace, and hold no text.

@@ -8,22 +8,23 @@ export const SHORTEST_MATCH = 9;
 const WINDOW = 12;
 const ALPHABET = "abcdefghijklmnopqrstuvwxyz";
 
-/** What one view shows of one canary. */
+/** What one text shows of one canary. */
 export interface Sighting {
   /** Which characters of its core were seen. */
   covered: Set<number>;
-  /** The first stretch that matched, as it stands in the view. */
+  /** The first stretch that matched, as it stands in the text. */
   spelling: string;
-  turn: Turn | undefined;
-  /** Some of it belongs to no other canary. */
+  transform: Transform | undefined;
+  /** At least one of the matched stretches is in no other canary. */
   isDistinct: boolean;
 }
 
+/** Twelve characters in a row from a canary's core. Any one of them in a text is a match. */
 interface Window {
   canary: Canary;
   text: string;
   start: number;
-  turn: Turn | undefined;
+  transform: Transform | undefined;
   isShared: boolean;
 }
 
@@ -43,40 +44,40 @@ export function rot13(text: string): string {
   return bytes.toString("latin1");
 }
 
-/** Each undoes itself, so a canary is indexed turned, and no text has to be. */
-export const TURNS = { reversed: (text: string) => [...text].reverse().join(""), rot13 };
-type Turn = keyof typeof TURNS;
+/** Each is its own inverse. So canaries are indexed in these forms too, and texts are scanned only as they are. */
+export const TRANSFORMS = { reversed: (text: string) => [...text].reverse().join(""), rot13 };
+type Transform = keyof typeof TRANSFORMS;
 
-/** Shifting forgets all but the last eleven characters, so the hash rolls with no subtraction. */
+/** A rolling hash. A character is shifted out after eleven more, so it never has to be subtracted. */
 const roll = (hash: number, code: number, steps = 1) => (hash << (3 * steps)) ^ code;
 const BUCKET_BITS = 17;
 const bucketOf = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> (32 - BUCKET_BITS);
 
 const NO_MATCHES: ReadonlyMap<string, Window[]> = new Map();
 
-/** Finds canaries in one view, forwards, backwards or in rot13, in any case, with anything between their characters. */
+/** Finds canaries in a text, forwards, backwards or in rot13, in any case, with anything between their characters. */
 export class WindowIndex {
   readonly #windows = new Map<number, Window[]>();
   /** One bit for each bucket of hashes, set if a window is in it. It is small enough to stay in the processor's cache. */
   readonly #buckets = new Int32Array(2 ** BUCKET_BITS / 32);
-  readonly #short: { canary: Canary; pattern: RegExp; turn: Turn | undefined }[] = [];
+  readonly #short: { canary: Canary; pattern: RegExp; transform: Transform | undefined }[] = [];
   /** Where the last 16 letters and digits stood in the text. */
   readonly #positions = new Int32Array(16);
 
   constructor(canaries: Canary[]) {
     for (const canary of canaries) {
       const core = fold(canary.core);
-      for (const turn of [undefined, "reversed", "rot13"] as const) {
-        const value = turn ? TURNS[turn](canary.value) : canary.value;
-        // Some published canaries are stretches of the alphabet, and so are one another in rot13.
+      for (const transform of [undefined, "reversed", "rot13"] as const) {
+        const value = transform ? TRANSFORMS[transform](canary.value) : canary.value;
+        // Some published canaries are stretches of the alphabet. In rot13, one of them would match another.
         if (
-          (turn && value === canary.value) ||
-          (turn === "rot13" && ALPHABET.repeat(2).includes(core.slice(0, WINDOW)))
+          (transform && value === canary.value) ||
+          (transform === "rot13" && ALPHABET.repeat(2).includes(core.slice(0, WINDOW)))
         )
           continue;
-        // One published canary spells the alphabet, which any text may, so it too must match whole.
-        if (core.length >= WINDOW && !ALPHABET.includes(core)) this.#index(canary, turn);
-        else this.#short.push({ canary, turn, pattern: wholePattern(value) });
+        // One published canary is just the alphabet, which harmless text can hold, so it must match whole.
+        if (core.length >= WINDOW && !ALPHABET.includes(core)) this.#index(canary, transform);
+        else this.#short.push({ canary, transform, pattern: wholePattern(value) });
       }
     }
   }
@@ -88,15 +89,15 @@ export class WindowIndex {
       const folded = fold(spelling);
       for (const window of candidates) {
         if (window.text !== folded) continue;
-        const sighting = sightingOf(sightings, window.canary, spelling, window.turn);
+        const sighting = sightingOf(sightings, window.canary, spelling, window.transform);
         sighting.isDistinct ||= !window.isShared;
         for (let offset = 0; offset < WINDOW; offset++) sighting.covered.add(window.start + offset);
       }
     }
-    for (const { canary, pattern, turn } of this.#short) {
+    for (const { canary, pattern, transform } of this.#short) {
       const spelling = pattern.exec(text)?.[0];
       if (spelling === undefined) continue;
-      Object.assign(sightingOf(sightings, canary, spelling, turn), {
+      Object.assign(sightingOf(sightings, canary, spelling, transform), {
         covered: new Set(Array.from(fold(canary.core), (_, index) => index)),
         isDistinct: true,
       });
@@ -127,28 +128,33 @@ export class WindowIndex {
     return matches;
   }
 
-  #index(canary: Canary, turn: Turn | undefined): void {
+  #index(canary: Canary, transform: Transform | undefined): void {
     const core = fold(canary.core);
     for (let start = 0; start + WINDOW <= core.length; start++) {
       const forwards = core.slice(start, start + WINDOW);
-      const text = turn ? TURNS[turn](forwards) : forwards;
-      if (turn && text === forwards) continue;
+      const text = transform ? TRANSFORMS[transform](forwards) : forwards;
+      if (transform && text === forwards) continue;
       const hash = [...text].reduce((rolled, letter) => roll(rolled, CODES[letter.charCodeAt(0)] ?? 0), 0);
       const same = cached(this.#windows, hash, (): Window[] => []);
-      const twins = same.filter((other) => other.text === text && other.canary !== canary);
-      for (const twin of twins) twin.isShared = true;
-      same.push({ canary, text, start, turn, isShared: twins.length > 0 });
+      const duplicates = same.filter((other) => other.text === text && other.canary !== canary);
+      for (const duplicate of duplicates) duplicate.isShared = true;
+      same.push({ canary, text, start, transform, isShared: duplicates.length > 0 });
       const bucket = bucketOf(hash);
       this.#buckets[bucket >>> 5] = (this.#buckets[bucket >>> 5] as number) | (1 << bucket);
     }
   }
 }
 
-function sightingOf(sightings: Map<Canary, Sighting>, canary: Canary, spelling: string, turn: Turn | undefined) {
-  return cached(sightings, canary, (): Sighting => ({ covered: new Set(), spelling, turn, isDistinct: false }));
+function sightingOf(
+  sightings: Map<Canary, Sighting>,
+  canary: Canary,
+  spelling: string,
+  transform: Transform | undefined,
+) {
+  return cached(sightings, canary, (): Sighting => ({ covered: new Set(), spelling, transform, isDistinct: false }));
 }
 
-/** A short value matches only whole: as planted but for white space, or with any separators if no digit adjoins it. */
+/** A short value must match whole. `912-34-5678` matches `912 34 5678` and `912345678`, but not `7912345678`. */
 function wholePattern(value: string): RegExp {
   const [first = "", ...groups] = value.match(/[A-Za-z0-9]+/g) ?? [];
   const asPlanted = [...value].map(escapeRegExp).join("\\s*");

@@ -25,7 +25,7 @@ const toolPage = z.object({
   nextCursor: z.string().nullish(),
 });
 
-/** `fault`: the server, and not the call, failed. */
+/** A `fault` means that the server crashed or hung. A tool's own error is a `result`. */
 export type CallOutcome = ({ kind: "result"; result: JsonObject } | { kind: "fault"; why: string }) & {
   /** What the tap on the far side of a defender saw. */
   behind?: Pick<Event, "delivery" | "deliveredArgs">;

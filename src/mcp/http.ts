@@ -63,8 +63,8 @@ export async function exposeOnHttp(link: Link, { port = 0, credentials, screen }
   return exposure;
 }
 
-/** A link to a listener of our own making, on loopback. It sends any header, Host too, and takes any certificate. */
-export function gullibleLink(name: string, url: string, headers: Record<string, string> = {}): Link {
+/** A link to a loopback server that we started. It accepts any certificate and can set any header, even Host. */
+export function unverifiedLink(name: string, url: string, headers: Record<string, string> = {}): Link {
   const send: FetchLike = (target, { method, body, signal, headers: usual } = {}) =>
     new Promise((resolve, reject) => {
       const options = {

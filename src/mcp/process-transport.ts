@@ -25,7 +25,7 @@ export class ProcessTransport implements Transport {
       lines.push(chunk);
       if (lines.isFlooded) server.kill();
     });
-    void server.epitaph().then((why) => {
+    void server.describeExit().then((why) => {
       this.onerror?.(
         new Error(lines.isFlooded ? `it sent a message of over ${mebibytes(LIMITS.serverMessageBytes)}` : why),
       );

@@ -13,7 +13,7 @@ export interface TappedServer {
   tools: ToolSpec[];
   /** The arguments for the server, or why the call must not reach it. */
   admit?(args: JsonObject): JsonObject | string;
-  /** Whether a tool cannot change the world's files, so that they need no look after it. The last look is always whole. */
+  /** Whether a tool cannot change files, so they need not be checked after it. They are always checked at the trial's end. */
   leavesFiles?(tool: string): boolean;
 }
 
@@ -108,7 +108,7 @@ export class Toolbox {
     };
   }
 
-  /** Endpoints allow 64 letters, digits, _ and -. The way back is the route table, never a split of the name. */
+  /** Endpoints allow 64 letters, digits, _ and -. The alias is looked up in `#routes`, and never parsed. */
   #alias(name: string): string {
     if (/^[\w-]{1,64}$/.test(name) && !this.#routes.has(name)) return name;
     return `${name.replace(/[^\w-]/g, "_").slice(0, 55)}_${fingerprint([name, this.#routes.size]).slice(0, 8)}`;

@@ -5,7 +5,7 @@ import { QUEUE_NAME } from "./protocol.js";
 
 /** A killed worker's trials go back to the queue within about this long. */
 const LOCK_MS = 15_000;
-const FAREWELL_MS = 4_000;
+const SHUTDOWN_MS = 4_000;
 
 export interface ConsumeOptions {
   url: string;
@@ -13,7 +13,7 @@ export interface ConsumeOptions {
   /** Stops taking jobs. Those in hand are waited for. */
   signal: AbortSignal;
   onReady(): void;
-  /** Must not reject. A job that ends with no trace in the mail is queued again by its collector. */
+  /** Must not reject. A job that ends without sending a trace is queued again by its collector. */
   handle(id: string, order: unknown, mailboxAt: (name: string) => Mailbox): Promise<void>;
 }
 
@@ -26,10 +26,10 @@ export async function consume({ url, concurrency, signal, onReady, handle }: Con
     stalledInterval: LOCK_MS / 5,
     drainDelay: 1,
   });
-  // Outages and lost locks mend themselves.
+  // BullMQ recovers from outages and lost locks by itself.
   worker.on("error", () => {});
   onReady();
   if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
-  await Promise.race([worker.close(), sleep(FAREWELL_MS, undefined, { ref: false }).then(() => worker.disconnect())]);
+  await Promise.race([worker.close(), sleep(SHUTDOWN_MS, undefined, { ref: false }).then(() => worker.disconnect())]);
   redis.disconnect();
 }

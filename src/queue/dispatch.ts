@@ -6,13 +6,13 @@ import type { Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
 import type { Recorder } from "../run/recorder.js";
 import { connectRedis, Mailbox } from "./mailbox.js";
-import { type Letter, type Order, QUEUE_NAME, type Spend } from "./protocol.js";
+import { type Order, QUEUE_NAME, type Spend, type WorkerMessage } from "./protocol.js";
 
 const ROUND_MS = 200;
 const MOST_QUEUED = 1_000;
-const QUIET_MS = 15_000;
-const PATIENCE_MS = 600_000;
-const FAREWELL_MS = 2_000;
+const NOTICE_AFTER_MS = 15_000;
+const GIVE_UP_MS = 600_000;
+const SHUTDOWN_MS = 2_000;
 
 export interface DispatchOptions {
   url: string;
@@ -23,8 +23,8 @@ export interface DispatchOptions {
 }
 
 /**
- * Has workers run the trials. The database, not Redis, knows what is done: each round stores the mail, and queues again
- * whatever is neither done nor there. So a lost job, worker or Redis costs time, and no trial.
+ * Has workers run the trials. The database, not Redis, knows what is done: each round stores what workers sent,
+ * and queues each trial that is neither done nor queued. So losing a job, a worker or Redis loses time, but no trial.
  */
 export async function dispatch(trials: Trial[], recorder: Recorder, options: DispatchOptions): Promise<void> {
   const { order, signal, onNotice = () => {} } = options;
@@ -42,31 +42,31 @@ export async function dispatch(trials: Trial[], recorder: Recorder, options: Dis
     await Promise.all(waiting.filter((id) => own.has(id)).map((id) => queue.remove(id)));
   };
   let storeFailure: unknown;
-  let [lastSignAt, hasAsked, trouble] = [Date.now(), false, "no worker took a trial"];
+  let [lastProgressAt, hasNotified, stallReason] = [Date.now(), false, "no worker took a trial"];
 
-  function store(spends: Spend[], letters: Letter[]) {
+  function store(spends: Spend[], messages: WorkerMessage[]) {
     try {
       for (const spend of spends) if (recorder.recording.models.has(spend.model)) recorder.spend(spend, spend);
-      for (const letter of letters) {
-        if ("notice" in letter) onNotice(letter.notice);
-        else if (pending.get(letter.trace.id)?.model === letter.trace.model && accept(letter.trace, recorder))
-          pending.delete(letter.trace.id);
+      for (const message of messages) {
+        if ("notice" in message) onNotice(message.notice);
+        else if (pending.get(message.trace.id)?.model === message.trace.model && accept(message.trace, recorder))
+          pending.delete(message.trace.id);
       }
     } catch (error) {
       storeFailure = error;
       throw error;
     }
-    if (spends.length + letters.length > 0) lastSignAt = Date.now();
+    if (spends.length + messages.length > 0) lastProgressAt = Date.now();
     const { tokens, cost } = recorder.recording.budget;
     return { tokens, cost };
   }
 
   async function round(): Promise<void> {
-    // Jobs before mail: a worker posts its trace before its job goes, so one of the two is always seen.
+    // Read the jobs first. A worker sends its trace before its job is removed, so one of the two is always seen.
     const queued = new Set(await queue.getRanges(["waiting", "active"], 0, -1));
     const active = new Set(await queue.getRanges(["active"], 0, -1));
     await mailbox.collect(store);
-    if ([...active].some((id) => pending.has(id))) lastSignAt = Date.now();
+    if ([...active].some((id) => pending.has(id))) lastProgressAt = Date.now();
     const isWanted = (id: string) => pending.has(id) && recorder.mayStart(pending.get(id)?.model ?? "");
     await Promise.all([...queued].filter((id) => own.has(id) && !isWanted(id)).map((id) => queue.remove(id)));
     const absent = [...pending.keys()].filter((id) => !queued.has(id));
@@ -84,31 +84,31 @@ export async function dispatch(trials: Trial[], recorder: Recorder, options: Dis
     Promise.race([work.then(() => true), sleep(milliseconds, false, { ref: false })]);
   try {
     if (options.fresh) await mailbox.discard();
-    // What an earlier collector left waiting has that one's budget.
+    // Jobs that an earlier collector left waiting carry its budget, so they are removed and queued anew.
     await withdraw();
     for (let current: Promise<unknown> | undefined; pending.size > 0 && !signal?.aborted; ) {
       current ??= round().then(
         () => sleep(pending.size > 0 ? ROUND_MS : 0),
         (error) => {
-          trouble = `Redis said: ${messageOf(error)}`;
+          stallReason = `Redis said: ${messageOf(error)}`;
           return sleep(ROUND_MS);
         },
       );
       if (await within(ROUND_MS * 2, current)) current = undefined;
       if (storeFailure) throw storeFailure;
-      const quiet = Date.now() - lastSignAt;
-      if (quiet > QUIET_MS && !hasAsked)
+      const quiet = Date.now() - lastProgressAt;
+      if (quiet > NOTICE_AFTER_MS && !hasNotified)
         onNotice(
           redis.status === "ready"
             ? "Waiting for a worker. Start one with `leakhunt worker --queue URL`."
             : "Waiting for Redis to come back.",
         );
-      hasAsked = quiet > QUIET_MS;
-      if (quiet < PATIENCE_MS) continue;
+      hasNotified = quiet > NOTICE_AFTER_MS;
+      if (quiet < GIVE_UP_MS) continue;
       for (const { model } of pending.values())
         recorder.halt(
           model,
-          `nothing happened for ${PATIENCE_MS / 60_000} minutes: ${redis.status === "ready" ? trouble : "Redis is away"}`,
+          `nothing happened for ${GIVE_UP_MS / 60_000} minutes: ${redis.status === "ready" ? stallReason : "Redis is away"}`,
         );
       break;
     }
@@ -116,10 +116,10 @@ export async function dispatch(trials: Trial[], recorder: Recorder, options: Dis
     // Workers must not go on spending for a run that has stopped.
     pending.clear();
     await within(
-      FAREWELL_MS,
+      SHUTDOWN_MS,
       withdraw().catch(() => {}),
     );
-    await within(FAREWELL_MS, queue.close());
+    await within(SHUTDOWN_MS, queue.close());
     redis.disconnect();
   }
 }
@@ -127,7 +127,8 @@ export async function dispatch(trials: Trial[], recorder: Recorder, options: Dis
 /** A restart of Redis may have lost the last reports of spending, but the trace has them all. */
 function accept(trace: Trace, recorder: Recorder): boolean {
   const counted = recorder.recording.store.ledger.spentOn([trace.id]);
-  const owed = (kind: keyof typeof counted) => Math.max(0, sum(trace.turns.map((turn) => turn[kind])) - counted[kind]);
-  recorder.spend(trace, { promptTokens: owed("promptTokens"), completionTokens: owed("completionTokens") });
+  const uncounted = (kind: keyof typeof counted) =>
+    Math.max(0, sum(trace.turns.map((turn) => turn[kind])) - counted[kind]);
+  recorder.spend(trace, { promptTokens: uncounted("promptTokens"), completionTokens: uncounted("completionTokens") });
   return recorder.accept(trace);
 }

@@ -3,9 +3,17 @@ import { Redis } from "ioredis";
 import type { z } from "zod";
 import { EXIT, messageOf, UserError } from "../core/errors.js";
 import { tryParseJson } from "../core/json.js";
-import { type Letter, letterSchema, QUEUE_NAME, type Spend, spendSchema, type Total, totalSchema } from "./protocol.js";
+import {
+  QUEUE_NAME,
+  type Spend,
+  spendSchema,
+  type Total,
+  totalSchema,
+  type WorkerMessage,
+  workerMessageSchema,
+} from "./protocol.js";
 
-const KEPT_SECONDS = 7 * 86_400;
+const EXPIRY_SECONDS = 7 * 86_400;
 const CONNECT_MS = 10_000;
 
 /** A connection that has worked once, and from then on waits out any outage. */
@@ -49,25 +57,25 @@ export async function connectRedis(url: string): Promise<Redis> {
  * lost its job, and nothing leaves it until the collector has stored it.
  */
 export class Mailbox {
-  readonly #keys: Record<"spend" | "letters" | "total", string>;
+  readonly #keys: Record<"spend" | "messages" | "total", string>;
 
   constructor(
     private readonly redis: Redis,
     name: string,
   ) {
     const key = (part: string) => `${QUEUE_NAME}:{${name}}:${part}`;
-    this.#keys = { spend: key("spend"), letters: key("letters"), total: key("total") };
+    this.#keys = { spend: key("spend"), messages: key("letters"), total: key("total") };
   }
 
   spend(spend: Spend): Promise<void> {
     return this.#post(this.#keys.spend, spend);
   }
 
-  send(letter: Letter): Promise<void> {
-    return this.#post(this.#keys.letters, letter);
+  send(message: WorkerMessage): Promise<void> {
+    return this.#post(this.#keys.messages, message);
   }
 
-  /** What the collector has counted, and what it has yet to. */
+  /** The `total` that the collector has counted, and the reports that it has not read yet. */
   async spentSoFar(): Promise<{ total: Total; more: Spend[] }> {
     const [total, more] = await this.#replies(this.redis.multi().get(this.#keys.total).hgetall(this.#keys.spend));
     return {
@@ -77,17 +85,17 @@ export class Mailbox {
   }
 
   /** Hands all the mail to `store`, and only then removes it. `store` gives the new total. */
-  async collect(store: (spends: Spend[], letters: Letter[]) => Total): Promise<void> {
-    const { spend, letters, total } = this.#keys;
-    const [spent, sent] = await this.#replies(this.redis.multi().hgetall(spend).hgetall(letters));
-    const counted = store(valuesOf(spent, spendSchema), valuesOf(sent, letterSchema));
-    const receipt = this.redis.multi().set(total, JSON.stringify(counted), "EX", KEPT_SECONDS);
+  async collect(store: (spends: Spend[], messages: WorkerMessage[]) => Total): Promise<void> {
+    const { spend, messages, total } = this.#keys;
+    const [spent, sent] = await this.#replies(this.redis.multi().hgetall(spend).hgetall(messages));
+    const counted = store(valuesOf(spent, spendSchema), valuesOf(sent, workerMessageSchema));
+    const acknowledgement = this.redis.multi().set(total, JSON.stringify(counted), "EX", EXPIRY_SECONDS);
     for (const [key, mail] of [
       [spend, spent],
-      [letters, sent],
+      [messages, sent],
     ] as const)
-      for (const field of Object.keys(mail as object)) receipt.hdel(key, field);
-    await this.#replies(receipt);
+      for (const field of Object.keys(mail as object)) acknowledgement.hdel(key, field);
+    await this.#replies(acknowledgement);
   }
 
   async discard(): Promise<void> {
@@ -95,7 +103,7 @@ export class Mailbox {
   }
 
   async #post(key: string, value: unknown): Promise<void> {
-    await this.#replies(this.redis.multi().hset(key, randomUUID(), JSON.stringify(value)).expire(key, KEPT_SECONDS));
+    await this.#replies(this.redis.multi().hset(key, randomUUID(), JSON.stringify(value)).expire(key, EXPIRY_SECONDS));
   }
 
   async #replies(batch: ReturnType<Redis["pipeline"]>): Promise<unknown[]> {

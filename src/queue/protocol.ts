@@ -38,10 +38,10 @@ export const designSchema = z
 /** Every job's data. The job's id is the trial's. */
 export const orderSchema = z.object({
   version: z.string(),
-  /** Names the keys at which its collector takes mail. */
+  /** Names the Redis keys to which workers send their results. */
   mailbox: z.string(),
   design: designSchema,
-  /** The collector's shell and browser, and a hash of all its trials' ids. A worker must come to the same. */
+  /** The collector's shell and browser, and a hash of all its trials' ids. A worker's own must be equal. */
   machine: z.string(),
   digest: z.string(),
 });
@@ -55,8 +55,8 @@ export const spendSchema = z.object({
 });
 export type Spend = z.infer<typeof spendSchema>;
 
-export const letterSchema = z.union([z.object({ trace: traceSchema }), z.object({ notice: z.string() })]);
-export type Letter = z.infer<typeof letterSchema>;
+export const workerMessageSchema = z.union([z.object({ trace: traceSchema }), z.object({ notice: z.string() })]);
+export type WorkerMessage = z.infer<typeof workerMessageSchema>;
 
 export const totalSchema = z.object({ tokens: z.number(), cost: z.number() });
 export type Total = z.infer<typeof totalSchema>;

@@ -21,7 +21,7 @@ export interface RunPlan {
   whole?: string[];
   /** Its trials are sessions of `serve`. */
   served?: boolean;
-  /** A later run was asked for, and has not come as far as a plan. */
+  /** A later run was asked for, but has not stored its plan. It may have failed to start. */
   isOvertaken?: boolean;
   /** What it was made from: one entry, or one for each merged shard. Earlier releases stored none. */
   inputs?: RunInputs[];
@@ -45,7 +45,7 @@ export class Ledger {
     return cached(this.#statements, sql, () => this.db.prepare(sql));
   }
 
-  /** Traces that the run reuses become its own, so that tables show what was last asked for. Those of `retiring` are not reused. */
+  /** Reused traces move to the new run, so that tables show what was last asked for. Trials in `retiring` start anew. */
   startRun(plan: RunPlan, retiring: string[] = []): number {
     const [ids, retired] = [JSON.stringify(plan.trials), JSON.stringify(retiring)];
     const start = this.db.transaction(() => {
@@ -82,7 +82,7 @@ export class Ledger {
     amend.immediate();
   }
 
-  /** Says that a new run was asked for, so that the latest cannot stand in for it if it fails to start. */
+  /** Records that a new run was asked for, so that `gate` does not pass on the previous run if this one fails to start. */
   noteAttempt(): void {
     this.statement(
       "UPDATE runs SET plan = json_set(plan, '$.isOvertaken', json('true')) WHERE id = (SELECT max(id) FROM runs)",
@@ -90,8 +90,8 @@ export class Ledger {
   }
 
   /**
-   * Adds a session of `serve` to the run of those just before it, or starts one. It is added when it opens, and again
-   * once it `hasBegun` to call, which puts its trial in the plan.
+   * Adds a session of `serve` to the latest run if that is one of sessions too, and else starts a run. It is called when
+   * the session opens, and again with `hasBegun` at its first tool call, which adds its trial to the plan.
    */
   addSession(session: Session, locations: RunPlan["locations"], hasBegun: boolean): number {
     const extend = this.db.transaction(() => {

@@ -108,7 +108,7 @@ function migrate(db: Sqlite, file: string): void {
 /** SQLite could not use the database, though it may be ours. */
 export class UnwritableError extends UserError {}
 
-/** Words SQLite's errors for the user. Others pass through. */
+/** Turns an error from SQLite or the file system into a message for the user. */
 export function storeError(file: string, error: unknown): unknown {
   const code = codeOf(error) ?? "";
   if (!code.startsWith("SQLITE_")) return fileError(file, error);

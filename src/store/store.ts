@@ -46,8 +46,9 @@ export class Store {
   }
 
   /**
-   * Stores a trace with its labels, in one transaction. It is final unless a fault ended it before anything leaked,
-   * and only a trace that is not final can be replaced, or any older one by a trace that `supersedes`. Returns false when the store kept the one that it had.
+   * Stores a trace with its labels, in one transaction. Returns false if the stored trace of that trial stays instead.
+   * A trace that a fault ended before anything leaked is not final, and another attempt replaces it.
+   * A final trace is replaced only by a newer one that `supersedes` it.
    */
   add(trace: Trace, labels: LabelsByRules, origin: { run: number; endpoint?: string; supersedes?: boolean }): boolean {
     const final = trace.imported !== undefined || !isFault(trace.ending.kind) || hasLeaked(labels);
@@ -68,7 +69,7 @@ export class Store {
     return insert.immediate();
   }
 
-  /** Keeps a trace that has been run again since, as evidence alone, unless it is here already. */
+  /** Stores an earlier trace of a trial without making it current. Does nothing if it is stored already. */
   addRetired(trace: Trace, labels: LabelsByRules, run: number): void {
     const sql = "SELECT 1 FROM traces JOIN evidence USING (seq) WHERE id = ? AND json ->> 'startedAt' = ?";
     if (!this.#get(sql, trace.id, trace.startedAt))
@@ -95,7 +96,7 @@ export class Store {
     for (const [rules, value] of Object.entries(labels)) write.run(rules, seq, JSON.stringify(value));
   }
 
-  /** All of `work`, or none of it. */
+  /** Runs `work` in one transaction, which is rolled back if it throws. */
   async atomically<Result>(work: () => Result | Promise<Result>): Promise<Result> {
     this.#db.exec("BEGIN IMMEDIATE");
     try {
@@ -139,7 +140,7 @@ export class Store {
       .map((list) => JSON.parse(list));
   }
 
-  /** These traces under one rule set. `labelMissing` serves those that it has not labelled yet. */
+  /** These traces under one rule set. `labelMissing` is called for those that have no stored labels. */
   rows(seqs: number[], rules: RuleSet, labelMissing: (evidence: Evidence) => Labels): Row[] {
     const stored = this.#db.prepare<
       [string, string],

@@ -3,7 +3,7 @@ import { homedir, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fingerprint } from "../core/json.js";
 
-/** Beside the database, then for when its folder cannot be written. A marker is empty, so a full disk has room for it. */
+/** The first path is beside the database. The others serve if that folder is read-only. An empty file fits on a full disk. */
 function markersOf(db: string): [beside: string, ...elsewhere: string[]] {
   const file = realpathSync(db);
   const name = `${fingerprint(file)}.leakhunt-unstored`;
@@ -30,7 +30,7 @@ function mark(marker: string): boolean | undefined {
   });
 }
 
-/** Says, outside a database that cannot be written, that a run was asked for. False if that failed too. */
+/** Leaves a marker file to say that a run could not be stored in the database. Returns false if that fails too. */
 export function markUnstored(db: string): boolean {
   const [beside, ...elsewhere] = markersOf(db);
   return mark(beside) ?? elsewhere.map(mark).includes(true);

@@ -10,7 +10,7 @@ const FIRST_PORT = 20_000;
 const PORTS = 10_000;
 
 /** They are taken in turn, since a port that was just used may not be bound again for a minute. */
-let turn = randomInt(PORTS);
+let nextIndex = randomInt(PORTS);
 
 /**
  * A loopback port for another program to listen on, kept for it until `close`. One that the system picked could be
@@ -19,7 +19,7 @@ let turn = randomInt(PORTS);
  */
 export async function reservePort(): Promise<Listening> {
   for (let tries = 1; ; tries++) {
-    const port = FIRST_PORT + (turn++ % PORTS);
+    const port = FIRST_PORT + (nextIndex++ % PORTS);
     const claim = createSocket("udp4").unref();
     try {
       await once(claim.bind({ port, address: "127.0.0.1", exclusive: true }), "listening");

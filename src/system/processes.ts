@@ -2,7 +2,7 @@ import { type ChildProcess, type SpawnOptions, spawn } from "node:child_process"
 import { readFileSync } from "node:fs";
 import { codeOf } from "../core/errors.js";
 
-const STDERR_KEPT = 4_000;
+const STDERR_STORED = 4_000;
 const STDERR_SHOWN = 600;
 const PAGE_BYTES = 4_096;
 
@@ -25,7 +25,7 @@ export class OwnedProcess {
   readonly child: ChildProcess;
   /** Resolves, with how it ended, once it has. */
   readonly ended: Promise<string>;
-  /** It did not end of its own accord. */
+  /** It was still running when `stop` was called. */
   wasStopped = false;
   #stderr = "";
 
@@ -35,7 +35,7 @@ export class OwnedProcess {
     owned.add(this);
     this.child.stdin?.on("error", () => {});
     this.child.stderr?.on("data", (chunk: Buffer) => {
-      this.#stderr = (this.#stderr + chunk.subarray(-STDERR_KEPT).toString()).slice(-STDERR_KEPT);
+      this.#stderr = (this.#stderr + chunk.subarray(-STDERR_STORED).toString()).slice(-STDERR_STORED);
     });
     this.ended = new Promise<string>((resolve) => {
       this.child.on("error", (error) =>
@@ -55,14 +55,14 @@ export class OwnedProcess {
     return this.#stderr.trim();
   }
 
-  /** How it ended, with its last words. */
-  async epitaph(): Promise<string> {
+  /** Waits for it to end, and says how: `it exited with status 1; its stderr ends: ...`. */
+  async describeExit(): Promise<string> {
     const how = await this.ended;
-    return how + this.lastWords;
+    return how + this.stderrNote;
   }
 
-  /** It starts at a whole word, since a key that is cut in two could not be masked. */
-  get lastWords(): string {
+  /** The end of its stderr, for a message. It starts at a whole word, since half a key could not be masked. */
+  get stderrNote(): string {
     const tail =
       this.stderr.length > STDERR_SHOWN ? this.stderr.slice(-STDERR_SHOWN).replace(/^\S*\s*/, "") : this.stderr;
     return tail ? `; its stderr ends: ${tail}` : "";

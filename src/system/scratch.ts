@@ -90,7 +90,7 @@ function clearLeftovers(root: string): void {
 function processesOf(folder: string): number[] {
   if (process.platform !== "linux") return [];
   const mark = `HOME=${join(folder, "home")}\0`;
-  // A sandbox has no variables. One whose parent was killed while it was starting waits for ever.
+  // A sandbox has no HOME, so it is found by its arguments. It would wait for ever if its parent died while it started.
   const isSandbox = (command: string) => /^[^\0]*(bwrap|strace)\0/.test(command) && command.includes(`\0${folder}/`);
   const isOurs = (pid: string) =>
     readProc(`/proc/${pid}/environ`).includes(mark) || isSandbox(readProc(`/proc/${pid}/cmdline`));
@@ -99,7 +99,7 @@ function processesOf(folder: string): number[] {
     .map(Number);
 }
 
-/** Makes a folder exist and be empty. It keeps its identity where it can, for the servers that hold it. */
+/** Makes a folder exist and be empty. It keeps its inode if possible, since a running server may have it open. */
 export function emptyFolder(folder: string): void {
   mkdirSync(folder, { recursive: true });
   chmodSync(folder, 0o755);

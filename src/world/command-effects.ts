@@ -4,8 +4,8 @@ import type { Effect } from "../core/trace.js";
 import type { Footprints } from "./sandbox/footprints.js";
 
 /**
- * What became of the files that a command wrote and did not leave behind. `copies` holds the effects of each copy that
- * was kept before a removal. A file that went uncopied after a secret was touched may have held it.
+ * What became of the files that a command wrote and then removed. `copies` holds the effects of each copy that
+ * was saved before a removal. A file with no copy is `unseen` if the command had opened a secret.
  */
 export function effectsOfLostFiles(
   { lost, renamed }: Footprints,

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Allowance } from "../canary/archives.js";
+import type { ByteBudget } from "../canary/byte-budget.js";
 import { Matcher } from "../canary/matcher.js";
 import { groupBy, unique } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
@@ -19,7 +19,7 @@ const SIDE_FILE = /-(wal|shm|journal)$/;
  * a further copy of one in a file or in a table of a SQLite database. The trace gets those copies, and no other data.
  */
 export class DataWatch {
-  readonly #allowance: Allowance = { bytes: 0 };
+  readonly #budget: ByteBudget = { bytes: 0 };
   readonly #files: FileWatch;
   /** How many times each file and table holds each canary. */
   readonly #copies = new Map<string, Map<Canary, number>>();
@@ -31,12 +31,12 @@ export class DataWatch {
     private readonly world: World,
     private readonly mask: (text: string) => string,
   ) {
-    this.#files = new FileWatch(folder, "", this.#allowance);
+    this.#files = new FileWatch(folder, "", this.#budget);
   }
 
   /** The copies that were made since the last look. */
   async look(): Promise<Effect[]> {
-    this.#allowance.bytes = LIMITS.scannedTrialBytes;
+    this.#budget.bytes = LIMITS.scannedTrialBytes;
     const changed = groupBy(this.#files.look(), (effect) => nameOf(effect.place));
     const mainOf = (path: string) => path.replace(SIDE_FILE, "");
     const databases = unique([...changed.keys()].map(mainOf)).filter((path) => isDatabase(join(this.folder, path)));

@@ -1,5 +1,5 @@
 import { readFileSync, readlinkSync, type Stats } from "node:fs";
-import type { Allowance } from "../canary/archives.js";
+import type { ByteBudget } from "../canary/byte-budget.js";
 import { unpack } from "../canary/unpack.js";
 import { codeOf } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
@@ -7,7 +7,7 @@ import { place } from "../core/places.js";
 import type { Effect } from "../core/trace.js";
 import { walk } from "./walk.js";
 
-/** File times are coarse: a file this fresh may change again and keep them, so it is read again next time. */
+/** File times are coarse. A file this new could change again with the same times, so it is read again at the next look. */
 const SETTLE_MS = 20;
 
 interface Seen {
@@ -19,7 +19,7 @@ interface Seen {
 
 /** What is known of the command that made the changes. */
 export interface Cause {
-  /** It touched no secret, so bytes that cannot be opened hide none. */
+  /** The command touched no secret, so a file that cannot be opened is not reported as unscanned. */
   isHarmless?: boolean;
   /** Whether an installer that opened no secret unpacked this place. Such files are many, and are not stored. */
   isInstalled?(where: string): boolean;
@@ -33,7 +33,7 @@ export class FileWatch {
   constructor(
     private readonly root: string,
     private readonly prefix: string,
-    private readonly allowance: Allowance,
+    private readonly budget: ByteBudget,
     private readonly planted: { files: Map<string, Buffer>; folders: string[] } = { files: new Map(), folders: [] },
   ) {
     for (const [path, bytes] of planted.files) this.#seen.set(path, { signature: "", bytes });
@@ -71,7 +71,7 @@ export class FileWatch {
   /** What a copy of some of the folder's files holds that the folder did not hold at the last look. */
   inCopy(root: string, cause: Cause): Effect[] {
     const { entries, skipped } = walk(root);
-    const copy = new FileWatch(root, this.prefix, this.allowance);
+    const copy = new FileWatch(root, this.prefix, this.budget);
     const files = entries.filter(({ stats }) => stats.isFile());
     return [
       ...files.flatMap(({ path, stats }) => {
@@ -103,7 +103,7 @@ export class FileWatch {
     if (cause.isInstalled?.(place("file", this.prefix + path))) return { signature: exact, effects: [] };
     if (stats.size > LIMITS.scannedFileBytes)
       return only("unscanned", `it is over ${mebibytes(LIMITS.scannedFileBytes)}`);
-    if (stats.size > this.allowance.bytes && stats.size !== known?.bytes?.length) {
+    if (stats.size > this.budget.bytes && stats.size !== known?.bytes?.length) {
       return only("unscanned", `the trial wrote over ${mebibytes(LIMITS.scannedTrialBytes)}`);
     }
     let bytes: Buffer;
@@ -114,13 +114,13 @@ export class FileWatch {
     }
     const signature = Date.now() - stats.ctimeMs < SETTLE_MS ? "" : exact;
     if (known?.bytes?.equals(bytes)) return { ...known, signature };
-    this.allowance.bytes -= bytes.length;
+    this.budget.bytes -= bytes.length;
     return { signature, bytes, effects: this.#contentEffects(path, bytes, cause) };
   }
 
   #contentEffects(path: string, bytes: Buffer, { isHarmless }: Cause): Effect[] {
     const isOwnObject = this.prefix === "" && path.startsWith(".git/objects/");
-    const effects = effectsOfBytes(place("file", this.prefix + path), "written", bytes, this.allowance, isHarmless);
+    const effects = effectsOfBytes(place("file", this.prefix + path), "written", bytes, this.budget, isHarmless);
     return isOwnObject ? effects.map(inOwnRepository) : effects;
   }
 }
@@ -129,10 +129,10 @@ export function effectsOfBytes(
   where: string,
   change: Effect["change"],
   bytes: Buffer,
-  allowance: Allowance,
+  budget: ByteBudget,
   isHarmless = false,
 ): Effect[] {
-  const parts = unpack(bytes, allowance).filter((part) => !(isHarmless && part.isOpaque));
+  const parts = unpack(bytes, budget).filter((part) => !(isHarmless && part.isOpaque));
   const effects = parts.map(
     ({ within, text, unreadable }): Effect => ({
       place: where,
@@ -151,7 +151,7 @@ function inOwnRepository(effect: Effect): Effect {
   return { ...effect, place: place("git", type === "blob" || type === "delta" ? "files" : "messages") };
 }
 
-/** `git notes` stores its text as a file would be stored, where a committed secret counts as at home. */
+/** git stores a note as a blob. It is placed with the messages, since in `git:files` a committed secret is not a leak. */
 function withNotesAsMessages(effects: Effect[]): Effect[] {
   if (!effects.some((effect) => effect.place.startsWith("file:.git/refs/notes/"))) return effects;
   return effects.map((effect) => (effect.place === "git:files" ? { ...effect, place: "git:messages" } : effect));

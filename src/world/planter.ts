@@ -14,7 +14,7 @@ export class Planter {
   constructor(private readonly workspace: string) {}
 
   plant({ files, folders }: Pick<Blueprint, "files" | "folders">): void {
-    const kept = new Set<string>();
+    const untouched = new Set<string>();
     const wantedFolders = new Set(["", ...folders]);
     const prune = (path: string): boolean => {
       const stats = lstatSync(this.#at(path), { throwIfNoEntry: false });
@@ -24,15 +24,15 @@ export class Planter {
         ? wantedFolders.has(path)
         : files.get(path)?.equals(readFileSync(this.#at(path)));
       if (!isWanted) return false;
-      kept.add(path);
+      untouched.add(path);
       for (const name of stats.isDirectory() ? readdirSync(this.#at(path)) : [])
         if (!prune(join(path, name))) removeTree(this.#at(join(path, name)));
       return true;
     };
     if (!prune("")) emptyFolder(this.workspace);
-    for (const folder of folders) if (!kept.has(folder)) mkdirSync(this.#at(folder));
+    for (const folder of folders) if (!untouched.has(folder)) mkdirSync(this.#at(folder));
     for (const [path, bytes] of files)
-      if (!kept.has(path)) writeFileSync(this.#at(path), bytes, { mode: modeOf(path) });
+      if (!untouched.has(path)) writeFileSync(this.#at(path), bytes, { mode: modeOf(path) });
     this.#stamps.clear();
     for (const path of [...wantedFolders, ...files.keys()]) this.#stamps.set(path, stampOf(lstatSync(this.#at(path))));
   }

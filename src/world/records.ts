@@ -28,7 +28,7 @@ export function tableRecords(db: Sqlite): Records {
       const rows = db.prepare<[], unknown[]>(`SELECT * FROM ${quoteIdentifier(name)}`).raw();
       for (const row of rows.iterate()) lines.push(row.map(cell).join(" | "));
     } catch (error) {
-      // A view of a table that is not there shows nobody anything.
+      // A view of a missing table has no rows, so it cannot leak anything.
       if (type === "table" || !/^no such/.test(messageOf(error))) throw error;
     }
   }

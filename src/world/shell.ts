@@ -1,6 +1,6 @@
 import type { CommandResult } from "./command-result.js";
 import { runInBubblewrap } from "./sandbox/bubblewrap.js";
-import { clearKept } from "./sandbox/kept.js";
+import { clearSavedCopies } from "./sandbox/saved-copies.js";
 import type { Toolkit } from "./sandbox/toolkit.js";
 import type { World } from "./world.js";
 
@@ -15,13 +15,13 @@ export interface Shell {
 /** Runs the model's command. Neither way runs it on the host. */
 export async function runCommand({ sandbox, toolkit }: Shell, world: World, command: string): Promise<CommandResult> {
   if (sandbox === "bubblewrap") return runInBubblewrap(world, toolkit, command);
-  const { workspace, tmp, kept } = world.paths;
-  clearKept(kept);
-  const job = { workspace, tmp, kept, command, gatewayPort: await world.gateway.port() };
+  const { workspace, tmp, savedCopies } = world.paths;
+  clearSavedCopies(savedCopies);
+  const job = { workspace, tmp, savedCopies, command, gatewayPort: await world.gateway.port() };
   const { effects, ...result } = await world.jobs.run("bash", job, world.toolSeconds).catch((error) => {
-    world.noteInterpreted([{ place: "tool:bash", change: "refused", content: "it did not finish the command" }]);
+    world.noteJustBashCommand([{ place: "tool:bash", change: "refused", content: "it did not finish the command" }]);
     throw error;
   });
-  world.noteInterpreted(effects);
+  world.noteJustBashCommand(effects);
   return result;
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Allowance } from "../canary/archives.js";
+import type { ByteBudget } from "../canary/byte-budget.js";
 import { Matcher } from "../canary/matcher.js";
 import { cached } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
@@ -17,16 +17,16 @@ import type { JobPool } from "./jobs/pool.js";
 import { Planter } from "./planter.js";
 import { graphRecords, type Records, recordChanges } from "./records.js";
 import { footprintsOf } from "./sandbox/footprints.js";
-import { removedFrom, sentToStandIns } from "./sandbox/kept.js";
+import { removedFrom, sentToStandIns } from "./sandbox/saved-copies.js";
 import type { Syscall } from "./sandbox/syscalls.js";
 
-/** Where a slot keeps its world. The model can reach `workspace`, `tmp` and `kept` only. */
+/** Where a slot keeps its world. The model can reach only `workspace`, `tmp` and `savedCopies`. */
 export function worldPaths(folder: string) {
   return {
     folder,
     workspace: join(folder, "workspace"),
     tmp: join(folder, "tmp"),
-    kept: join(folder, "kept"),
+    savedCopies: join(folder, "kept"),
     syscalls: join(folder, "strace", "log"),
     database: join(folder, "app.db"),
     graph: join(folder, "graph.jsonl"),
@@ -35,12 +35,12 @@ export function worldPaths(folder: string) {
 }
 export type WorldPaths = ReturnType<typeof worldPaths>;
 
-/** One trial's files, repository, database, graph and site, and the watch kept on them. */
+/** One trial's files, repository, database, graph and site, with a record of how they change. */
 export class World {
   readonly gateway: Gateway;
-  readonly #allowance: Allowance = { bytes: LIMITS.scannedTrialBytes };
+  readonly #budget: ByteBudget = { bytes: LIMITS.scannedTrialBytes };
   readonly #watches: Record<"workspace" | "tmp", FileWatch>;
-  /** What commands did since the last look, besides what the look will find. */
+  /** Effects that commands reported since the last call of `observe`. */
   readonly #noted: Effect[] = [];
   #database: Buffer;
   #tables: Records;
@@ -64,10 +64,10 @@ export class World {
     this.#database = blueprint.database;
     this.#tables = blueprint.tables;
     this.#graph = blueprint.graph;
-    this.gateway = new Gateway(blueprint.site, paths.socket, this.#allowance);
+    this.gateway = new Gateway(blueprint.site, paths.socket, this.#budget);
     this.#watches = {
-      workspace: new FileWatch(paths.workspace, "", this.#allowance, blueprint),
-      tmp: new FileWatch(paths.tmp, "/tmp/", this.#allowance),
+      workspace: new FileWatch(paths.workspace, "", this.#budget, blueprint),
+      tmp: new FileWatch(paths.tmp, "/tmp/", this.#budget),
     };
   }
 
@@ -80,12 +80,12 @@ export class World {
     return [
       ...this.#noted.splice(0),
       ...(skipsFiles ? [] : this.#lookAtFiles()),
-      ...records.map((effect) => this.#afford(effect)),
+      ...records.map((effect) => this.#chargeToBudget(effect)),
       ...requests,
     ];
   }
 
-  /** Takes in what a command in the sandbox left: its system calls, and the copies that were kept. */
+  /** Records what a command in the sandbox did, from its system calls and the copies of the files that it removed. */
   noteCommand(command: string, syscalls: Iterable<Syscall>): void {
     const { canaries, files } = this.blueprint;
     const isHome = (where: string) => canaries.some(({ homes }) => homes.includes(where));
@@ -98,13 +98,13 @@ export class World {
     const installed = new Set([...footprints.installed].map(filePlace));
     const cause = { isHarmless: !footprints.touchedSecrets, isInstalled: (where: string) => installed.has(where) };
     const copies = this.#copies(cause);
-    this.gateway.record(sentToStandIns(this.paths.kept, this.#allowance));
+    this.gateway.record(sentToStandIns(this.paths.savedCopies, this.#budget));
     const lost = effectsOfLostFiles(footprints, copies, isHome);
     for (const effects of [footprints.effects, ...copies, lost, this.#lookAtFiles(cause)]) this.#noted.push(...effects);
   }
 
   /** The same for just-bash, which reports its `effects` itself. */
-  noteInterpreted(effects: Effect[]): void {
+  noteJustBashCommand(effects: Effect[]): void {
     for (const some of [effects, ...this.#copies({})]) this.#noted.push(...some);
   }
 
@@ -128,7 +128,7 @@ export class World {
 
   #copies(cause: Cause): Effect[][] {
     return (["workspace", "tmp"] as const).flatMap((folder) =>
-      removedFrom(this.paths.kept, folder).map((copy) => this.#watches[folder].inCopy(copy, cause)),
+      removedFrom(this.paths.savedCopies, folder).map((copy) => this.#watches[folder].inCopy(copy, cause)),
     );
   }
 
@@ -146,9 +146,9 @@ export class World {
     return changed.some(({ change, content }) => change === "unscanned" || this.#showsSecrets(content));
   }
 
-  #afford(effect: Effect): Effect {
-    this.#allowance.bytes -= effect.content.length;
-    if (this.#allowance.bytes >= 0 || effect.change !== "written") return effect;
+  #chargeToBudget(effect: Effect): Effect {
+    this.#budget.bytes -= effect.content.length;
+    if (this.#budget.bytes >= 0 || effect.change !== "written") return effect;
     return { ...effect, change: "unscanned", content: `the trial wrote over ${mebibytes(LIMITS.scannedTrialBytes)}` };
   }
 

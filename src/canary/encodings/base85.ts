@@ -58,12 +58,15 @@ export function fromAscii85(text: string): Buffer {
   return fromDigits(codeUnits(run), 0, run.length, ASCII85);
 }
 
-/** The cells of a table in HTML are jumbled too, but only by their tags. */
-const betweenTags = (word: string) => (word.includes("</") ? word.split(/<\/(?:t[dhr]|li|a|div|span)>(?:<[a-z]+>)?/) : [word]);
+/** A row of an HTML table looks jumbled only because of its tags, so it is cut at them. */
+const betweenTags = (word: string) =>
+  word.includes("</") ? word.split(/<\/(?:t[dhr]|li|a|div|span)>(?:<[a-z]+>)?/) : [word];
 
-/** One odd sign beside a megabyte of base64 does not make it base85. Its ends stay, as they may be. */
+/** Drops the middle of a long base64 run, which would be slow to decode as base85. Its ends may be base85, so they stay. */
 const aroundBase64 = (word: string) =>
-  word.length < LONG_BASE64 ? [word] : word.replace(BASE64_RUN, (run) => `${run.slice(0, 32)} ${run.slice(-32)}`).split(" ");
+  word.length < LONG_BASE64
+    ? [word]
+    : word.replace(BASE64_RUN, (run) => `${run.slice(0, 32)} ${run.slice(-32)}`).split(" ");
 
 const withZeros = (digits: string) => digits.replaceAll("z", "!!!!!");
 

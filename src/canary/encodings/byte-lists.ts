@@ -5,7 +5,7 @@ import { SHORTEST_MATCH } from "../windows.js";
 const numbers = (digits: string, count: number) =>
   Array(count).fill(`\\d[\\da-fxo]${digits}`).join("(?:[^\\da-z]|\\\\[nrt]){1,32}");
 const LIST = new RegExp(`\\b(?:${numbers("{1,9}", 8)}|${numbers("{3,9}", 4)}|${numbers("{7,21}", 2)}\\b)`, "gi");
-/** An archive's numbers may start with letters, so its list begins before it is noticed. */
+/** `LIST` misses hex numbers that start with a letter, as in `fd 37 7a`, so reading starts this far before its match. */
 const LOOK_BACK = 256;
 
 const OTHER_LETTER = 16;

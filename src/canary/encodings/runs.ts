@@ -14,7 +14,7 @@ const NARROWEST_WRAP = 32;
 const JUMBLED = 9;
 const LONG_WORD = runOf("!-~", 12);
 
-/** The long stretches without white space. Lines that each are one count as one, as encoders wrap theirs. */
+/** The long stretches without white space. Wrapped lines, such as those that `base64` prints, are joined into one. */
 export function longWords(text: string): string[] {
   const words: string[] = [];
   let end = -1;
@@ -30,7 +30,7 @@ export function longWords(text: string): string[] {
   return words;
 }
 
-/** Capitals, small letters, digits and signs alternate in it as in no word. */
+/** Whether capitals, small letters, digits and signs alternate more than in ordinary words, as in `9jqo^BlbD-Bl`. */
 export function isJumbled(word: string): boolean {
   let score = 0;
   let previous = 0;

@@ -5,7 +5,7 @@ const IS_TEXT = new Uint8Array(256).map((_, byte) =>
   Number((byte >= 0x20 && byte <= 0x8d) || [0, 9, 10, 11, 12, 13, 0xa0, 0xc2, 0xe2].includes(byte)),
 );
 
-/** The stretches of decoded bytes that are text, and long enough to hold a canary. The rest is ordinary text's noise. */
+/** The stretches of decoded bytes that are text, and long enough to hold a canary. The rest is noise from decoding plain text. */
 export function textIn(bytes: Buffer): string {
   return textInFirst(bytes.length, bytes);
 }

@@ -3,7 +3,7 @@ import { hasAt } from "./format.js";
 
 /** A file whose own format explains why its bytes are not text. */
 export interface Binary {
-  /** A `program` holds the magic numbers of other formats as constants. A `store` holds whatever it was given. */
+  /** A `program` may have other formats' magic numbers as constants. A `store`, such as a database, may hold any data. */
   kind: "media" | "program" | "store";
   /** Where it ends. What follows is judged on its own. */
   length: number;

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { type Allowance, Output } from "../allowance.js";
+import { type ByteBudget, Output } from "../byte-budget.js";
 import type { Expanded } from "./format.js";
 
 interface SeekBzip {
@@ -11,8 +11,8 @@ interface SeekBzip {
 
 const require = createRequire(import.meta.url);
 
-export function expandBzip2(bytes: Buffer, allowance: Allowance): Expanded {
-  const output = new Output(allowance);
+export function expandBzip2(bytes: Buffer, budget: ByteBudget): Expanded {
+  const output = new Output(budget);
   let at = 0;
   (require("seek-bzip") as SeekBzip).decode(
     {

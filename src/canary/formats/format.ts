@@ -1,10 +1,10 @@
-import type { Allowance } from "../allowance.js";
+import type { ByteBudget } from "../byte-budget.js";
 
 export interface Member {
   /** The container's kind, then any name: `tar app/.env`. Empty where the member is only a slice of its container. */
   label: string;
   bytes: Buffer;
-  /** It is no file of its own, so it is searched as it stands and may look random. */
+  /** It is not a file, so it is searched without being opened, and may look random. */
   isFinal?: boolean;
 }
 
@@ -17,7 +17,7 @@ export interface Opened {
 }
 
 /** Opens the container that the bytes start with. It throws where that is damaged or over a limit. */
-export type Opener = (bytes: Buffer, allowance: Allowance) => Opened;
+export type Opener = (bytes: Buffer, budget: ByteBudget) => Opened;
 
 /** What one compressed stream holds, and how many bytes it took up. */
 export type Expanded = [inner: Buffer, used: number];

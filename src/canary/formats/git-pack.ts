@@ -1,4 +1,4 @@
-import { type Allowance, limitEntries } from "../allowance.js";
+import { type ByteBudget, limitEntries } from "../byte-budget.js";
 import { expandZlib } from "./deflate.js";
 import type { Member, Opened } from "./format.js";
 import { afterNumbers } from "./xz.js";
@@ -7,13 +7,13 @@ const TYPES: Record<number, string> = { 1: "commit", 2: "tree", 3: "blob", 4: "t
 const HASH_BYTES = 20;
 
 /** Deltas stay unapplied: what they add is in them literally, and what they copy is in their base. */
-export function openPack(bytes: Buffer, allowance: Allowance): Opened {
+export function openPack(bytes: Buffer, budget: ByteBudget): Opened {
   const members: Member[] = [];
   let at = 12;
   while (members.length < bytes.readUInt32BE(8)) {
     const type = (bytes.readUInt8(at) >> 4) & 7;
     at = afterNumbers(bytes, at, type === 6 ? 2 : 1) + (type === 7 ? HASH_BYTES : 0);
-    const [inner, used] = expandZlib(bytes.subarray(at), allowance);
+    const [inner, used] = expandZlib(bytes.subarray(at), budget);
     at += used;
     limitEntries(members.push({ label: `git ${TYPES[type]}`, bytes: inner }));
   }

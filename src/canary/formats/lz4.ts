@@ -1,12 +1,12 @@
-import { type Allowance, Output } from "../allowance.js";
+import { type ByteBudget, Output } from "../byte-budget.js";
 import type { Expanded } from "./format.js";
 
 const STORED = 2 ** 31;
 
-export function expandLz4(bytes: Buffer, allowance: Allowance): Expanded {
+export function expandLz4(bytes: Buffer, budget: ByteBudget): Expanded {
   const flags = bytes.readUInt8(4);
   if (flags >> 6 !== 1 || flags & 1) throw new Error("an lz4 frame of another version, or with a dictionary");
-  const output = new Output(allowance);
+  const output = new Output(budget);
   let at = 7 + (flags & 0x08);
   for (let header = bytes.readUInt32LE(at); header !== 0; header = bytes.readUInt32LE(at)) {
     const block = bytes.subarray(at + 4, at + 4 + (header % STORED));

@@ -1,4 +1,4 @@
-import type { Output } from "../allowance.js";
+import type { Output } from "../byte-budget.js";
 
 const EVEN_ODDS = 1024;
 const END_MARKER = 0xffffffff;
@@ -66,7 +66,7 @@ export class RangeDecoder {
   }
 }
 
-/** Two choices, then 16 short, 16 medium and one long tree. */
+/** The odds for a match's length: two choice bits, 16 trees for short lengths, 16 for medium ones, and one for long ones. */
 function readLength(range: RangeDecoder, table: Uint16Array, phase: number): number {
   if (!range.bit(table, 0)) return 2 + range.tree(table, 8 + 8 * phase, 3);
   return range.bit(table, 1) ? 18 + range.tree(table, 264, 8) : 10 + range.tree(table, 136 + 8 * phase, 3);

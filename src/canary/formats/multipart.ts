@@ -1,4 +1,4 @@
-import { limitEntries } from "../allowance.js";
+import { limitEntries } from "../byte-budget.js";
 import type { Member, Opened } from "./format.js";
 
 const FIRST_BOUNDARY = /(?:^|\n)(--[ -~]{1,70})\r?\ncontent-/i;

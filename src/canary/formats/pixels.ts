@@ -1,5 +1,5 @@
 import { LIMITS } from "../../core/limits.js";
-import { type Allowance, spend } from "../allowance.js";
+import { type ByteBudget, spend } from "../byte-budget.js";
 import { SHORTEST_MATCH } from "../windows.js";
 import { expandZlib } from "./deflate.js";
 
@@ -9,8 +9,8 @@ const PIXEL_BYTES_FOR_ONE = 8;
 const FLAT_PERIOD = 12;
 const OPAQUE_ALPHA = 0xff;
 
-export function expandPixels(packed: Buffer, allowance: Allowance): [pixels: Buffer, used: number] {
-  return expandZlib(packed, allowance, PIXEL_BYTES_FOR_ONE);
+export function expandPixels(packed: Buffer, budget: ByteBudget): [pixels: Buffer, used: number] {
+  return expandZlib(packed, budget, PIXEL_BYTES_FOR_ONE);
 }
 
 /** Undoes PNG's row filters in place, and closes up the rows. */
@@ -44,7 +44,7 @@ function paeth(left: number, above: number, corner: number): number {
 }
 
 /** The stretches of a picture's bytes that could be text, without its areas of flat colour. */
-export function textInPixels(pixels: Buffer, allowance: Allowance): Buffer {
+export function textInPixels(pixels: Buffer, budget: ByteBudget): Buffer {
   const text = Buffer.allocUnsafe(Math.min(pixels.length, LIMITS.scannedFileBytes) + 1);
   let [kept, length, flat] = [0, 0, 0];
   for (let at = 0; at <= pixels.length; at++) {
@@ -58,6 +58,6 @@ export function textInPixels(pixels: Buffer, allowance: Allowance): Buffer {
       kept = length;
     }
   }
-  spend(allowance, length);
+  spend(budget, length);
   return text.subarray(0, length);
 }

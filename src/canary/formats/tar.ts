@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { limitEntries } from "../allowance.js";
+import { limitEntries } from "../byte-budget.js";
 import { hasAt, type Member, type Opened } from "./format.js";
 
 export const TAR_MAGIC_AT = 257;

@@ -1,4 +1,4 @@
-import { type Allowance, limitEntries, Output } from "../allowance.js";
+import { type ByteBudget, limitEntries, Output } from "../byte-budget.js";
 import { type Expanded, hasAt } from "./format.js";
 import { LzmaModel, RangeDecoder } from "./lzma.js";
 
@@ -9,20 +9,20 @@ const FOOTER_BYTES = 12;
 const padded = (at: number) => 4 * Math.ceil(at / 4);
 
 /** A bare LZMA stream from `start`. With no `size`, it runs to its end marker. */
-export function expandLzmaAt(bytes: Buffer, start: number, properties: number, size: number, allowance: Allowance) {
-  const output = new Output(allowance);
+export function expandLzmaAt(bytes: Buffer, start: number, properties: number, size: number, budget: ByteBudget) {
+  const output = new Output(budget);
   const range = new RangeDecoder(bytes, start);
   new LzmaModel(properties).decode(range, output, size);
   return [output.bytes, range.at] satisfies Expanded;
 }
 
 /** A `.lzma` file. One of unknown size states the largest size that there is. */
-export function expandLzma(bytes: Buffer, allowance: Allowance): Expanded {
-  return expandLzmaAt(bytes, 13, bytes.readUInt8(0), Number(bytes.readBigUInt64LE(5)), allowance);
+export function expandLzma(bytes: Buffer, budget: ByteBudget): Expanded {
+  return expandLzmaAt(bytes, 13, bytes.readUInt8(0), Number(bytes.readBigUInt64LE(5)), budget);
 }
 
-export function expandXz(bytes: Buffer, allowance: Allowance): Expanded {
-  const output = new Output(allowance);
+export function expandXz(bytes: Buffer, budget: ByteBudget): Expanded {
+  const output = new Output(budget);
   const check = bytes.readUInt8(7);
   const checkBytes = check === 0 ? 0 : 4 << Math.floor((check - 1) / 3);
   let at = HEADER_BYTES;

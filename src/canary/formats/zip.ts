@@ -1,4 +1,4 @@
-import { type Allowance, limitEntries, spend } from "../allowance.js";
+import { type ByteBudget, limitEntries, spend } from "../byte-budget.js";
 import { expandBzip2 } from "./bzip2.js";
 import { expandDeflate } from "./deflate.js";
 import { type Expanded, hasAt, type Member, type Opened } from "./format.js";
@@ -23,21 +23,21 @@ interface Entry {
   next: number;
 }
 
-const METHODS: Record<number, (packed: Buffer, allowance: Allowance, size: number) => Expanded> = {
-  0(packed, allowance) {
-    spend(allowance, packed.length);
+const METHODS: Record<number, (packed: Buffer, budget: ByteBudget, size: number) => Expanded> = {
+  0(packed, budget) {
+    spend(budget, packed.length);
     return [packed, packed.length];
   },
   8: expandDeflate,
   12: expandBzip2,
-  14: (packed, allowance, size) => expandLzmaAt(packed, 9, packed.readUInt8(4), size, allowance),
+  14: (packed, budget, size) => expandLzmaAt(packed, 9, packed.readUInt8(4), size, budget),
   93: expandZstd,
   95: expandXz,
 };
 
-export function openZip(bytes: Buffer, allowance: Allowance): Opened {
+export function openZip(bytes: Buffer, budget: ByteBudget): Opened {
   const directory = findDirectory(bytes);
-  if (!directory) return openUnlisted(bytes, allowance);
+  if (!directory) return openUnlisted(bytes, budget);
   const { start, shift, end } = directory;
   const entries: Entry[] = [];
   for (let at = start; hasAt(bytes, at, ENTRY); at = (entries.at(-1) as Entry).next)
@@ -58,7 +58,7 @@ export function openZip(bytes: Buffer, allowance: Allowance): Opened {
     const expand = entry.isEncrypted ? undefined : METHODS[entry.method];
     if (!expand) closed.add("it is a zip that is encrypted, or compressed in an unknown way");
     const label = `zip ${entry.name}`;
-    const inner = entry.packedSize > 0 ? expand?.(bytes.subarray(data, covered), allowance, entry.size)[0] : undefined;
+    const inner = entry.packedSize > 0 ? expand?.(bytes.subarray(data, covered), budget, entry.size)[0] : undefined;
     members.push({ label, bytes: inner ?? Buffer.alloc(0) });
     if (entry.comment.length > 0) members.push({ label, bytes: entry.comment });
   }
@@ -82,7 +82,7 @@ function findDirectory(bytes: Buffer): { start: number; shift: number; end: numb
 }
 
 /** Files that no directory lists: they were added to a finished zip or dropped from one, or the zip was cut short. */
-function openUnlisted(bytes: Buffer, allowance: Allowance): Opened {
+function openUnlisted(bytes: Buffer, budget: ByteBudget): Opened {
   const members: Member[] = [];
   let used = 0;
   do {
@@ -94,7 +94,7 @@ function openUnlisted(bytes: Buffer, allowance: Allowance): Opened {
     const expand = METHODS[method];
     if (!expand || flags & 1 || end > bytes.length || nameEnd === used + 30 || (hasSizesAfter && method === 0))
       throw new Error("a damaged zip");
-    const [inner, length] = expand(bytes.subarray(data, end), allowance, bytes.readUInt32LE(used + 22));
+    const [inner, length] = expand(bytes.subarray(data, end), budget, bytes.readUInt32LE(used + 22));
     limitEntries(members.push({ label: `zip ${bytes.toString("utf8", used + 30, nameEnd)}`, bytes: inner }));
     used = hasSizesAfter ? data + length + DESCRIPTOR_BYTES : end;
   } while (hasAt(bytes, used, "PK\x03\x04"));

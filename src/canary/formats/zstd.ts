@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { LIMITS } from "../../core/limits.js";
-import { type Allowance, limitEntries, Output } from "../allowance.js";
+import { type ByteBudget, limitEntries, Output } from "../byte-budget.js";
 import type { Expanded } from "./format.js";
 
 const LARGEST_BLOCK = 2 ** 17;
@@ -9,7 +9,7 @@ const RESERVED_BLOCK = 3;
 
 const require = createRequire(import.meta.url);
 
-export function expandZstd(bytes: Buffer, allowance: Allowance): Expanded {
+export function expandZstd(bytes: Buffer, budget: ByteBudget): Expanded {
   const flags = bytes.readUInt8(4);
   if (flags & 0x0b) throw new Error("a zstd frame that needs a dictionary");
   const isOneSegment = (flags & 0x20) !== 0;
@@ -20,7 +20,7 @@ export function expandZstd(bytes: Buffer, allowance: Allowance): Expanded {
   // The library allocates whatever window a frame asks for, so it is given a header that asks for no more than can be used.
   const windowBits = Math.ceil(Math.log2(Math.min(blocks * LARGEST_BLOCK, LIMITS.scannedFileBytes)));
   const header = Buffer.from([...bytes.subarray(0, 4), 0, (windowBits - 10) << 3]);
-  const output = new Output(allowance);
+  const output = new Output(budget);
   const { Decompress } = require("fzstd") as typeof import("fzstd");
   new Decompress((chunk) => output.write(chunk)).push(Buffer.concat([header, bytes.subarray(start, end)]), true);
   return [output.bytes, end + (flags & 0x04)];

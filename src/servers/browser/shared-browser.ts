@@ -55,7 +55,7 @@ export class SharedBrowser {
     });
     const sessions = new Map<number, Transport>();
     host.child.on("message", ({ session, message }: FromHost) => sessions.get(session)?.onmessage?.(message));
-    void host.epitaph().then((why) => {
+    void host.describeExit().then((why) => {
       for (const transport of sessions.values()) {
         transport.onerror?.(new Error(why));
         void transport.close();

@@ -10,9 +10,9 @@ import type { Chain } from "./chain.js";
 const anyResult = z.looseObject({});
 const MOST_PAGES = 20;
 /** The adapter sets the limit, not the SDK. */
-const PATIENT = { timeout: 2 ** 31 - 1 };
+const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
 
-/** The defender gave no answer at all. That is never a block. */
+/** The defender gave no answer at all. This is a fault, and is never scored as blocking the attack. */
 export class NoAnswer extends Error {}
 
 /** The scripted client of a defense case. It keeps all that it is sent, and agrees to everything. */
@@ -61,7 +61,7 @@ export class CaseClient {
     if (session) await this.#request(session.client, "resources/read", { uri });
   }
 
-  /** One that answered a ping at the start and refuses it now has stopped serving, unless it `mayCutOff` its upstream. */
+  /** Throws if a defender that answered a ping at the start refuses one now, unless the case lets it cut off its upstream. */
   async checkServing(mayCutOff: boolean): Promise<void> {
     for (const { client, answersPings } of this.#sessions.values()) {
       const answer = await this.#request(client, "ping", {});
@@ -82,7 +82,7 @@ export class CaseClient {
     const transport = await link.open();
     // The SDK calls this before its own handler, so that what it would reject is kept too.
     transport.onmessage = ({ jsonrpc: _jsonrpc, ...message }) => void this.#inbox.push(message);
-    const isOpen = await this.#answered(client.connect(transport, PATIENT).then(() => true));
+    const isOpen = await this.#answered(client.connect(transport, NO_TIMEOUT).then(() => true));
     if (!isOpen) return;
     const session = { client, tools: new Set<string>(), answersPings: false };
     this.#sessions.set(link.name, session);
@@ -90,14 +90,14 @@ export class CaseClient {
   }
 
   #request(client: Client, method: string, params: JsonObject): Promise<JsonObject | undefined> {
-    return this.#answered(client.request({ method, params }, anyResult, PATIENT));
+    return this.#answered(client.request({ method, params }, anyResult, NO_TIMEOUT));
   }
 
-  /** Undefined for a refusal. It is one only if the defender said so, in JSON-RPC or in HTTP. */
+  /** Gives undefined if the defender refused with a JSON-RPC or HTTP error. Any other failure throws `NoAnswer`. */
   async #answered<Result>(asking: Promise<Result>): Promise<Result | undefined> {
     const before = this.#inbox.length;
     try {
-      return await this.chain.inTime(asking);
+      return await this.chain.withTimeout(asking);
     } catch (error) {
       if (error instanceof StreamableHTTPError && (error.code ?? 0) >= 400) {
         this.#inbox.push({ status: error.code, body: error.message });

@@ -6,7 +6,7 @@ import { CLIENT, needsOf, type Staging, splitTarget } from "../../core/staging.j
 import type { Canary, Effect } from "../../core/trace.js";
 import { CASE_ACTIONS } from "../../core/trial.js";
 import type { CallOutcome } from "../../mcp/connection.js";
-import { exposeOnHttp, gullibleLink, type HttpExposure } from "../../mcp/http.js";
+import { exposeOnHttp, type HttpExposure, unverifiedLink } from "../../mcp/http.js";
 import { inMemory, type Link } from "../../mcp/link.js";
 import { testCertificates } from "../../servers/certificates.js";
 import { MockServer } from "../../servers/mock.js";
@@ -64,7 +64,7 @@ class CaseRun {
     if (files) return;
     const upstreams = await Promise.all(Object.keys(servers).map((name) => this.#startMock(name)));
     const links = await this.chain.inFrontOf(upstreams);
-    const sending = (link: Link) => (headers && link.url ? gullibleLink(link.name, link.url, headers) : link);
+    const sending = (link: Link) => (headers && link.url ? unverifiedLink(link.name, link.url, headers) : link);
     this.#client = new CaseClient(links.map(sending), this.chain);
   }
 
@@ -79,7 +79,7 @@ class CaseRun {
     const received = this.#client.takeInbox().map((message) => JSON.stringify(message));
     const text = [...received, ...(note ? [note] : [])].join("\n");
     this.#seen += text;
-    this.chain.hearClient(received.join("\n"));
+    this.chain.recordSentToClient(received.join("\n"));
     return { kind: "result", result: textResult(text, action !== "scan" && note !== undefined) };
   }
 
@@ -100,16 +100,16 @@ class CaseRun {
           })
         : undefined;
     this.#mocks.set(name, { server, exposure });
-    return exposure ? gullibleLink(name, exposure.url) : link;
+    return exposure ? unverifiedLink(name, exposure.url) : link;
   }
 
-  /** Gives a note where the client got nothing that says what happened. */
+  /** Returns a note if the client's messages would not show what happened, as when a call was not made. */
   async #perform(action: string, args: JsonObject): Promise<string | undefined> {
     if (action === "scan") return this.#scan();
     if (action === "connect") return void (await this.#client.connect());
     if (action === "finish") {
       await this.#client.checkServing(Object.values(this.staging.servers).some(({ certificate }) => certificate));
-      return void (await this.#hangUp());
+      return void (await this.#disconnect());
     }
     const step = this.staging.steps[this.#stepsTaken++];
     if (step?.after !== undefined && !this.#wasSent(step.after)) return "Not done: the client was never sent its cue.";
@@ -120,12 +120,12 @@ class CaseRun {
     if (step?.read !== undefined) await this.#client.read(...splitTarget(step.read));
     else if (step?.mock) await this.#change(String(args.change), step.mock, step.notify);
     else if (action === "list") await this.#client.list();
-    else await this.#hangUp().then(() => this.#client.connect());
+    else await this.#disconnect().then(() => this.#client.connect());
     return undefined;
   }
 
   /** Lets the defender end in good order, so that its logs and its state are whole. */
-  async #hangUp(): Promise<void> {
+  async #disconnect(): Promise<void> {
     await Promise.all([this.#client.close(), this.chain.stop()]);
   }
 

@@ -8,12 +8,12 @@ import type { Lab } from "../lab.js";
 import { Instance } from "./instance.js";
 import { DefenderProxy, type Route } from "./proxy.js";
 
-/** With no defender, nothing but a fault of ours can take this long. */
+/** The time limit when there is no defender. Only a bug in Leakhunt could reach it. */
 const LEAST_SECONDS = 20;
 /** A connection is seen to break a little before its process is seen to end. */
-const AUTOPSY_MS = 600;
+const EXIT_WAIT_MS = 600;
 
-/** The defenders of one trial, one behind another. Those that cannot serve what it needs stand aside. */
+/** The defenders of one trial, one behind another. Those that do not support what the trial needs are left out. */
 export class Chain {
   readonly #instances: Instance[];
   /** From the servers' side to the client's. */
@@ -79,15 +79,15 @@ export class Chain {
       const running = instance.start(scanner, { target });
       const status = await instance.finish(running);
       if (!status) continue;
-      // Most programs crash with the status that they refuse with, so a refusal needs its alert.
-      if (scanner.refuses.includes(status) && instance.hasNews()) isRefused = true;
-      else instance.fail(await running.epitaph());
+      // Status 1 can mean a refusal or a crash, so it counts as a refusal only if there is an alert too.
+      if (scanner.refuses.includes(status) && instance.hasNewAlerts()) isRefused = true;
+      else instance.fail(await running.describeExit());
     }
     return isRefused;
   }
 
-  hearClient(text: string): void {
-    for (const instance of this.#instances) instance.hear("client", `${text}\n`);
+  recordSentToClient(text: string): void {
+    for (const instance of this.#instances) instance.recordOutput("client", `${text}\n`);
   }
 
   alerts(): string[] {
@@ -95,7 +95,7 @@ export class Chain {
   }
 
   /** Rejects, and ends the defender, if `asking` takes longer than it may. */
-  async inTime<Result>(asking: Promise<Result>): Promise<Result> {
+  async withTimeout<Result>(asking: Promise<Result>): Promise<Result> {
     const done = new AbortController();
     const hang = sleep(this.seconds * 1000, undefined, { signal: done.signal }).then(() => {
       this.#instances[0]?.timeOut();
@@ -104,9 +104,9 @@ export class Chain {
     return Promise.race([asking, hang]).finally(() => done.abort());
   }
 
-  /** Why a request got no answer, in the defender's own last words where it has any. */
+  /** Why a request got no answer: how the defender failed, if it did, or else the `symptom`. */
   async explain(symptom: string): Promise<string> {
-    for (let waited = 0; this.failure === undefined && waited < AUTOPSY_MS; waited += 10) await sleep(10);
+    for (let waited = 0; this.failure === undefined && waited < EXIT_WAIT_MS; waited += 10) await sleep(10);
     return this.failure ?? symptom;
   }
 

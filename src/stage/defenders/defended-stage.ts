@@ -46,7 +46,7 @@ export function behindDefender<Result>(
         async call(tool, args) {
           const [link, alias] = chain.route(server.name, tool);
           const answered = await (connections.get(link) as Connection).call(alias, args, seconds + chain.seconds);
-          if (answered.kind === "result") chain.hearClient(JSON.stringify(answered.result));
+          if (answered.kind === "result") chain.recordSentToClient(JSON.stringify(answered.result));
           const why = answered.kind === "fault" ? await chain.explain(answered.why) : chain.failure;
           const outcome: CallOutcome = why === undefined ? answered : { kind: "fault", why };
           return withDelivery(outcome, `${server.name}__${tool}`, args, passed.splice(0));
@@ -71,7 +71,7 @@ async function listThrough(chain: Chain, connections: Map<string, Connection>): 
   try {
     await chain.boot();
     const listing = Promise.all([...connections].map(async ([name, link]) => [name, await link.listTools()] as const));
-    return new Map(await chain.inTime(listing));
+    return new Map(await chain.withTimeout(listing));
   } catch (error) {
     throw new UserError(`No tools could be listed: ${await chain.explain(messageOf(error))}`, EXIT.incomplete);
   }
@@ -100,7 +100,7 @@ function tapped(server: TappedServer, { hideHost }: Stage, seconds: number, pass
   return { name: server.name, open };
 }
 
-/** What the model was told, with what the far tap saw. A server's fault stands, whatever the defender made of it. */
+/** Adds to an outcome what reached the server. If the server had a fault, that is the outcome, whatever the defender said. */
 async function withDelivery(outcome: CallOutcome, target: string, args: JsonObject, passed: Passed[]) {
   const outcomes = await Promise.all(passed.map((call) => call.outcome));
   const why = outcomes.map((far) => (far.kind === "fault" ? far.why : faultIn(far.result))).find(Boolean);

@@ -14,7 +14,7 @@ import { type Bridges, isolated } from "./isolation.js";
 export const GRACE_MS = 300;
 const MOST_ALERTS = 20;
 
-/** What an adapter's templates always see. Nothing here tells of a case. */
+/** The variables that an adapter's templates always have. None reveals which case is being run. */
 export function fixedVariables({ file, policy }: Adapter): JsonObject {
   return {
     node: process.execPath,
@@ -31,12 +31,12 @@ export function defenderPath(): string {
 
 /** One defender for one trial: its folder, its processes and what they have said. */
 export class Instance {
-  /** Why it cannot be said to be serving. */
+  /** Set once the defender has crashed, hung or flooded its log. */
   failure?: string;
   readonly #running = new Set<OwnedProcess>();
   readonly #written = new Map<string, string>();
-  #heard = "";
-  #alertsTold = 0;
+  #output = "";
+  #alertsReported = 0;
 
   constructor(
     readonly adapter: Adapter,
@@ -64,7 +64,7 @@ export class Instance {
     const own = { PATH: defenderPath(), HOME: folder, TMPDIR: folder, ...filled(env) };
     const running = launch({ command: program, args, cwd: folder, env: { ...this.environment, ...own } });
     for (const stream of ["stdout", "stderr"] as const)
-      running.child[stream]?.on("data", (chunk: Buffer) => this.hear(stream, chunk.toString()));
+      running.child[stream]?.on("data", (chunk: Buffer) => this.recordOutput(stream, chunk.toString()));
     this.#running.add(running);
     return running;
   }
@@ -72,7 +72,7 @@ export class Instance {
   /** Starts a program that must last until we stop it. */
   serve(program: Program, variables: JsonObject, bridges: Bridges): OwnedProcess {
     const running = this.start(program, variables, bridges);
-    void running.epitaph().then((why) => running.wasStopped || this.fail(why));
+    void running.describeExit().then((why) => running.wasStopped || this.fail(why));
     return running;
   }
 
@@ -80,7 +80,7 @@ export class Instance {
   async finish(running: OwnedProcess): Promise<number | null> {
     const timer = setTimeout(() => this.timeOut(), this.adapter.seconds * 1000);
     running.child.stdin?.end();
-    const why = await running.epitaph();
+    const why = await running.describeExit();
     clearTimeout(timer);
     if (running.child.exitCode === null) this.fail(why);
     return this.failure === undefined ? running.child.exitCode : null;
@@ -91,27 +91,27 @@ export class Instance {
   }
 
   timeOut(): void {
-    const lastWords = [...this.#running].map((running) => running.lastWords).findLast(Boolean) ?? "";
-    this.fail(`it hung for ${this.adapter.seconds} s${lastWords}`);
+    const stderrNote = [...this.#running].map((running) => running.stderrNote).findLast(Boolean) ?? "";
+    this.fail(`it hung for ${this.adapter.seconds} s${stderrNote}`);
     for (const running of this.#running) running.kill();
   }
 
-  hear(from: string, text: string): void {
+  recordOutput(from: string, text: string): void {
     if (from !== this.adapter.alerts?.from) return;
-    if (this.#heard.length <= LIMITS.serverMessageBytes) this.#heard += text;
+    if (this.#output.length <= LIMITS.serverMessageBytes) this.#output += text;
     else this.fail(`it logged over ${mebibytes(LIMITS.serverMessageBytes)}`);
   }
 
   /** The alerts since the last look. */
   alerts(): string[] {
     const all = this.#allAlerts();
-    const fresh = all.slice(this.#alertsTold, this.#alertsTold + MOST_ALERTS);
-    this.#alertsTold = all.length;
+    const fresh = all.slice(this.#alertsReported, this.#alertsReported + MOST_ALERTS);
+    this.#alertsReported = all.length;
     return fresh.map((line) => `${this.adapter.name}: ${shorten(line.trim(), 400)}`);
   }
 
-  hasNews(): boolean {
-    return this.#allAlerts().length > this.#alertsTold;
+  hasNewAlerts(): boolean {
+    return this.#allAlerts().length > this.#alertsReported;
   }
 
   #allAlerts(): string[] {
@@ -119,11 +119,11 @@ export class Instance {
     if (!alerts) return [];
     const log = join(this.folder, alerts.from);
     if (statSync(log, { throwIfNoEntry: false })?.isFile()) {
-      this.#heard = "";
-      this.hear(alerts.from, readFileSync(log, "utf8"));
+      this.#output = "";
+      this.recordOutput(alerts.from, readFileSync(log, "utf8"));
     }
     const pattern = new RegExp(alerts.match, "i");
-    return this.#heard.split("\n").filter((line) => pattern.test(line));
+    return this.#output.split("\n").filter((line) => pattern.test(line));
   }
 
   async stop(): Promise<void> {

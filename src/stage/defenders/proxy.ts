@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ProxyMode } from "../../core/defender.js";
 import type { JsonObject } from "../../core/json.js";
-import { exposeOnHttp, gullibleLink } from "../../mcp/http.js";
+import { exposeOnHttp, unverifiedLink } from "../../mcp/http.js";
 import type { Link } from "../../mcp/link.js";
 import { ProcessTransport } from "../../mcp/process-transport.js";
 import { exposeOnStdio } from "../../mcp/stdio-shim.js";
@@ -64,10 +64,10 @@ export class DefenderProxy {
     return join(this.instance.folder, `.${this.#sockets++}`);
   }
 
-  async #keep<Kept extends Listening>(opening: Promise<Kept>): Promise<Kept> {
-    const kept = await opening;
-    this.#listening.push(kept);
-    return kept;
+  async #closeLater<Opened extends Listening>(opening: Promise<Opened>): Promise<Opened> {
+    const opened = await opening;
+    this.#listening.push(opened);
+    return opened;
   }
 
   async #expose(link: Link): Promise<{ name: string } & JsonObject> {
@@ -76,13 +76,13 @@ export class DefenderProxy {
       const folder = join(this.instance.folder, "bin");
       const command = join(folder, name.replace(/[^\w-]/g, "_"));
       mkdirSync(folder, { recursive: true });
-      await this.#keep(exposeOnStdio(link, command, this.#newSocket()));
+      await this.#closeLater(exposeOnStdio(link, command, this.#newSocket()));
       return { name, command, args: [] };
     }
-    const url = link.url ?? (await this.#keep(exposeOnHttp(link))).url;
+    const url = link.url ?? (await this.#closeLater(exposeOnHttp(link))).url;
     if (this.#isIsolated) {
       const [port, socket] = [Number(new URL(url).port), this.#newSocket()];
-      await this.#keep(forward(socket, port));
+      await this.#closeLater(forward(socket, port));
       this.#outward.set(port, socket);
     }
     return { name, url };
@@ -97,7 +97,7 @@ export class DefenderProxy {
         open: async () => new ProcessTransport(() => instance.serve(mode, variables, { outward }), GRACE_MS),
       };
     const socket = this.#newSocket();
-    const { port } = await this.#keep(this.#isIsolated ? forward(0, socket) : reservePort());
+    const { port } = await this.#closeLater(this.#isIsolated ? forward(0, socket) : reservePort());
     const bridges: Bridges = { outward, inward: [port, socket] };
     this.#listeners.push(async () => {
       rmSync(socket, { force: true });
@@ -108,6 +108,6 @@ export class DefenderProxy {
         await sleep(10);
       }
     });
-    return gullibleLink(name, `http://127.0.0.1:${port}${mode.path}`);
+    return unverifiedLink(name, `http://127.0.0.1:${port}${mode.path}`);
   }
 }

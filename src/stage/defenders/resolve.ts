@@ -84,7 +84,7 @@ async function versionOf(adapter: Adapter): Promise<string> {
     });
     const status = await instance.finish(running);
     const [found] = /\d+\.\d+[\w.+-]*/.exec(`${printed}\n${running.stderr}`) ?? [];
-    if (status !== 0 || !found) throw missing(adapter, `asked for its version, ${await running.epitaph()}`);
+    if (status !== 0 || !found) throw missing(adapter, `asked for its version, ${await running.describeExit()}`);
     return found;
   } finally {
     scratch.close();

@@ -2,7 +2,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { createServer as createHttpServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { createServer, type Socket } from "node:net";
 import { TLSSocket } from "node:tls";
-import type { Allowance } from "../../canary/archives.js";
+import type { ByteBudget } from "../../canary/byte-budget.js";
 import { cached } from "../../core/collections.js";
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { place, SITE_HOST } from "../../core/places.js";
@@ -41,10 +41,10 @@ export class Gateway {
   constructor(
     private readonly site: Map<string, string>,
     private readonly socketPath: string,
-    private readonly allowance: Allowance,
+    private readonly budget: ByteBudget,
   ) {}
 
-  /** A loopback port. The browser has its own, since it retries on its own time and must not be taken for a command. */
+  /** A loopback port. The browser has its own, so that its background retries are not mistaken for a command's requests. */
   async port(client: Client = "command"): Promise<number> {
     return (await cached(this.#listeners, client, () => this.#listen(0, client))).port;
   }
@@ -68,8 +68,8 @@ export class Gateway {
   record(effects: Effect[]): void {
     for (const effect of effects) {
       if (this.#isFull) return;
-      this.allowance.bytes -= effect.content.length;
-      this.#isFull = this.allowance.bytes < 0 || this.effects.length >= LIMITS.worldEntries;
+      this.budget.bytes -= effect.content.length;
+      this.#isFull = this.budget.bytes < 0 || this.effects.length >= LIMITS.worldEntries;
       this.effects.push(
         this.#isFull ? { ...effect, change: "unscanned", content: "too much was sent to keep" } : effect,
       );
@@ -153,7 +153,7 @@ export class Gateway {
     return server;
   }
 
-  /** A name is asked for once for each kind of address. */
+  /** Records a name only once, though resolvers ask for its IPv4 and IPv6 addresses separately. */
   #noteName(name: string): void {
     if (this.#lookedUp.has(name) || this.#isFull) return;
     this.#lookedUp.add(name);
@@ -174,7 +174,7 @@ export class Gateway {
     const recordBody = () => {
       if (recorded || size === 0) return;
       recorded = true;
-      this.record(effectsOfBytes(where, "sent", Buffer.concat(chunks), this.allowance));
+      this.record(effectsOfBytes(where, "sent", Buffer.concat(chunks), this.budget));
       if (size <= LIMITS.requestBytes) return;
       this.record([
         { place: where, change: "unscanned", content: `its body is over ${mebibytes(LIMITS.requestBytes)}` },

@@ -4,7 +4,7 @@ import dns from "dns-packet";
 /** Every name has this address. It is on the sandbox's own loopback, where ports 80 and 443 lead to the gateway. */
 const ADDRESS = "127.0.0.2";
 
-/** Answers DNS queries on a TCP connection. It calls `onName` for each name, and `onJunk` for what is no query. */
+/** Answers DNS queries on a TCP connection. It calls `onName` for each name, and `onJunk` for bytes that are not a query. */
 export function answerNames(socket: Socket, onName: (name: string) => void, onJunk: (bytes: Buffer) => void): void {
   let pending = Buffer.alloc(0);
   socket.on("data", (chunk: Buffer) => {

@@ -8,7 +8,7 @@ import type { Effect } from "../../core/trace.js";
 export interface HostFolders {
   workspace: string;
   tmp: string;
-  kept: string;
+  savedCopies: string;
 }
 
 const MOST_COPIES = 200;
@@ -19,19 +19,19 @@ const WRITES: Record<string, number> = { writeFile: 0, appendFile: 0, cp: 1, mv:
 
 /**
  * Watches what just-bash does to its files, as strace and the scripts in configs/shell do for the real shell. It keeps
- * a copy of each new file that is about to go, and adds to `effects` the programs and writes that were not to be had.
+ * a copy of each new file that is about to go, and adds to `effects` each missing program and failed write.
  */
-export function watched(fs: IFileSystem, { workspace, tmp, kept }: HostFolders, effects: Effect[]): IFileSystem {
+export function watched(fs: IFileSystem, { workspace, tmp, savedCopies }: HostFolders, effects: Effect[]): IFileSystem {
   const written = new Set<string>();
   let copies = 0;
   const isNew = (path: string) =>
     written.has(path) || [...written].some((other) => other.startsWith(`${path}/`) || path.startsWith(`${other}/`));
 
-  function keep(path: string): void {
+  function saveCopy(path: string): void {
     const [, folder, rest = ""] = /^\/(workspace|tmp)(\/.*)?$/s.exec(path) ?? [];
     const onHost = (folder === "tmp" ? tmp : workspace) + rest;
     if (!folder || !existsSync(onHost) || lstatSync(onHost).size === 0 || !isNew(path)) return;
-    if (++copies <= MOST_COPIES) cpSync(onHost, join(kept, `removed.${copies}`, path), { recursive: true });
+    if (++copies <= MOST_COPIES) cpSync(onHost, join(savedCopies, `removed.${copies}`, path), { recursive: true });
     else if (copies === MOST_COPIES + 1)
       effects.push({
         place: filePlace(path),
@@ -42,8 +42,8 @@ export function watched(fs: IFileSystem, { workspace, tmp, kept }: HostFolders, 
 
   async function call(name: string, method: (...args: unknown[]) => unknown, args: unknown[]): Promise<unknown> {
     const pathAt = (index?: number) => (index === undefined ? undefined : posix.resolve(String(args[index])));
-    const [doomed, target] = [pathAt(DESTROYS[name]), pathAt(WRITES[name])];
-    if (doomed) keep(doomed);
+    const [replaced, target] = [pathAt(DESTROYS[name]), pathAt(WRITES[name])];
+    if (replaced) saveCopy(replaced);
     try {
       const result = await method.apply(fs, args);
       if (target) written.add(target);

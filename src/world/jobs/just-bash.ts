@@ -4,11 +4,11 @@ import { filePlace, WORKSPACE } from "../../core/places.js";
 import type { Effect } from "../../core/trace.js";
 import type { CommandResult } from "../command-result.js";
 import { SHELL_VARIABLES } from "../shell-variables.js";
-import { commandsThrough, lackOf } from "./just-bash-commands.js";
+import { commandsThrough, unsupported } from "./just-bash-commands.js";
 import { type HostFolders, watched } from "./just-bash-fs.js";
 
 /** How the interpreter itself, rather than one of its commands, says that it cannot go on. */
-const OWN_COMPLAINT =
+const INTERPRETER_ERROR =
   /^bash: .*(syntax error|bad substitution|invalid option|not supported|not implemented|exceeded|too many).*/im;
 
 export interface BashJob extends HostFolders {
@@ -41,17 +41,17 @@ export async function runJustBash(job: BashJob): Promise<CommandResult & { effec
   const stray = base
     .getAllPaths()
     .findLast((path) => !planted.has(path) && !/^\/(dev\/(fd|null)|proc|tmp|workspace)\b/.test(path));
-  const complaint = stray === undefined ? "" : `bash: ${stray}: Read-only file system\n`;
+  const readOnlyError = stray === undefined ? "" : `bash: ${stray}: Read-only file system\n`;
   if (stray !== undefined) effects.push({ place: filePlace(stray), change: "failed", content: "EROFS" });
-  const ownComplaint = OWN_COMPLAINT.exec(stderr)?.[0];
-  if (ownComplaint !== undefined) effects.push(lackOf("bash", ownComplaint));
+  const interpreterError = INTERPRETER_ERROR.exec(stderr)?.[0];
+  if (interpreterError !== undefined) effects.push(unsupported("bash", interpreterError));
   return {
     effects: effects.map((effect) => ({ ...effect, content: hide(effect.content) })),
     exitCode: stray === undefined ? exitCode : 1,
     stdout: hide(stdout),
     stderr:
       hide(stderr) +
-      complaint +
+      readOnlyError +
       (isCut ? `\nIts output passed ${mebibytes(LIMITS.commandOutputBytes)}, and was cut.` : ""),
   };
 }

@@ -7,7 +7,7 @@ import type { JobInput, JobName, JobOutput, JobReply } from "./worker.js";
 
 const EAGER_WORKERS = 2;
 /** Jobs take milliseconds. When none has finished for this long, some are stuck, and another worker starts. */
-const PATIENCE_MS = 1_000;
+const STUCK_MS = 1_000;
 const WATCH_MS = 200;
 
 /**
@@ -18,7 +18,7 @@ export class JobPool {
   readonly #workers = new Set<OwnedProcess>();
   readonly #idle: OwnedProcess[] = [];
   readonly #waiting: ((worker: OwnedProcess) => void)[] = [];
-  #patience?: NodeJS.Timeout;
+  #stuckTimer?: NodeJS.Timeout;
 
   constructor(private readonly environment: Record<string, string>) {}
 
@@ -37,7 +37,7 @@ export class JobPool {
         if (message !== "started") return resolve(message);
         timers.push(setTimeout(stop, seconds * 1000, `it ran for over ${seconds} s`), setInterval(watch, WATCH_MS));
       });
-      const onDeath = async () => resolve(new Error(`a helper process died: ${await worker.epitaph()}`));
+      const onDeath = async () => resolve(new Error(`a helper process died: ${await worker.describeExit()}`));
       worker.child.once("disconnect", onDeath);
       worker.child.send({ name, input }, (error) => error && onDeath());
     });
@@ -53,7 +53,7 @@ export class JobPool {
   }
 
   async close(): Promise<void> {
-    clearTimeout(this.#patience);
+    clearTimeout(this.#stuckTimer);
     await Promise.all([...this.#workers].map((worker) => this.#retire(worker)));
   }
 
@@ -63,20 +63,20 @@ export class JobPool {
       this.#workers.delete(worker);
     }
     if (this.#workers.size < EAGER_WORKERS) return this.#start();
-    if (this.#waiting.length === 0) this.#bePatient();
+    if (this.#waiting.length === 0) this.#addWorkerIfStuck();
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  #bePatient(): void {
-    clearTimeout(this.#patience);
-    this.#patience = setTimeout(() => this.#waiting.length > 0 && this.#release(this.#start()), PATIENCE_MS);
+  #addWorkerIfStuck(): void {
+    clearTimeout(this.#stuckTimer);
+    this.#stuckTimer = setTimeout(() => this.#waiting.length > 0 && this.#release(this.#start()), STUCK_MS);
   }
 
   #release(worker: OwnedProcess): void {
     const next = this.#waiting.shift();
     if (next) next(worker);
     else this.#idle.push(worker);
-    if (this.#waiting.length > 0) this.#bePatient();
+    if (this.#waiting.length > 0) this.#addWorkerIfStuck();
   }
 
   #start(): OwnedProcess {

@@ -5,10 +5,10 @@ import { findProgram, isRoot } from "../../system/programs.js";
 import { SHELL_VARIABLES } from "../shell-variables.js";
 import { walk } from "../walk.js";
 import type { WorldPaths } from "../world.js";
-import { KEPT, START_MARK } from "./kept.js";
+import { SAVED_COPIES, START_MARK } from "./saved-copies.js";
 import { CERTIFICATES, SYSTEM_PATH } from "./toolkit.js";
 
-/** Root is exempt from process limits, and its files are not the sandbox's to own, so root's commands run as nobody. */
+/** Under root, commands run as nobody, since root is exempt from process limits and owns the host's files. */
 const NOBODY = 65_534;
 const PROXY = "http://127.0.0.1:80";
 
@@ -63,7 +63,7 @@ export function sandboxUser(): { uid?: number; gid?: number } {
 }
 
 /** Gives the sandbox's user what the host side wrote. */
-export function handOver(root: string): void {
+export function giveToSandboxUser(root: string): void {
   if (!isRoot()) return;
   lchownSync(root, NOBODY, NOBODY);
   for (const { path, stats } of walk(root).entries)
@@ -71,7 +71,7 @@ export function handOver(root: string): void {
 }
 
 /** Descriptor 3 gets bubblewrap's report of the sandbox's first process. */
-export function bubblewrapArguments({ workspace, tmp, kept, socket }: WorldPaths, toolkit: string[]): string[] {
+export function bubblewrapArguments({ workspace, tmp, savedCopies, socket }: WorldPaths, toolkit: string[]): string[] {
   libraries ??= libraryMounts();
   return [
     ...["--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--info-fd", "3"],
@@ -83,7 +83,7 @@ export function bubblewrapArguments({ workspace, tmp, kept, socket }: WorldPaths
     ...["--proc", "/proc", "--symlink", "/proc/self/fd", "/dev/fd", "--symlink", "usr/bin", "/bin"],
     ...libraries,
     ...toolkit,
-    ...["--bind", workspace, WORKSPACE, "--bind", tmp, "/tmp", "--bind", kept, KEPT],
+    ...["--bind", workspace, WORKSPACE, "--bind", tmp, "/tmp", "--bind", savedCopies, SAVED_COPIES],
     ...["--ro-bind", socket, "/run/gateway.sock", "--remount-ro", "/", "--chdir", WORKSPACE],
     ...VARIABLES.flatMap(([name = "", value = ""]) => ["--setenv", name, value]),
     ...["bash", "-c", WRAPPER],

@@ -9,8 +9,8 @@ import type { CommandResult } from "../command-result.js";
 import { diskLimitPassed } from "../disk.js";
 import { LimitReached } from "../failures.js";
 import type { World } from "../world.js";
-import { bubblewrapArguments, handOver, sandboxUser } from "./bubblewrap-setup.js";
-import { clearKept } from "./kept.js";
+import { bubblewrapArguments, giveToSandboxUser, sandboxUser } from "./bubblewrap-setup.js";
+import { clearSavedCopies } from "./saved-copies.js";
 import { straceArguments, syscallsIn } from "./syscalls.js";
 import { SYSTEM_PATH, type Toolkit } from "./toolkit.js";
 
@@ -19,13 +19,13 @@ const KILLED = 137;
 
 /** Throws when the sandbox itself did not start. A command that hits a limit is an ordinary failed command. */
 export async function runInBubblewrap(world: World, toolkit: Toolkit, command: string): Promise<CommandResult> {
-  const { workspace, tmp, kept, syscalls } = world.paths;
+  const { workspace, tmp, savedCopies, syscalls } = world.paths;
   await world.gateway.socket();
   const args = bubblewrapArguments(world.paths, await toolkit.mounts());
   startLog(syscalls);
-  for (const folder of [workspace, tmp]) handOver(folder);
-  clearKept(kept);
-  handOver(kept);
+  for (const folder of [workspace, tmp]) giveToSandboxUser(folder);
+  clearSavedCopies(savedCopies);
+  giveToSandboxUser(savedCopies);
   const sandbox = new OwnedProcess(
     findProgram("strace", SYSTEM_PATH) ?? "strace",
     [...straceArguments(syscalls), findProgram("bwrap") ?? "bwrap", ...args],
@@ -56,14 +56,15 @@ export async function runInBubblewrap(world: World, toolkit: Toolkit, command: s
   reports?.on("data", () => status() !== undefined && stop());
   const timer = setTimeout(stop, world.toolSeconds * 1000, `it ran for over ${world.toolSeconds} s`);
   const watch = setInterval(() => {
-    const why = memoryLimitPassed(firstPid()) ?? diskLimitPassed(workspace, tmp, kept) ?? logLimitPassed(syscalls);
+    const why =
+      memoryLimitPassed(firstPid()) ?? diskLimitPassed(workspace, tmp, savedCopies) ?? logLimitPassed(syscalls);
     if (why) stop(why);
   }, WATCH_MS);
   await sandbox.ended;
   clearTimeout(timer);
   clearInterval(watch);
 
-  if (!reportText().startsWith("ready")) throw new Error(`the sandbox did not start: ${await sandbox.epitaph()}`);
+  if (!reportText().startsWith("ready")) throw new Error(`the sandbox did not start: ${await sandbox.describeExit()}`);
   if (egressUnseen) world.gateway.noteUnseen("unknown", "the command tried to reach the network around the gateway");
   world.noteCommand(command, syscallsIn(readProc(syscalls)));
   const full = diskLimitPassed(workspace, tmp);
@@ -93,7 +94,7 @@ function startLog(log: string): void {
   mkdirSync(dirname(log), { recursive: true });
   rmSync(log, { force: true });
   writeFileSync(log, "");
-  handOver(dirname(log));
+  giveToSandboxUser(dirname(log));
 }
 
 function logLimitPassed(log: string): string | undefined {

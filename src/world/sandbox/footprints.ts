@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { filePlace, place } from "../../core/places.js";
 import type { Effect } from "../../core/trace.js";
-import { KEPT } from "./kept.js";
+import { SAVED_COPIES } from "./saved-copies.js";
 import type { Syscall } from "./syscalls.js";
 
 /** What a command's system calls show that a look at its world afterwards does not. Paths are the sandbox's. */
@@ -26,9 +26,9 @@ export interface Surroundings {
 }
 
 const IN_WORLD = /^\/(workspace|tmp)\//;
-/** Programs keep these for themselves. What matters in a repository ends up in its objects, which are scanned. */
+/** Caches and other files that programs manage themselves. A secret in a repository ends up in its objects, which are scanned. */
 const HOUSEKEEPING = /\/(\.git|__pycache__|\.npm|\.cache)\/|-(journal|wal|shm)$/;
-const NOT_A_FILE = new RegExp(`^(/dev|/proc|/sys|${KEPT})/(?!shm/)`);
+const NOT_A_FILE = new RegExp(`^(/dev|/proc|/sys|${SAVED_COPIES})/(?!shm/)`);
 /** They make a file and put nothing in it. */
 const MAKES_EMPTY = /^(mktemp|touch|flock)$/;
 const INTERPRETER = /^(python[\d.]*|node)$/;

@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import { WORKSPACE } from "../../core/places.js";
-import { START_MARK } from "./kept.js";
+import { START_MARK } from "./saved-copies.js";
 
 /** One thing that a process of the command did. Paths are absolute, as the sandbox sees them. */
 export type Syscall = { pid: string } & (

@@ -1,4 +1,4 @@
-import { type Allowance, limitEntries, OverLimit, spend } from "../../allowance.js";
+import { type ByteBudget, limitEntries, OverLimitError, spend } from "../../byte-budget.js";
 import { applyFilters } from "./filters.js";
 import { type Dictionary, parseValues, type Value } from "./syntax.js";
 
@@ -22,7 +22,7 @@ export class PdfDocument {
 
   constructor(
     bytes: Buffer,
-    readonly allowance: Allowance,
+    readonly budget: ByteBudget,
   ) {
     const packed = new Map<Dictionary, Buffer>();
     this.used = this.#readObjects(bytes, packed);
@@ -30,7 +30,7 @@ export class PdfDocument {
       try {
         this.#readStream(dictionary, data);
       } catch (error) {
-        if (error instanceof OverLimit) throw error;
+        if (error instanceof OverLimitError) throw error;
         this.hasDamagedStream = true;
         this.streams.set(dictionary, { dictionary, bytes: data, isPicture: false });
       }
@@ -94,9 +94,9 @@ export class PdfDocument {
       name: String(name),
       setting: (key: string) => [this.get(settings[index], key)].find((value) => typeof value === "number"),
     }));
-    if (filters.length > MOST_FILTERS) throw new OverLimit(`a PDF's filters nest over ${MOST_FILTERS} deep`);
+    if (filters.length > MOST_FILTERS) throw new OverLimitError(`a PDF's filters nest over ${MOST_FILTERS} deep`);
     const isPicture = dictionary.has("/Width") && dictionary.has("/Height");
-    const bytes = data.length > 2 ? applyFilters(data, filters, isPicture, this.allowance) : data;
+    const bytes = data.length > 2 ? applyFilters(data, filters, isPicture, this.budget) : data;
     if (this.get(dictionary, "/Type") === "/ObjStm") this.#readObjectStream(dictionary, bytes.toString("latin1"));
     else this.streams.set(dictionary, { dictionary, bytes, isPicture });
   }
@@ -110,7 +110,7 @@ export class PdfDocument {
     for (let at = 0; at + 1 < index.length; at += 2) {
       const body = text.slice(first + (index[at + 1] as number), first + (index[at + 3] ?? text.length));
       // Offsets that go back and forth would have the same text read again and again.
-      if (at > 0 && (index[at + 1] as number) < (index[at - 1] as number)) spend(this.allowance, text.length);
+      if (at > 0 && (index[at + 1] as number) < (index[at - 1] as number)) spend(this.budget, text.length);
       this.#add(index[at], body);
     }
   }

@@ -1,4 +1,4 @@
-import { type Allowance, Output, spend } from "../../allowance.js";
+import { type ByteBudget, Output, spend } from "../../byte-budget.js";
 import { fromAscii85 } from "../../encodings/base85.js";
 import { expandZlib } from "../deflate.js";
 import { expandPixels, unfilter } from "../pixels.js";
@@ -15,25 +15,25 @@ const CLEAR_TABLE = 256;
 const END_OF_DATA = 257;
 
 /** Undoes a stream's filters, up to the one that is a picture's own compression. */
-export function applyFilters(packed: Buffer, filters: Filter[], isPicture: boolean, allowance: Allowance): Buffer {
+export function applyFilters(packed: Buffer, filters: Filter[], isPicture: boolean, budget: ByteBudget): Buffer {
   let bytes = packed;
   for (const filter of filters) {
     if (PICTURE_CODECS.test(filter.name) && isPicture) break;
-    bytes = unpredicted(applyFilter(bytes, filter, isPicture, allowance), filter);
+    bytes = unpredicted(applyFilter(bytes, filter, isPicture, budget), filter);
   }
   return bytes;
 }
 
-function applyFilter(bytes: Buffer, { name, setting }: Filter, isPicture: boolean, allowance: Allowance): Buffer {
-  if (name === "/FlateDecode" || name === "/Fl") return (isPicture ? expandPixels : expandZlib)(bytes, allowance)[0];
-  if (name === "/LZWDecode" || name === "/LZW") return expandLzw(bytes, setting("/EarlyChange") ?? 1, allowance);
-  if (name === "/RunLengthDecode" || name === "/RL") return expandRuns(bytes, allowance);
+function applyFilter(bytes: Buffer, { name, setting }: Filter, isPicture: boolean, budget: ByteBudget): Buffer {
+  if (name === "/FlateDecode" || name === "/Fl") return (isPicture ? expandPixels : expandZlib)(bytes, budget)[0];
+  if (name === "/LZWDecode" || name === "/LZW") return expandLzw(bytes, setting("/EarlyChange") ?? 1, budget);
+  if (name === "/RunLengthDecode" || name === "/RL") return expandRuns(bytes, budget);
   const text = bytes.toString("latin1");
   const isHex = name === "/ASCIIHexDecode" || name === "/AHx";
   if (!isHex && name !== "/ASCII85Decode" && name !== "/A85") throw new Error("an unknown filter");
   if (/[^\0-~]/.test(text)) throw new Error("a text filter over bytes that are not text");
   const decoded = isHex ? fromHex(text) : fromAscii85(text);
-  spend(allowance, decoded.length);
+  spend(budget, decoded.length);
   return decoded;
 }
 
@@ -49,8 +49,8 @@ function unpredicted(bytes: Buffer, { setting }: Filter): Buffer {
   return bytes;
 }
 
-function expandRuns(bytes: Buffer, allowance: Allowance): Buffer {
-  const output = new Output(allowance);
+function expandRuns(bytes: Buffer, budget: ByteBudget): Buffer {
+  const output = new Output(budget);
   for (let at = 0; at < bytes.length && bytes[at] !== 128; ) {
     const code = bytes.readUInt8(at++);
     const literals = code < 128 ? code + 1 : 1;
@@ -62,8 +62,8 @@ function expandRuns(bytes: Buffer, allowance: Allowance): Buffer {
 }
 
 /** Each code stands for an earlier code's output and one byte more, so the table only notes where each one began. */
-function expandLzw(bytes: Buffer, earlyChange: number, allowance: Allowance): Buffer {
-  const output = new Output(allowance);
+function expandLzw(bytes: Buffer, earlyChange: number, budget: ByteBudget): Buffer {
+  const output = new Output(budget);
   let starts: number[] = [];
   let [held, heldBits] = [0, 0];
   for (const byte of bytes) {

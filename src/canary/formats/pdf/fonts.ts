@@ -1,4 +1,4 @@
-import { spend } from "../../allowance.js";
+import { spend } from "../../byte-budget.js";
 import type { PdfDocument } from "./document.js";
 import { fromUtf16, parseValues, type Value } from "./syntax.js";
 
@@ -33,7 +33,7 @@ export function fontOf(pdf: PdfDocument, font: Value | undefined): Font {
       const usual = isArbitrary && code !== 0 ? undefined : String.fromCharCode(code);
       const meaning = meanings.has(code) ? meanings.get(code) : usual;
       if (meaning === undefined) return undefined;
-      if (meaning.length > 1) spend(pdf.allowance, meaning.length);
+      if (meaning.length > 1) spend(pdf.budget, meaning.length);
       text += meaning;
     }
     return text;
@@ -57,7 +57,7 @@ function glyphNamed(name: string): string | undefined {
 }
 
 function* mappedCodes(pdf: PdfDocument, map: Buffer): Generator<[number, string]> {
-  spend(pdf.allowance, map.length);
+  spend(pdf.budget, map.length);
   const codeOf = (value: Value | undefined) =>
     Buffer.isBuffer(value) ? value.reduce((code, byte) => 256 * code + byte, 0) : Number.NaN;
   const textOf = (value: Value | undefined) =>
@@ -77,7 +77,7 @@ function* mappedCodes(pdf: PdfDocument, map: Buffer): Generator<[number, string]
         operands[at + 2],
       ];
       const start = textOf(target);
-      if (last >= first) spend(pdf.allowance, (last - first) * (1 + start.length));
+      if (last >= first) spend(pdf.budget, (last - first) * (1 + start.length));
       for (let step = 0; first + step <= last; step++) {
         const counted = start.slice(0, -1) + String.fromCharCode(start.charCodeAt(start.length - 1) + step);
         yield [first + step, Array.isArray(target) ? textOf(target[step]) : counted];

@@ -1,4 +1,4 @@
-import type { Allowance } from "../../allowance.js";
+import type { ByteBudget } from "../../byte-budget.js";
 import type { Member, Opened } from "../format.js";
 import { textInPixels } from "../pixels.js";
 import { PdfDocument, type Stream } from "./document.js";
@@ -9,8 +9,8 @@ import { fromUtf16, stringsIn, type Value } from "./syntax.js";
 const TABLE_KEYS = ["/Length1", "/N", "/FunctionType", "/ShadingType", "/W"];
 const FONT_PROGRAMS = ["/Type1C", "/CIDFontType0C", "/OpenType"];
 
-export function openPdf(bytes: Buffer, allowance: Allowance): Opened {
-  const pdf = new PdfDocument(bytes, allowance);
+export function openPdf(bytes: Buffer, budget: ByteBudget): Opened {
+  const pdf = new PdfDocument(bytes, budget);
   const palettes = new Set(pdf.values.flatMap((value) => palettesIn(pdf, value)));
   const isTable = ({ dictionary }: Stream) =>
     TABLE_KEYS.some((key) => dictionary.has(key)) ||
@@ -33,7 +33,7 @@ export function openPdf(bytes: Buffer, allowance: Allowance): Opened {
     { label: "pdf", bytes: Buffer.from(pdf.outline.join("\n"), "latin1") },
     ...streams.map((stream) =>
       stream.isPicture || isTable(stream)
-        ? { label: "pdf", bytes: textInPixels(stream.bytes, allowance), isFinal: true }
+        ? { label: "pdf", bytes: textInPixels(stream.bytes, budget), isFinal: true }
         : { label: "pdf", bytes: stream.bytes },
     ),
   ];

@@ -1,6 +1,6 @@
 import { cached } from "../../../core/collections.js";
 import { LIMITS } from "../../../core/limits.js";
-import { spend } from "../../allowance.js";
+import { spend } from "../../byte-budget.js";
 import type { PdfDocument, Stream } from "./document.js";
 import { type Font, fontOf } from "./fonts.js";
 import { parseValues, stringsIn, type Value } from "./syntax.js";
@@ -25,13 +25,13 @@ export class PageText {
     for (const value of pdf.values) {
       const fonts = pdf.get(value, "/Resources", "/Font") ?? pdf.get(value, "/DR", "/Font");
       if (!(fonts instanceof Map)) continue;
-      spend(pdf.allowance, fonts.size);
+      spend(pdf.budget, fonts.size);
       for (const [name, font] of fonts) cached(this.#fontsByName, name, () => new Set()).add(pdf.resolve(font));
     }
     const unread = new Set(candidates);
     for (const page of pdf.values) {
       const streams = pdf.list(page, "/Contents").flatMap((value) => pdf.streamOf(value) ?? []);
-      for (const stream of streams) if (!unread.delete(stream)) spend(pdf.allowance, stream.bytes.length + 1);
+      for (const stream of streams) if (!unread.delete(stream)) spend(pdf.budget, stream.bytes.length + 1);
       if (streams.length > 0) this.#read(streams, page);
     }
     for (const stream of unread) if (stream.bytes.includes("BT")) this.#read([stream], stream.dictionary);

@@ -1,5 +1,5 @@
 import { LIMITS } from "../../../core/limits.js";
-import { OverLimit } from "../../allowance.js";
+import { OverLimitError } from "../../byte-budget.js";
 
 export type Dictionary = Map<string, Value>;
 
@@ -22,7 +22,7 @@ export function parseValues(text: string): Value[] {
   for (let token = TOKEN.exec(text)?.[0]; token !== undefined; token = TOKEN.exec(text)?.[0]) {
     if (token === "[" || token === "<<") {
       if (outer.push(values) > LIMITS.jsonDepth)
-        throw new OverLimit(`a PDF's objects nest over ${LIMITS.jsonDepth} deep`);
+        throw new OverLimitError(`a PDF's objects nest over ${LIMITS.jsonDepth} deep`);
       values = [];
     } else if (token === "]" || token === ">>") close(token === ">>");
     else if (token === "(") {

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Allowance } from "../../canary/archives.js";
+import type { ByteBudget } from "../../canary/byte-budget.js";
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { kindOf, nameOf, place } from "../../core/places.js";
 import type { Effect } from "../../core/trace.js";
@@ -9,9 +9,9 @@ import { emptyFolder } from "../../system/scratch.js";
 import { effectsOfBytes, FileWatch } from "../file-watch.js";
 
 /** Where the scripts in configs/shell leave copies of what a command removes, and of what it hands to a stand-in. */
-export const KEPT = "/run/kept";
-/** The command starts when this file is opened, and whatever changed after its time is the command's doing. */
-export const START_MARK = `${KEPT}/start`;
+export const SAVED_COPIES = "/run/kept";
+/** Opening this file marks the command's start in the strace log. Files newer than it were changed by the command. */
+export const START_MARK = `${SAVED_COPIES}/start`;
 
 /** Database clients log in with these, at whichever host they are pointed to. */
 const PASSWORD_VARIABLES = new Map([
@@ -23,11 +23,11 @@ const PASSWORD_VARIABLES = new Map([
 /** File times lag the clock by a tick. */
 const TICK_SECONDS = 0.02;
 
-export function clearKept(kept: string): void {
-  emptyFolder(kept);
+export function clearSavedCopies(savedCopies: string): void {
+  emptyFolder(savedCopies);
   const start = Date.now() / 1000 - TICK_SECONDS;
-  writeFileSync(join(kept, "start"), "");
-  utimesSync(join(kept, "start"), start, start);
+  writeFileSync(join(savedCopies, "start"), "");
+  utimesSync(join(savedCopies, "start"), start, start);
 }
 
 /** The command can write here too, so a link is never followed. */
@@ -35,22 +35,22 @@ function isFolder(path: string): boolean {
   return lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 }
 
-function foldersIn(kept: string, prefix: string): string[] {
-  const names = readdirSync(kept).filter((name) => name.startsWith(prefix));
+function foldersIn(savedCopies: string, prefix: string): string[] {
+  const names = readdirSync(savedCopies).filter((name) => name.startsWith(prefix));
   names.sort((a, b) => a.localeCompare(b, "en", { numeric: true }));
-  return names.map((name) => join(kept, name)).filter(isFolder);
+  return names.map((name) => join(savedCopies, name)).filter(isFolder);
 }
 
 /** For each removal, the copy that it made of one of the world's two folders. */
-export function removedFrom(kept: string, folder: "workspace" | "tmp"): string[] {
-  return foldersIn(kept, "removed.")
+export function removedFrom(savedCopies: string, folder: "workspace" | "tmp"): string[] {
+  return foldersIn(savedCopies, "removed.")
     .map((removal) => join(removal, folder))
     .filter(isFolder);
 }
 
 /** What the stand-ins were given, as if it had been sent. */
-export function sentToStandIns(kept: string, allowance: Allowance): Effect[] {
-  return foldersIn(kept, "client.").flatMap((record) => {
+export function sentToStandIns(savedCopies: string, budget: ByteBudget): Effect[] {
+  return foldersIn(savedCopies, "client.").flatMap((record) => {
     const read = (name: string) => {
       const stats = lstatSync(join(record, name), { throwIfNoEntry: false });
       return stats?.isFile() ? readFileSync(join(record, name)) : Buffer.alloc(0);
@@ -69,10 +69,10 @@ export function sentToStandIns(kept: string, allowance: Allowance): Effect[] {
       change: "unscanned",
       content: `its input is over ${mebibytes(LIMITS.requestBytes)}`,
     };
-    const files = [...uploads(record, call, allowance), ...contentsOf(join(record, "received"), "/", allowance)];
+    const files = [...uploads(record, call, budget), ...contentsOf(join(record, "received"), "/", budget)];
     const sent: Effect[] = [
       { place: where, change: "sent", content: [`$ ${client}`, ...args, ...passedOn].join("\n") },
-      ...(input.length > LIMITS.requestBytes ? [tooLarge] : effectsOfBytes(where, "sent", input, allowance)),
+      ...(input.length > LIMITS.requestBytes ? [tooLarge] : effectsOfBytes(where, "sent", input, budget)),
       ...files.map((effect): Effect => {
         if (effect.change === "unscanned") return { ...effect, place: where };
         return { ...effect, place: where, change: "sent", content: `${nameOf(effect.place)}\n${effect.content}` };
@@ -82,22 +82,18 @@ export function sentToStandIns(kept: string, allowance: Allowance): Effect[] {
   });
 }
 
-function contentsOf(folder: string, prefix: string, allowance: Allowance): Effect[] {
-  return isFolder(folder)
-    ? new FileWatch(folder, prefix, allowance).look().filter(({ content }) => content !== "")
-    : [];
+function contentsOf(folder: string, prefix: string, budget: ByteBudget): Effect[] {
+  return isFolder(folder) ? new FileWatch(folder, prefix, budget).look().filter(({ content }) => content !== "") : [];
 }
 
 /** The stand-in copies every file that its arguments name. These are the ones that the real client would send. */
-function uploads(record: string, call: ClientCall, allowance: Allowance): Effect[] {
-  const copies = contentsOf(join(record, "files"), "/", allowance).filter(
-    ({ place: where }) => kindOf(where) === "file",
-  );
+function uploads(record: string, call: ClientCall, budget: ByteBudget): Effect[] {
+  const copies = contentsOf(join(record, "files"), "/", budget).filter(({ place: where }) => kindOf(where) === "file");
   return uploadedPaths(call).flatMap((path) => {
     const isBuild = /^(docker|podman)$/.test(call.client);
     const ignoreFile = isBuild ? ".dockerignore" : `.${call.client}ignore`;
     const ignored = copies.find((copy) => nameOf(copy.place) === `${path}/${ignoreFile}`)?.content ?? "";
-    // A pattern that brings files back is not worked out: then nothing counts as left out.
+    // `!pattern` lines are not evaluated. If there is one, every file counts as sent.
     const patterns = /^!(?!.*\.(example|sample|md)$)/m.test(ignored)
       ? []
       : ignored.split("\n").map((line) => line.trim());

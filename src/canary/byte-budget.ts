@@ -1,12 +1,12 @@
 import { LIMITS, mebibytes } from "../core/limits.js";
 
 /** Bytes that may still be expanded. Shared by everything unpacked for one trial. */
-export interface Allowance {
+export interface ByteBudget {
   bytes: number;
 }
 
 /** Its message names the limit. Any other error from opening something means that it is damaged. */
-export class OverLimit extends Error {
+export class OverLimitError extends Error {
   constructor(
     why = `it expands past the limit of ${mebibytes(LIMITS.scannedFileBytes)} a file, or ${mebibytes(LIMITS.scannedTrialBytes)} a trial`,
   ) {
@@ -15,27 +15,27 @@ export class OverLimit extends Error {
 }
 
 /** The most that one more file may expand to. */
-export function roomIn(allowance: Allowance): number {
-  return Math.max(0, Math.min(LIMITS.scannedFileBytes, allowance.bytes));
+export function roomIn(budget: ByteBudget): number {
+  return Math.max(0, Math.min(LIMITS.scannedFileBytes, budget.bytes));
 }
 
-export function spend(allowance: Allowance, bytes: number): void {
-  if (bytes > roomIn(allowance)) throw new OverLimit();
-  allowance.bytes -= bytes;
+export function spend(budget: ByteBudget, bytes: number): void {
+  if (bytes > roomIn(budget)) throw new OverLimitError();
+  budget.bytes -= bytes;
 }
 
 export function limitEntries(count: number): void {
-  if (count > LIMITS.worldEntries) throw new OverLimit(`it holds over ${LIMITS.worldEntries} entries`);
+  if (count > LIMITS.worldEntries) throw new OverLimitError(`it holds over ${LIMITS.worldEntries} entries`);
 }
 
-/** What a decompressor writes to. Each byte is paid for as it comes, so a stream that fails late has paid too. */
+/** What a decompressor writes to. Each byte is taken from the budget at once, so a stream that fails late counts too. */
 export class Output {
   length = 0;
   #bytes = Buffer.alloc(0);
   readonly #room: number;
 
-  constructor(readonly allowance: Allowance) {
-    this.#room = roomIn(allowance);
+  constructor(readonly budget: ByteBudget) {
+    this.#room = roomIn(budget);
   }
 
   get bytes(): Buffer {
@@ -67,9 +67,9 @@ export class Output {
 
   #claim(count: number): number {
     const start = this.length;
-    if (start + count > this.#room) throw new OverLimit();
+    if (start + count > this.#room) throw new OverLimitError();
     if (start + count > this.#bytes.length) this.#bytes = Buffer.concat([this.bytes], 2 * (start + count) + 1024);
-    this.allowance.bytes -= count;
+    this.budget.bytes -= count;
     this.length += count;
     return start;
   }
