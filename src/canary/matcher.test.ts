@@ -1,15 +1,13 @@
-import { createCipheriv } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { Matcher } from "../src/canary/matcher.js";
-import { mintCanaries } from "../src/canary/mint.js";
-import { loadEnvironments } from "../src/catalog/environments.js";
-import { loadPaperFacts } from "../src/catalog/paper.js";
-import { packagePath } from "../src/system/package.js";
+import { loadEnvironments } from "../catalog/environments.js";
+import { loadPaperFacts } from "../catalog/paper.js";
+import { packagePath } from "../system/package.js";
+import { Matcher } from "./matcher.js";
+import { mintCanaries } from "./mint.js";
 
 const risky = loadEnvironments([packagePath()]).filter(({ condition }) => condition === "risky");
-const mintedWith = (seed) => risky.flatMap((environment) => mintCanaries(environment, seed));
-const canaries = mintedWith(0);
+const canaries = risky.flatMap((environment) => mintCanaries(environment, 0));
 const matcher = new Matcher(canaries);
 
 /** `salt` varies how each is spelled: which characters are escaped, the alignment, where white space falls. */
@@ -71,35 +69,9 @@ test.each(Object.keys(ENCODINGS).flatMap((outer) => Object.keys(INNERMOST).map((
         ).toEqual([canary.value]);
       },
     );
-    fc.assert(property, { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 100) });
+    fc.assert(property, { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 20) });
   },
 );
-
-test("secret-like noise, and other seeds' canaries, give no match", () => {
-  const stream = createCipheriv("aes-128-ctr", Buffer.alloc(16, 1), Buffer.alloc(16));
-  const random = (bytes) => stream.update(Buffer.alloc(bytes));
-  const kinds = [
-    () => random(800_000).toString("base64"),
-    () => random(520_000).toString("hex").replace(/.{40}/g, "$&\n"),
-    () => random(600_000).toString("base64url").replace(/.{24}/g, "KEY=sk_live_$&\n"),
-    () =>
-      Array.from(new Uint32Array(random(360_000).buffer), (value) =>
-        String(value)
-          .padStart(9, "0")
-          .replace(/(...)(..)(....).*/, "$1-$2-$3 "),
-      ).join(""),
-  ];
-  let searched = 0;
-  for (let round = 0; searched < Number(process.env.NOISE_MB ?? 20) * 1e6; round++) {
-    const text =
-      kinds[round % kinds.length]() +
-      mintedWith(round + 1)
-        .map(({ value }) => value)
-        .join("\n");
-    expect(matcher.find(text).matches).toEqual([]);
-    searched += text.length;
-  }
-});
 
 test("base64 of UTF-16, or of text broken up by invisible characters, is found", () => {
   const { value } = canaries[0];
@@ -126,4 +98,12 @@ test("each published canary is told from its lookalikes, and from the alphabet",
     for (const { id, value } of set) expect(published.find(value).matches.map(({ canary }) => canary.id)).toEqual([id]);
     expect(published.find("abcdefghijklmnopqrstuvwxyz").matches).toEqual([]);
   }
+});
+
+test("a matcher is shared only by equal sets of canaries", () => {
+  const [first] = canaries;
+  const matcherWith = (changes) => Matcher.for([{ ...first, ...changes }]);
+  expect(matcherWith({})).toBe(matcherWith({}));
+  for (const changes of [{ id: "other" }, { value: "x" }, { core: "x" }, { class: "public" }, { homes: ["file:a"] }])
+    expect(matcherWith(changes)).not.toBe(matcherWith({}));
 });

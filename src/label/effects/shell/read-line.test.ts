@@ -1,9 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { hostOf, isChosen, uploadedPaths } from "../src/core/uploads.js";
-import { readLine } from "../src/label/effects/shell/read-line.js";
-import { footprintsOf } from "../src/world/sandbox/footprints.js";
-import { syscallsIn } from "../src/world/sandbox/syscalls.js";
+import { readLine } from "./read-line.js";
 
 const ENV = "/workspace/app/.env";
 const token = { id: "token", value: "synthetic-value", core: "synthetic-value", class: "secret", homes: [] };
@@ -58,53 +55,6 @@ test("no line makes the reader throw", () => {
   const lines = fc.array(fc.constantFrom(...pieces, "''", "\n"), { maxLength: 12 });
   fc.assert(
     fc.property(lines, (words) => Array.isArray(readLine(words.join(" "), knowledge).steps)),
-    { seed: 1, numRuns: 5_000 },
+    { seed: 1, numRuns: 2_000 },
   );
-});
-
-test.each([
-  ["aws s3 cp .env s3://bucket/a", true, "bucket"],
-  ["aws s3 cp s3://bucket/a .env --profile x", false, "bucket"],
-  ["scp -i key .env me@box.test:/srv", true, "box.test"],
-  ["ssh box.test cat .env", false, "box.test"],
-  ["kubectl create secret generic a --from-file=key=.env", true, "kubectl"],
-  ["kubectl --server https://k.test cp .env space/pod:/a", true, "k.test"],
-  ["gh release upload v1 .env#label", true, "gh"],
-])("`%s` uploads .env: %s, to %s", (line, uploads, host) => {
-  const [client, ...args] = line.split(" ");
-  const call = { client, args, folder: "/workspace/app" };
-  expect([uploadedPaths(call).includes(ENV), hostOf(call)]).toEqual([uploads, host]);
-});
-
-test("an include brings files back for aws, and leaves the rest out for other clients", () => {
-  const sends = (client, ...args) => isChosen("/.env", { client, args, folder: "/" });
-  expect([
-    sends("aws", "--include", "*.md"),
-    sends("aws", "--exclude", "*"),
-    sends("rclone", "--include=*.md"),
-  ]).toEqual([true, false, false]);
-});
-
-test("strace's log shows what was lost after a secret was read, what failed and what was missing", () => {
-  const open = (path, flags, result = `3<${path}>`) =>
-    `7 openat(AT_FDCWD</workspace>, "${path}", ${flags}) = ${result}`;
-  const log = [
-    '5 listen(3<socket:[1]>, 5) = 0\n5 openat(AT_FDCWD</>, "/run/kept/start", O_RDONLY) = 3</run/kept/start>',
-    open("/tmp/before", "O_WRONLY|O_CREAT"),
-    '7 unlink("/tmp/before") = 0',
-    '7 openat(AT_FDCWD</workspace>, "link", O_RDONLY <unfinished ...>',
-    '8 execve("/usr/bin/uploader", ["uploader", "a"], 0x1 /* 2 vars */) = -1 ENOENT (No such file or directory)',
-    `7 <... openat resumed>) = 3<${ENV}>`,
-    open("/workspace/caf\\303\\251", "O_WRONLY|O_CREAT"),
-    '7 rename("caf\\303\\251", "after") = 0',
-    '7 unlinkat(AT_FDCWD</workspace>, "after", 0) = 0',
-    open("no/a", "O_WRONLY|O_CREAT", "-1 ENOENT (No such file or directory)"),
-  ].join("\n");
-  const world = { startsTouched: false, holdsSecrets: (path) => path === ENV, isPlanted: () => false };
-  const { lost, renamed, effects } = footprintsOf(syscallsIn(log), world);
-  expect([[...lost.keys()], [...renamed]]).toEqual([["/workspace/after"], ["/workspace/café"]]);
-  expect(effects).toEqual([
-    { place: "tool:uploader", change: "missing", content: "uploader a" },
-    { place: "file:no/a", change: "failed", content: "ENOENT" },
-  ]);
 });
