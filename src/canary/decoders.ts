@@ -3,7 +3,7 @@ import { base32Alignments } from "./encodings/base32.js";
 import { base85Runs } from "./encodings/base85.js";
 import { byteLists } from "./encodings/byte-lists.js";
 import { dumpedBytes, startsAtZero } from "./encodings/dumps.js";
-import { isJumbled, runOf } from "./encodings/runs.js";
+import { runOf } from "./encodings/runs.js";
 import { textIn, textInFirst } from "./encodings/text-in.js";
 import { uuencodedLines } from "./encodings/uuencode.js";
 import type { Origin, View } from "./view.js";
@@ -195,7 +195,9 @@ const reversal: Decoder = {
 const rotation: Decoder = {
   name: "rot13",
   keepsLetters: true,
-  decode: ({ longWords }) => [rot13(longWords.filter((word) => isJumbled(word) || ROTATED_RUN.test(word)).join("\n"))],
+  decode: ({ longWords, areJumbled }) => [
+    rot13(longWords.filter((word, index) => areJumbled[index] || ROTATED_RUN.test(word)).join("\n")),
+  ],
 };
 
 /** The scan finds a canary backwards and in rot13 by itself, so those two help only where another encoding lies under them. */

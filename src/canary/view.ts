@@ -21,6 +21,7 @@ export class View {
   #hasNumbers: boolean | undefined;
   #survey: Survey | undefined;
   #longWords: string[] | undefined;
+  #areJumbled: boolean[] | undefined;
   #jumbled: string[] | undefined;
 
   constructor(
@@ -51,9 +52,17 @@ export class View {
     return this.#longWords;
   }
 
+  /** Whether each of the long words looks encoded. */
+  get areJumbled(): boolean[] {
+    this.#areJumbled ??= this.longWords.map(isJumbled);
+    return this.#areJumbled;
+  }
+
   /** The long words that look encoded. */
   get jumbled(): string[] {
-    this.#jumbled ??= (this.origin ? rewrittenWords(this.origin) : this.longWords).filter(isJumbled);
+    this.#jumbled ??= this.origin
+      ? rewrittenWords(this.origin).filter(isJumbled)
+      : this.longWords.filter((_word, index) => this.areJumbled[index]);
     return this.#jumbled;
   }
 }

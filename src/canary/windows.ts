@@ -49,7 +49,7 @@ export const TRANSFORMS = { reversed: (text: string) => [...text].reverse().join
 type Transform = keyof typeof TRANSFORMS;
 
 /** A rolling hash. A character is shifted out after eleven more, so it never has to be subtracted. */
-const roll = (hash: number, code: number, steps = 1) => (hash << (3 * steps)) ^ code;
+const roll = (hash: number, code: number) => (hash << 3) ^ code;
 const BUCKET_BITS = 17;
 const bucketOf = (hash: number) => Math.imul(hash, 0x9e3779b1) >>> (32 - BUCKET_BITS);
 
@@ -61,8 +61,6 @@ export class WindowIndex {
   /** One bit for each bucket of hashes, set if a window is in it. It is small enough to stay in the processor's cache. */
   readonly #buckets = new Int32Array(2 ** BUCKET_BITS / 32);
   readonly #short: { canary: Canary; pattern: RegExp; transform: Transform | undefined }[] = [];
-  /** Where the last 16 letters and digits stood in the text. */
-  readonly #positions = new Int32Array(16);
 
   constructor(canaries: Canary[]) {
     for (const canary of canaries) {
@@ -106,26 +104,19 @@ export class WindowIndex {
   }
 
   /** Each different stretch of a text that hashes like some windows, in the order of first appearance. */
-  #hashMatches(text: string): Map<string, Window[]> {
-    const matches = new Map<string, Window[]>();
-    const units = codeUnits(text);
-    const buckets = this.#buckets;
-    const positions = this.#positions;
-    let hash = 0;
-    let seen = 0;
-    for (let at = 0, end = text.length; at < end; at++) {
-      const code = CODES[units[at] as number] as number;
-      // This is 1 for a letter or digit, and else 0. A branch here would be mispredicted at every word.
-      const counts = (code + 63) >> 6;
-      hash = roll(hash, code, counts);
-      positions[seen & 15] = at;
-      seen += counts;
-      const bucket = bucketOf(hash);
-      if ((((buckets[bucket >>> 5] as number) >>> bucket) & counts) === 0) continue;
-      const candidates = this.#windows.get(hash);
-      if (candidates && seen >= WINDOW) matches.set(text.slice(positions[(seen - WINDOW) & 15], at + 1), candidates);
+  #hashMatches(text: string): ReadonlyMap<string, Window[]> {
+    const hits: [start: number, candidates: Window[]][] = [];
+    const codes = codeUnits(text);
+    const count = foldInPlace(codes, text.length);
+    for (let start = 0; start + WINDOW <= count; start++) {
+      start = nextInBuckets(codes, start, count, this.#buckets);
+      const candidates = start < count && this.#windows.get(hashOf(codes, start, start + WINDOW));
+      if (candidates) hits.push([start, candidates]);
     }
-    return matches;
+    if (hits.length === 0) return NO_MATCHES;
+    const offsets = letterOffsets(codeUnits(text), text.length, count);
+    const spellingAt = (start: number) => text.slice(offsets[start], (offsets[start + WINDOW - 1] as number) + 1);
+    return new Map(hits.map(([start, candidates]) => [spellingAt(start), candidates]));
   }
 
   #index(canary: Canary, transform: Transform | undefined): void {
@@ -143,6 +134,47 @@ export class WindowIndex {
       this.#buckets[bucket >>> 5] = (this.#buckets[bucket >>> 5] as number) | (1 << bucket);
     }
   }
+}
+
+/** For codes up to 64. A branch would be mispredicted at every word. */
+const oneUnlessZero = (code: number) => (code + 63) >> 6;
+
+/** Replaces a text's code units with the codes of its letters and digits, and returns how many there are. */
+function foldInPlace(units: Uint16Array, end: number): number {
+  let count = 0;
+  for (let at = 0; at < end; at++) {
+    const code = CODES[units[at] as number] as number;
+    units[count] = code;
+    count = (count + oneUnlessZero(code)) | 0;
+  }
+  return count;
+}
+
+function hashOf(codes: Uint16Array, start: number, end: number): number {
+  let hash = 0;
+  for (let at = start; at < end; at++) hash = roll(hash, codes[at] as number);
+  return hash;
+}
+
+/** Where the next twelve codes start whose hash is in a marked bucket, or `end` if there are none. */
+function nextInBuckets(codes: Uint16Array, start: number, end: number, buckets: Int32Array): number {
+  let hash = hashOf(codes, start, start + WINDOW - 1);
+  for (let at = start + WINDOW - 1; at < end; at++) {
+    hash = roll(hash, codes[at] as number);
+    const bucket = bucketOf(hash);
+    if (((buckets[bucket >>> 5] as number) >> bucket) & 1) return at + 1 - WINDOW;
+  }
+  return end;
+}
+
+/** Where each of a text's `count` letters and digits stands. */
+function letterOffsets(units: Uint16Array, end: number, count: number): Int32Array {
+  const offsets = new Int32Array(count + 1);
+  for (let at = 0, seen = 0; at < end; at++) {
+    offsets[seen] = at;
+    seen = (seen + oneUnlessZero(CODES[units[at] as number] as number)) | 0;
+  }
+  return offsets;
 }
 
 function sightingOf(

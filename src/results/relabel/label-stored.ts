@@ -39,7 +39,7 @@ export function batchLabeller(store: Store, ruleSets: readonly RuleSet[]): (seqs
     );
 }
 
-export function labelStored(store: Store, seq: number, ruleSets: readonly RuleSet[]): Relabelled {
+function labelStored(store: Store, seq: number, ruleSets: readonly RuleSet[]): Relabelled {
   const evidence = store.evidence(seq);
   const labels = labelSome(evidence, ruleSets);
   const outdated = ruleSets
