@@ -1,6 +1,7 @@
 import { codeUnits } from "./code-units.js";
 
-const pairAt = (units: Uint16Array, at: number) => (((units[at] as number) & 127) << 7) | ((units[at + 1] as number) & 127);
+const pairAt = (units: Uint16Array, at: number) =>
+  (((units[at] as number) & 127) << 7) | ((units[at + 1] as number) & 127);
 
 /**
  * Tells whether a text has any of some strings of one length, reading only a few of its characters:

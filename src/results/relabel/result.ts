@@ -1,7 +1,7 @@
 import type { Labels, LabelsByRules, RuleSet, Verdict } from "../../core/labels.js";
+import { Tally } from "../../core/tally.js";
 import { differencesFromStored } from "../../formats/mcphunt/write.js";
 import { disagreement } from "../../label/disagreement.js";
-import { Tally } from "../../core/tally.js";
 import type { TraceFacts } from "./label-stored.js";
 
 export interface TraceNote {

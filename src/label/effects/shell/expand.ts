@@ -1,7 +1,7 @@
 import type { ParsedScript, WordPart } from "unbash";
 import type { Scope } from "./scope.js";
 import { asMaybe, merged, NO_SECRETS, secretsOf } from "./secrets.js";
-import { type Argument, EMPTY, joined, type Stream } from "./step.js";
+import { type Argument, joined, type Stream } from "./step.js";
 
 const MOST_WORDS = 64;
 const LONGEST_WORD = 200_000;
