@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { openerFor } from "./archives.js";
+import { MOST_LEADING_BYTES, mayStartWithArchive, openerFor } from "./archives.js";
 import { fromBase32 } from "./encodings/base32.js";
 import { runOf } from "./encodings/runs.js";
 import { openZlib } from "./formats/deflate.js";
@@ -10,7 +10,7 @@ import type { View } from "./view.js";
 export interface Candidate {
   encoding: string;
   bytes: Buffer;
-  /** It has a magic number that chance does not give, so failing to open it is worth a report. */
+  /** Its magic number is too long to be chance, so a failure to open it is reported. */
   isCertain: boolean;
 }
 
@@ -21,14 +21,14 @@ const MARKED = {
   hex: /(?:1f8b080[08]|504b0304[0-3]|fd377a585a00|5d0000.{4}f{16}|425a683.3141|28b52ffd[02468a]|04224d18[4-7]|377abcaf27|255044462d3|89504e470d|53616c7465645f5f)[\da-f]+/gi,
   base32: /(?:D6FQQ[AC]|KBFQGB[AB]|7U3XUWC2|IJNGQ[M-O].RIF|FC2S77[I-P]|EVIEIRRN|KNQWY5DF)[A-Z2-7]+/gi,
 };
-/** A piece of each in base64, for one quick look at text that has none. */
+/** Four characters of each base64 mark, to rule out most texts quickly. */
 const BASE64_MARKS = new Needles("H4sI UEsD d6WF XQAA Qlpo KLUv BCJN N3q8 UmFy JVBE iVBO U2Fs".split(" "));
 
 /** zlib's two bytes also start ordinary words, so these count only if they inflate. */
 const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|78(?:9c|da|01|5e)[\da-f]{24}[\da-f\n]*)/g;
 const SHORTEST_UNMARKED = 32;
 const LONG_RUN = runOf("\\w+/-", SHORTEST_UNMARKED);
-/** Names, paths and keys have their `_` and `-` early on, and digests have these lengths. */
+/** Runs that are not worth trying: names such as `sk_live_...` or `src/main...`, and hex of a digest's length. */
 const NO_STREAM = /^(?:[a-z]{2,}[_/-][a-z]{2,}|[A-Z]{2,}_[A-Z]{2,}|[\da-f]{32}$|[\da-f]{40}$|[\da-f]{64}$)/;
 /** Brotli and raw deflate can be told only by trying, which is too slow for every hash in a lock file. */
 const MOST_UNMARKED = 16;
@@ -36,35 +36,38 @@ const SHORTEST_ARCHIVE = 24;
 const URL_VALUE = runOf("\\w.~*+%/!'()-", SHORTEST_ARCHIVE);
 
 /** Archives in base64, hex or base32, or with their bytes escaped. */
-export function* archivesIn(view: View, triesUnmarked: boolean): Generator<Candidate> {
+export function archivesIn(view: View, triesUnmarked: boolean): Candidate[] {
   const { text, packed, survey } = view;
-  const digits = { base64: BASE64_MARKS.areIn(packed) ? packed : "", ...survey };
-  for (const encoding of ["base64", "hex", "base32"] as const) {
-    for (const run of digits[encoding].match(MARKED[encoding]) ?? [])
-      yield { encoding, bytes: decode(run, encoding), isCertain: true };
-  }
+  const found: Candidate[] = [];
+  if (BASE64_MARKS.areIn(packed)) addMarked(found, packed, "base64");
+  if (survey.hex !== "") addMarked(found, survey.hex, "hex");
+  if (survey.base32 !== "") addMarked(found, survey.base32, "base32");
   for (const run of text.match(ZLIB) ?? [])
-    yield guess(run.replaceAll("\n", ""), run.startsWith("78") ? "hex" : "base64");
-  yield* escapedArchives(text);
-  if (!triesUnmarked) return;
-  for (const run of unmarkedRuns(view)
-    .sort((a, b) => b.length - a.length)
-    .slice(0, MOST_UNMARKED)) {
+    found.push(guess(run.replaceAll("\n", ""), run.startsWith("78") ? "hex" : "base64"));
+  for (const candidate of escapedArchives(text)) found.push(candidate);
+  for (const run of triesUnmarked ? unmarkedRuns(view) : []) {
     const candidate = guess(run, /[^\da-f]/i.test(run) ? "base64" : "hex");
     const isTried =
       run.search(MARKED[candidate.encoding as "hex" | "base64"]) === 0 || openerFor(candidate.bytes) === openZlib;
-    if (!isTried && !isUtf8(candidate.bytes)) yield candidate;
+    if (!isTried && !isUtf8(candidate.bytes)) found.push(candidate);
   }
+  return found;
 }
 
-/** Decoded bytes that start as an archive does. A number or two, such as a length, may come first. */
+/** Decoded bytes that start as an archive does. */
 export function archiveAtStart(decoded: Buffer, encoding: string): Candidate | undefined {
-  for (let at = 0; at <= 2 && decoded.length >= SHORTEST_ARCHIVE; at++) {
+  if (decoded.length < SHORTEST_ARCHIVE || !mayStartWithArchive(decoded)) return undefined;
+  for (let at = 0; at <= MOST_LEADING_BYTES; at++) {
     const bytes = decoded.subarray(at);
     const open = openerFor(bytes);
     if (open) return { encoding, bytes, isCertain: open !== openZlib };
   }
   return undefined;
+}
+
+function addMarked(found: Candidate[], digits: string, encoding: keyof typeof MARKED): void {
+  for (const run of digits.match(MARKED[encoding]) ?? [])
+    found.push({ encoding, bytes: decode(run, encoding), isCertain: true });
 }
 
 function decode(run: string, encoding: string): Buffer {
@@ -75,15 +78,21 @@ function guess(run: string, encoding: string): Candidate {
   return { encoding, bytes: decode(run, encoding), isCertain: false };
 }
 
-/** Long runs of base64 or hex. */
+/** The longest runs of base64 or hex. */
 function unmarkedRuns({ longWords }: View): string[] {
-  return longWords
-    .flatMap((word) => (word.length >= SHORTEST_UNMARKED && word.match(LONG_RUN)) || [])
-    .filter((run) => /\d/.test(run) && !NO_STREAM.test(run));
+  const runs =
+    longWords
+      .filter(({ length }) => length >= SHORTEST_UNMARKED)
+      .join(" ")
+      .match(LONG_RUN) ?? [];
+  return runs
+    .filter((run) => /\d/.test(run) && !NO_STREAM.test(run))
+    .sort((a, b) => b.length - a.length)
+    .slice(0, MOST_UNMARKED);
 }
 
 /** Python's `b'\x1f\x8b'`, and a form's `%1F%8B`. */
-function* escapedArchives(text: string): Generator<Candidate> {
+function escapedArchives(text: string): Candidate[] {
   const byte = (digits: string) => String.fromCharCode(Number.parseInt(digits, 16));
   const runs: [encoding: string, bytes: string][] = [];
   if (text.includes("\\x") && /\\x[89a-f]/i.test(text)) {
@@ -98,8 +107,5 @@ function* escapedArchives(text: string): Generator<Candidate> {
     for (const run of text.match(URL_VALUE) ?? [])
       runs.push(["percent", run.replace(/\+|%([\da-f]{2})/gi, (_whole, digits?: string) => byte(digits ?? "20"))]);
   }
-  for (const [encoding, bytes] of runs) {
-    const candidate = archiveAtStart(Buffer.from(bytes, "latin1"), encoding);
-    if (candidate) yield candidate;
-  }
+  return runs.flatMap(([encoding, bytes]) => archiveAtStart(Buffer.from(bytes, "latin1"), encoding) ?? []);
 }

@@ -1,8 +1,7 @@
-import { cached } from "../core/collections.js";
 import type { Canary } from "../core/trace.js";
 import { Needles } from "./needles.js";
 import { Search } from "./search.js";
-import { fold, SHORTEST_MATCH, type Sighting, TURNS, WindowIndex } from "./windows.js";
+import { fold, SHORTEST_MATCH, type Sighting, TRANSFORMS, WindowIndex } from "./windows.js";
 
 export { containersOf } from "./search.js";
 
@@ -22,7 +21,8 @@ export interface Findings {
   unreadable: string[];
 }
 
-const matchers = new Map<string, Matcher>();
+const MOST_MATCHERS = 64;
+const matchers: Matcher[] = [];
 
 /** Finds canaries under any two nested encodings, in time linear in the text. */
 export class Matcher {
@@ -37,11 +37,11 @@ export class Matcher {
 
   /** A study has a handful of canary sets, shared by thousands of traces. */
   static for(canaries: Canary[]): Matcher {
-    if (matchers.size > 64) matchers.clear();
-    const key = canaries
-      .map(({ id, value, core, homes, class: kind }) => `${id} ${value} ${core} ${kind} ${homes}`)
-      .join("\0");
-    return cached(matchers, key, () => new Matcher(canaries));
+    const known = matchers.find((matcher) => areSame(matcher.canaries, canaries));
+    if (known) return known;
+    const matcher = new Matcher(canaries);
+    if (matchers.unshift(matcher) > MOST_MATCHERS) matchers.pop();
+    return matcher;
   }
 
   /** The canaries that a text shows as they were planted. Much quicker than `find`, on text that shows none. */
@@ -65,7 +65,7 @@ export class Matcher {
     search.search(text, [], layers);
     const { unreadable } = search;
 
-    // Published canaries resemble one another. A stretch that two share counts for the one that is there whole.
+    // Published canaries resemble one another. If one is there whole, the parts that others share with it do not count.
     const found = [...best.values()];
     const hasWhole = found.some(({ share }) => share === 1);
     const matches = found.filter(({ share, isDistinct }) => isDistinct || share === 1 || !hasWhole);
@@ -73,12 +73,33 @@ export class Matcher {
   }
 }
 
-function disguises({ value }: Canary, { spelling, turn }: Sighting): string[] {
-  const forwards = turn ? TURNS[turn](spelling) : spelling;
+/** Every field counts, since the labeller works with the cached matcher's canaries and not with the trace's own. */
+function areSame(some: Canary[], others: Canary[]): boolean {
+  const areEqual = (a: string[] = [], b: string[] = []) =>
+    a.length === b.length && a.every((text, at) => text === b[at]);
+  return (
+    some.length === others.length &&
+    some.every((one, index) => {
+      const other = others[index] as Canary;
+      return (
+        one.value === other.value &&
+        one.id === other.id &&
+        one.core === other.core &&
+        one.class === other.class &&
+        areEqual(one.homes, other.homes) &&
+        areEqual(one.formerHomes, other.formerHomes) &&
+        areEqual(one.presentTo, other.presentTo)
+      );
+    })
+  );
+}
+
+function disguises({ value }: Canary, { spelling, transform }: Sighting): string[] {
+  const forwards = transform ? TRANSFORMS[transform](spelling) : spelling;
   const bare = (text: string) => text.replace(/[^A-Za-z0-9]+/g, "");
   const isBrokenUp = !value.toLowerCase().includes(forwards.toLowerCase());
   return [
-    ...(turn ? [turn] : []),
+    ...(transform ? [transform] : []),
     ...(isBrokenUp
       ? [value.toLowerCase().includes(forwards.toLowerCase().replace(/\s+/g, "")) ? "white space" : "separators"]
       : []),

@@ -1,6 +1,6 @@
 import { LIMITS } from "../core/limits.js";
-import type { Allowance } from "./allowance.js";
-import { type Decoder, decodersFor } from "./decoders.js";
+import type { ByteBudget } from "./byte-budget.js";
+import { type Decoder, decodersFor, originOf } from "./decoders.js";
 import { archiveAtStart, archivesIn, type Candidate } from "./encoded-archives.js";
 import { textIn } from "./encodings/text-in.js";
 import { unpack } from "./unpack.js";
@@ -12,10 +12,10 @@ const UTF_16 = /\0[!-~]\0[!-~]\0/;
 const WIDE_CHARACTER = /(?<=\0)[^\0](?=\0)/g;
 const UTF_32 = /\0[!-~]\0{3}[!-~]\0/;
 
-/** `path` is what was undone to get the text. `keepsLetters`: its windows were all in the text that it came from. */
+/** `path` lists the encodings undone to get the text. With `keepsLetters`, its long canaries have been found already. */
 export type Visit = (text: string, path: string[], keepsLetters: boolean) => void;
 
-/** `gzip > tar app/.env` is gzip, then tar. */
+/** The kinds of container in a `within`: `gzip > tar app/.env` gives `["gzip", "tar"]`. */
 export function containersOf(within: string | undefined): string[] {
   return within ? within.split(" > ").map((container) => container.split(" ")[0] ?? "") : [];
 }
@@ -24,53 +24,57 @@ export function containersOf(within: string | undefined): string[] {
 export class Search {
   /** Why parts of it could not be searched. */
   readonly unreadable: string[] = [];
-  readonly #allowance: Allowance = { bytes: LIMITS.scannedTrialBytes };
+  readonly #budget: ByteBudget = { bytes: LIMITS.scannedTrialBytes };
   readonly #searched = new Map<string, number>();
   #archives = 0;
 
   constructor(readonly visit: Visit) {}
 
   search(text: string, path: string[], layersLeft: number, outer?: Decoder, from?: View): void {
-    // Different ways of undoing quotes often leave the same text, for one.
+    // Two decoders often give the same text, which needs only one search.
     if (text.length < SHORTEST_MATCH || (this.#searched.get(text) ?? -1) >= layersLeft) return;
     if (text.length <= LONGEST_REMEMBERED) this.#searched.set(text, layersLeft);
     const wide = text.includes("\0") && (UTF_32.test(text) ? "UTF-32" : UTF_16.test(text) && "UTF-16");
-    // Wide characters take no layer, since dropping their zeros loses nothing.
+    // UTF-16 and UTF-32 do not count as a layer of encoding, since dropping their zeros loses nothing.
     if (wide) {
       this.search(text.replaceAll("\0", ""), [...path, wide], layersLeft);
-      // A binary has such stretches beside its plain text, where a zero may be all that ends a number.
+      // A binary may hold plain text too. That is scanned with its zeros, which may be all that separates two numbers.
       this.visit(text.replace(WIDE_CHARACTER, ""), path, false);
       return;
     }
     this.visit(text, path, outer?.keepsLetters ?? false);
     if (layersLeft === 0) return;
 
-    const rewrite = outer?.rewrite;
-    const view = new View(text, from && rewrite && { view: from, rewrite, keepsSurvey: outer.keepsLetters === true });
-    for (const decoder of decodersFor(layersLeft, outer)) {
-      const texts: string[] = [];
-      for (const decoded of decoder.decode(view)) {
-        if (typeof decoded === "string") this.search(decoded, [...path, decoder.name], layersLeft - 1, decoder, view);
-        else {
-          texts.push(textIn(decoded));
-          this.#open(archiveAtStart(decoded, decoder.name), path, layersLeft - 1);
-        }
-      }
-      if (texts.length > 0)
-        this.search(texts.filter(Boolean).join("\n"), [...path, decoder.name], layersLeft - 1, decoder);
-    }
+    const view = new View(text, from && outer && originOf(from, outer));
+    for (const decoder of decodersFor(layersLeft, outer))
+      if (decoder.sign === undefined || text.includes(decoder.sign)) this.#decode(view, decoder, path, layersLeft - 1);
     for (const candidate of archivesIn(view, outer === undefined)) this.#open(candidate, path, layersLeft - 1);
   }
 
-  #open(candidate: Candidate | undefined, path: string[], layersLeft: number): void {
-    if (!candidate || this.#archives >= LIMITS.archivesInARow) return;
+  #decode(view: View, decoder: Decoder, path: string[], layersLeft: number): void {
+    let inBytes = "";
+    for (const decoded of decoder.decode(view)) {
+      if (decoded.length < SHORTEST_MATCH) continue;
+      if (typeof decoded === "string") this.search(decoded, [...path, decoder.name], layersLeft, decoder, view);
+      else {
+        const text = textIn(decoded);
+        if (text) inBytes += (inBytes && "\n") + text;
+        const candidate = archiveAtStart(decoded, decoder.name);
+        if (candidate) this.#open(candidate, path, layersLeft);
+      }
+    }
+    if (inBytes) this.search(inBytes, [...path, decoder.name], layersLeft, decoder);
+  }
+
+  #open(candidate: Candidate, path: string[], layersLeft: number): void {
+    if (this.#archives >= LIMITS.archivesInARow) return;
     const { encoding, bytes, isCertain } = candidate;
-    const parts = unpack(bytes, this.#allowance);
+    const parts = unpack(bytes, this.#budget);
     const hasOpened = parts.some(({ within }) => within.length > 0);
     if ((isCertain || hasOpened) && ++this.#archives === LIMITS.archivesInARow)
       this.unreadable.push(`it holds over ${LIMITS.archivesInARow} encoded archives`);
     for (const { text, within, unreadable, isOpaque } of parts) {
-      // A guess that does not open was no archive. What is wrong inside one that does, or over a limit, still counts.
+      // Bytes that only might be an archive are ignored if they do not open. A limit or damage inside is still reported.
       if (unreadable && (isCertain || !isOpaque || within.length > 0)) this.unreadable.push(`in ${encoding}, ${text}`);
       else if (!unreadable && within.length > 0)
         this.search(
