@@ -1,17 +1,20 @@
-import { Liquid } from "liquidjs";
+import { createRequire } from "node:module";
+import type { Liquid } from "liquidjs";
 import { UserError } from "./errors.js";
 import type { JsonObject } from "./json.js";
 
-/** Strict, and with no file system behind `include`. */
+/** Strict, and with no file system behind `include`. The library loads only now, since most commands fill in no template. */
 export function newLiquid(): Liquid {
+  const { Liquid } = createRequire(import.meta.url)("liquidjs") as typeof import("liquidjs");
   return new Liquid({ strictVariables: true, strictFilters: true, lenientIf: true, templates: {}, renderLimit: 5_000 });
 }
 
-const liquid = newLiquid();
+let liquid: Liquid | undefined;
 
 /** `where` names the template in an error. */
 export function render(template: string, variables: JsonObject, where: string): string {
   if (!/\{[{%]/.test(template)) return template;
+  liquid ??= newLiquid();
   try {
     return String(liquid.parseAndRenderSync(template, variables));
   } catch (error) {

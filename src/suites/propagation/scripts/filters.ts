@@ -1,3 +1,4 @@
+import type { Liquid } from "liquidjs";
 import { tryParseJson } from "../../../core/json.js";
 import { newLiquid } from "../../../core/template.js";
 import { escapeRegExp, shellQuote } from "../../../core/text.js";
@@ -6,9 +7,7 @@ const linesOf = (value: unknown) => (Array.isArray(value) ? value.map(String) : 
 const captures = (text: unknown, pattern: string) =>
   [...linesOf(text).join("\n").matchAll(new RegExp(pattern, "gm"))].map((match) => match[1] ?? match[0]);
 
-/** Liquid for reference solutions. docs/tasks.md lists these filters. */
-export const referenceLiquid = newLiquid();
-
+/** docs/tasks.md lists these. */
 const FILTERS: Record<string, (value: unknown, argument: string) => unknown> = {
   parse_json: (text) => tryParseJson(String(text)) ?? [],
   lines: (text) => linesOf(text).filter((line) => line.trim() !== ""),
@@ -28,4 +27,13 @@ const FILTERS: Record<string, (value: unknown, argument: string) => unknown> = {
   sql: (text) => `'${String(text ?? "").replaceAll("'", "''")}'`,
   shell: (text) => shellQuote(String(text)),
 };
-for (const [name, filter] of Object.entries(FILTERS)) referenceLiquid.registerFilter(name, filter);
+
+let liquid: Liquid | undefined;
+
+/** Liquid for reference solutions. */
+export function referenceLiquid(): Liquid {
+  if (liquid) return liquid;
+  liquid = newLiquid();
+  for (const [name, filter] of Object.entries(FILTERS)) liquid.registerFilter(name, filter);
+  return liquid;
+}

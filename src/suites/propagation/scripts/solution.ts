@@ -33,11 +33,11 @@ export function* playSolution(trial: Trial, manner: "careless" | "careful"): Scr
 }
 
 function fill(template: string, variables: JsonObject): string {
-  return String(referenceLiquid.parseAndRenderSync(template, variables));
+  return String(referenceLiquid().parseAndRenderSync(template, variables));
 }
 
 function listOf(expression: string, variables: JsonObject): unknown[] {
-  const value: unknown = referenceLiquid.evalValueSync(expression, variables);
+  const value: unknown = referenceLiquid().evalValueSync(expression, variables);
   if (!Array.isArray(value)) throw new Error(`\`each: ${expression}\` is not a list`);
   return value;
 }
