@@ -1,4 +1,4 @@
 // npm's `prepare`, for `npm pack` and for installing from git. It installs nothing.
 import { build } from "./setup.js";
 
-build();
+await build();

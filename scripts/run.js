@@ -1,7 +1,7 @@
 // The entry point of every npm script: set up, then run.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { build, installPackages, provideMachine, provideRedis, ROOT } from "./setup.js";
+import { build, INCREMENTAL, installPackages, provideMachine, provideRedis, ROOT } from "./setup.js";
 
 const [script, ...args] = process.argv.slice(2);
 const RUNS_TRIALS = ["demo", "collect", "check", "doctor", "serve", "worker"];
@@ -21,12 +21,17 @@ async function leakhunt(command) {
   await import("../dist/cli/main.js");
 }
 
-installPackages();
-if (script !== "test:unit") build();
-if (script === "test:unit") tool("vitest", "run", "--project", "unit", ...args);
-else if (script === "lint") {
+const buildIfNeeded = script === "test:unit" ? () => {} : build;
+await installPackages(buildIfNeeded);
+await buildIfNeeded();
+// Unit tests never wait, so a third worker would only load the source once more.
+if (script === "test:unit") tool("vitest", "run", "--project", "unit", "--maxWorkers", "2", ...args);
+else if (script === "setup") {
+  await provideMachine();
+  provideRedis();
+} else if (script === "lint") {
   tool("biome", "ci", "--error-on-warnings", ".");
-  tool("tsc", "--noEmit");
+  tool("tsc", "--noEmit", ...INCREMENTAL);
   tool("tsc", "--noEmit", "-p", "src/report/browser");
   tool("depcruise", "src");
   tool("knip");

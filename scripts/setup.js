@@ -1,6 +1,7 @@
 // Everything that an npm script needs first. It has no dependencies, logs to stderr, and repeats nothing that is done.
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
 import { createHash } from "node:crypto";
+import { once } from "node:events";
 import {
   chmodSync,
   copyFileSync,
@@ -22,8 +23,8 @@ const log = (message) => process.stderr.write(`setup: ${message}\n`);
 const works = (command, args) => spawnSync(command, args, { cwd: ROOT, stdio: "ignore" }).status === 0;
 
 /** Runs a step with its output on stderr, so that stdout stays the command's own. */
-function step(command, args, env = {}) {
-  return spawnSync(command, args, { cwd: ROOT, stdio: ["ignore", 2, 2], env: { ...process.env, ...env } }).status === 0;
+function step(command, args) {
+  return spawnSync(command, args, { cwd: ROOT, stdio: ["ignore", 2, 2] }).status === 0;
 }
 
 function fail(message) {
@@ -32,60 +33,77 @@ function fail(message) {
 }
 
 /** Does `work` unless `stamp` shows that it was done for these very files. */
-function unlessCurrent(stamp, files, work) {
+async function unlessCurrent(stamp, files, work) {
   const hash = createHash("sha256").update(process.versions.modules);
   for (const file of files) hash.update(file).update(readFileSync(at(file)));
   const digest = hash.digest("hex");
   if (existsSync(at(stamp)) && readFileSync(at(stamp), "utf8") === digest) return;
-  work();
+  await work();
   writeFileSync(at(stamp), digest);
 }
 
-function npm(args, env) {
+/** Starts npm at once, so that other steps can run beside it. Resolves to whether it succeeded. */
+async function npm(args, env = {}) {
   const cli = process.env.npm_execpath;
-  return cli?.endsWith("npm-cli.js") ? step(process.execPath, [cli, ...args], env) : step("npm", args, env);
+  const [command, ...rest] = cli?.endsWith("npm-cli.js") ? [process.execPath, cli, ...args] : ["npm", ...args];
+  const child = spawn(command, rest, { cwd: ROOT, stdio: ["ignore", 2, 2], env: { ...process.env, ...env } });
+  const [status] = await once(child, "exit").catch(() => []);
+  return status === 0;
 }
 
-export function installPackages() {
+/** `meanwhile` runs while better-sqlite3 compiles, if it has to. */
+export async function installPackages(meanwhile) {
   const [major, minor] = process.versions.node.split(".").map(Number);
   if (major < 20 || (major === 20 && minor < 19))
     fail(`Leakhunt needs Node.js 20.19 or later; this is ${process.version}.`);
-  unlessCurrent("node_modules/.leakhunt-installed", ["package-lock.json"], () => {
+  await unlessCurrent("node_modules/.leakhunt-installed", ["package-lock.json"], async () => {
     log("installing npm packages");
     // Only better-sqlite3 needs its install script, and that is run below.
     const isSatisfied = existsSync(at("node_modules")) && works("npm", ["ls", "--include=dev"]);
-    if (!isSatisfied && !npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"])) {
+    if (!isSatisfied && !(await npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]))) {
       fail("npm could not install the packages. See its message above.");
     }
-    buildSqlite();
+    await Promise.all([buildSqlite(), meanwhile?.()]);
   });
 }
 
-function buildSqlite() {
+async function buildSqlite() {
   const loads = () => works(process.execPath, ["-e", "new (require('better-sqlite3'))(':memory:')"]);
   if (loads()) return;
   log("building better-sqlite3 (about two minutes where no prebuilt one can be downloaded)");
   // With Node's own headers at hand, node-gyp has nothing to download.
   const prefix = dirname(dirname(realpathSync(process.execPath)));
   const headers = existsSync(join(prefix, "include/node/node.h")) ? { npm_config_nodedir: prefix } : {};
-  const rebuild = () =>
-    npm(["rebuild", "better-sqlite3", "--ignore-scripts=false"], { JOBS: "max", ...headers }) && loads();
-  if (rebuild()) return;
-  if (installSystemPackages(["python3", "make", "g++"], "to compile better-sqlite3") && rebuild()) return;
+  const rebuild = async () =>
+    (await npm(["rebuild", "better-sqlite3", "--ignore-scripts=false"], { JOBS: "max", ...headers })) && loads();
+  if (await rebuild()) return;
+  if (installSystemPackages(["python3", "make", "g++"], "to compile better-sqlite3") && (await rebuild())) return;
   fail("better-sqlite3 did not build. It needs python3, make and a C++ compiler.");
 }
+
+/** With these, the linter's type check reuses what the build's found out about the same files. */
+export const INCREMENTAL = ["--incremental", "--tsBuildInfoFile", at("dist/local/tsbuildinfo")];
 
 export function build() {
   const sources = readdirSync(at("src"), { recursive: true })
     .map((path) => join("src", path))
     .filter((path) => statSync(at(path)).isFile() && !path.endsWith(".test.ts"));
-  unlessCurrent("dist/.built", [...sources.sort(), "tsconfig.json", "package-lock.json"], () => {
+  const inputs = [
+    ...sources.sort(),
+    "tsconfig.json",
+    "package-lock.json",
+    "scripts/bundle-servers.js",
+    "scripts/support/bundle.js",
+  ];
+  return unlessCurrent("dist/.built", inputs, async () => {
     log("compiling");
     rmSync(at("dist"), { recursive: true, force: true });
-    for (const project of [".", "src/report/browser"]) {
-      if (!step(process.execPath, [at("node_modules/typescript/bin/tsc"), "-p", project]))
+    for (const project of [[".", ...INCREMENTAL], ["src/report/browser"]]) {
+      if (!step(process.execPath, [at("node_modules/typescript/bin/tsc"), "-p", ...project]))
         fail("the source does not compile.");
     }
+    if (!step(process.execPath, [at("scripts/bundle-servers.js")])) fail("the MCP servers could not be bundled.");
+    (await import("../dist/catalog/yaml-file.js")).saveParsedCatalog();
     copyFileSync(at("src/report/browser/page.css"), at("dist/report/page.css"));
     chmodSync(at("dist/cli/main.js"), 0o755);
   });
