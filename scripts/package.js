@@ -67,7 +67,15 @@ async function worldsOf(root, name) {
 run(["npm", "pack", "--pack-destination", work], { cwd: ROOT });
 const tarball = readdirSync(work).find((name) => name.endsWith(".tgz"));
 writeFileSync(join(project, "package.json"), '{ "private": true, "type": "module" }\n');
-run(["npm", "install", "--ignore-scripts", "--no-audit", "--no-fund", join(work, tarball)]);
+// With the checkout's lock file npm takes each package from its cache. It leaves out those that the tarball does not ask for.
+const { lockfileVersion, packages } = JSON.parse(readFileSync(join(ROOT, "package-lock.json"), "utf8"));
+writeFileSync(
+  join(project, "package-lock.json"),
+  JSON.stringify({ lockfileVersion, packages: { ...packages, "": {} } }),
+);
+run(["npm", "install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund", join(work, tarball)]);
+for (const unwanted of ["node_modules/typescript", "node_modules/vitest", "node_modules/leakhunt/dist/local"])
+  assert.ok(!existsSync(join(project, unwanted)), `${unwanted} was installed`);
 assert.match(leakhunt(["demo"], 2), /npm rebuild better-sqlite3/);
 console.log(`${tarball}: installed, and without its binding it prints the cure`);
 
