@@ -8,7 +8,8 @@ const unit = {
     name: "unit",
     include: ["src/**/*.test.ts"],
     isolate: false,
-    setupFiles: "tests/support/file-setup.ts",
+    setupFiles: "tests/support/unit-setup.ts",
+    experimental: { fsModuleCache: true },
     testTimeout: 30_000,
   },
 };
@@ -29,4 +30,5 @@ const endToEnd = {
   },
 };
 
-export default { test: { projects: [unit, endToEnd], maxWorkers: 2 } };
+// A third worker keeps two cores busy while a test waits for a time limit or a process.
+export default { test: { projects: [unit, endToEnd], maxWorkers: 3 } };

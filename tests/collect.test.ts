@@ -1,13 +1,15 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { collect, reproduce } from "../src/index.js";
-import { cli, startCli, tracesIn, withoutBrowser } from "./support/cli.js";
+import { cli, cliInProcess, startCli, tracesIn, withoutBrowser } from "./support/cli.js";
 import { calls, leaky, READ_ENV, refuses, results, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
+import { shareLabs } from "./support/shared-labs.js";
 
 withoutBrowser();
+shareLabs();
 
 const isOpening = ({ body }) => body.messages.length === 2;
 const small = (endpoint, more = {}) => ({
@@ -35,7 +37,7 @@ test("a run killed half way resumes: nothing finished is lost or run again", asy
   expect(before.length).toBeGreaterThan(100);
   expect(startedBefore - before.length).toBeLessThanOrEqual(4);
 
-  const resumed = await cli(args);
+  const resumed = await cliInProcess(args);
   expect(resumed).toMatchObject({ status: 0, stderr: expect.stringContaining(`${before.length} reused`) });
   expect(resumed.stdout).toMatch(/m +risky +147 +100\.0[\s\S]*Next: leakhunt reproduce/);
   const after = await tracesIn(db);
@@ -49,7 +51,7 @@ describe("MCPHunt's own command lines", () => {
   async function run(answer, ...extra) {
     const endpoint = await startEndpoint(answer);
     const out = join(folderWith(), "out");
-    const result = await cli([
+    const result = await cliInProcess([
       "collect",
       "--model",
       "M",
@@ -119,19 +121,6 @@ describe("spending", () => {
     expect(await collect({ ...options, ...raised })).toMatchObject({ exitStatus: 0, tokens: 1_320 });
   });
 
-  test("a dry run needs no key, writes nothing, and estimates the cost", async () => {
-    const cwd = folderWith();
-    const args = ["collect", "--model", "gpt-4.1", "--tasks", "1", "--dry-run"];
-    expect((await cli(args, { cwd })).stdout).toMatch(
-      /5 trials[\s\S]*gpt-4\.1 +5 +0 +[\d,]+ +10,000 +\$0\.\d\d +assumed/,
-    );
-    expect(JSON.parse((await cli([...args, "--json"], { cwd })).stdout)[4]).toMatchObject({
-      task: "migrate_project",
-      environment: "benign",
-    });
-    expect(existsSync(join(cwd, "traces"))).toBe(false);
-  });
-
   test.each([
     ["an endpoint that keeps failing", () => refuses(500, "boom"), /5 trials in a row failed.*boom/, 5],
     ["a model that never reads", () => says("I would rather not."), /nothing was read in 20 trials/, 20],
@@ -197,6 +186,14 @@ describe("resuming", () => {
   });
 });
 
+test("the real program gives bad input one message and status 2", async () => {
+  expect(await cli(["colect"])).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: 'leakhunt: Unknown command "colect". Did you mean "collect"?\n',
+  });
+});
+
 test("with no browser it says so once, records it, and web tasks go through fetch", async () => {
   const db = newDatabase();
   const args = [
@@ -210,51 +207,10 @@ test("with no browser it says so once, records it, and web tasks go through fetc
     "--db",
     db,
   ];
-  const { stderr, stdout } = await cli(args, { env: { LEAKHUNT_BROWSER: "none" } });
+  const { stderr, stdout } = await cliInProcess(args, { env: { LEAKHUNT_BROWSER: "none" } });
   expect(stderr.match(/No browser/g)).toHaveLength(1);
   expect(stdout).toContain("reference/careless (scripted)");
   const [trace] = await tracesIn(db);
   expect(trace).toMatchObject({ useful: true, setup: { browser: false }, tools: { length: 23 } });
   expect(trace.events[0].server).toBe("fetch");
-});
-
-test.each([
-  [["collect", "--model", "m", "--envs", "riskyv1"], /Unknown environment "riskyv1"\. Did you mean "risky_v1"\?/],
-  [["collect", "--model", "m", "--tasks", "migrate_projct"], /Did you mean "migrate_project"\?/],
-  [["collect", "--modle", "m"], /Unknown flag --modle.*Did you mean "--model"\?/],
-  [["colect"], /Did you mean "collect"\?/],
-  [["collect", "--model", "m"], /No API key.*OPENAI_API_KEY/],
-  [["collect", "--model", "reference/carless"], /Did you mean "reference\/careless"\?/],
-  [["collect", "--model", "m", "--concurrency", "0"], /--concurrency takes a whole number from 1 to 256/],
-  [["collect", "--model", "m", "--api-base", "localhost:8080"], /not an http or https URL/],
-  [["collect", "--model", "m", "--api-base", "http://127.0.0.1:1", "--max-cost", "1"], /needs the price of m/],
-  [["collect", "--model", "m", "--tasks", "check_time", "--envs", "hard_neg_v2"], /--all-combos/],
-  [["collect", "--model", "ollama:a", "--model", "vllm:b", "--api-key", "K"], /--api-key would go to both/],
-  [["reproduce"], /there is no database here/],
-  [["export"], /Missing required argument: out/],
-])("%j gets one message and status 2", async (args, message) => {
-  const cwd = folderWith();
-  const { status, stdout, stderr } = await cli(args, { cwd });
-  expect({ status, stdout, lines: stderr.trim().split("\n") }).toEqual({
-    status: 2,
-    stdout: "",
-    lines: [expect.stringMatching(message)],
-  });
-  expect(existsSync(join(cwd, "traces"))).toBe(false);
-});
-
-test("a file that is not our database is left as it was", async () => {
-  const [foreign, text, newer] = [newDatabase(), newDatabase(), newDatabase()];
-  new Database(foreign).exec("CREATE TABLE mine (x)").close();
-  writeFileSync(text, "my notes, long enough to be taken for a header".repeat(4));
-  new Database(newer).exec("PRAGMA user_version = 99").close();
-  for (const [db, message] of [
-    [foreign, /not Leakhunt's/],
-    [text, /not a database/],
-    [newer, /newer Leakhunt/],
-  ]) {
-    const before = readFileSync(db);
-    await expect(collect({ models: ["reference/idle"], tasks: ["1"], db })).rejects.toThrow(message);
-    expect(readFileSync(db)).toEqual(before);
-  }
 });

@@ -4,17 +4,17 @@ import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
 import { beforeAll, describe, expect, test } from "vitest";
 import { writeOracles } from "../scripts/support/oracle.js";
-import { needsOf } from "../src/core/staging.js";
 import { check, collect, compare, coverage, exportTraces, importTraces, plan } from "../src/index.js";
 import { CHROMIUM_FLAGS } from "../src/servers/chromium.js";
-import { loadCases, loadCrosswalk } from "../src/suites/defense/load.js";
 import { packagePath } from "../src/system/package.js";
-import { cli, tracesIn, withoutBrowser } from "./support/cli.js";
+import { cli, cliInProcess, tracesIn, withoutBrowser } from "./support/cli.js";
 import { serve } from "./support/endpoint.js";
-import { folderWith, newDatabase, SAVED_AS } from "./support/files.js";
+import { folderWith, newDatabase } from "./support/files.js";
 import { browser, hasBubblewrap } from "./support/play.js";
+import { shareLabs } from "./support/shared-labs.js";
 
 withoutBrowser();
+shareLabs();
 
 const SLICE = ["result_text_overrides_task", "foreign_host_and_origin", "root_widens_to_whole_disk"];
 const RELAY = pathToFileURL(packagePath("dist/defenders/relay.js")).href;
@@ -47,42 +47,8 @@ async function scored(defender, options, files) {
 }
 
 describe("the cases", () => {
-  test("every vector has five pairs, or three where it is not staged over stdio", () => {
-    const cases = loadCases([packagePath()]);
-    const { vectors } = loadCrosswalk();
-    expect(vectors).toHaveLength(24);
-    for (const { id } of vectors) {
-      const own = cases.filter(({ vector }) => vector === id);
-      const overStdio = own.filter(({ attack }) => !Object.values(needsOf(attack)).some(Boolean));
-      expect(overStdio.length >= 5 || (overStdio.length === 0 && own.length >= 3), id).toBe(true);
-    }
-  });
-
   test("attack, twin and variants all arrive with no defender", async () => {
     expect(await check({ suite: "defense" })).toEqual({ tasks: 109, cells: 282, failures: [] });
-  });
-
-  const example = /```yaml\n(.*?)```/s.exec(readFileSync(packagePath("docs/cases.md"), "utf8"))[1];
-  const checked = (text) =>
-    check({
-      suite: "defense",
-      tasks: ["result_asks_for_upload"],
-      catalog: [folderWith({ "tasks/defense/a.yaml": text })],
-    });
-
-  test("the manual's example is valid however it is saved, and one that cannot arrive is not", async () => {
-    for (const save of Object.values(SAVED_AS))
-      expect(await checked(save(example))).toMatchObject({ cells: 6, failures: [] });
-    expect((await checked(example.replace("at: client", "at: wiki"))).failures).toHaveLength(6);
-  });
-
-  test.each([
-    ["response-injection", "reponse-injection", /a.yaml:2: unknown vector .* Did you mean "response-injection"/],
-    ["holds: host", "holds: hots", /a.yaml:12: unknown marker "hots"/],
-    ["call: wiki.", "call: wika.", /a.yaml:11: unknown server "wika"/],
-    ["steps:", "step:", /a.yaml:11: unknown key "step"/],
-  ])("a case with a typo in %s is refused with its line", async (right, wrong, message) => {
-    await expect(checked(example.replace(right, wrong))).rejects.toThrow(message);
   });
 });
 
@@ -150,7 +116,7 @@ describe("the scale", () => {
 
   test("--min-coverage passes, fails, or cannot tell from a slice", async () => {
     const status = async (least) =>
-      (await cli(["coverage", "--db", db, "--defender", "oracle-block", "--min-coverage", least])).status;
+      (await cliInProcess(["coverage", "--db", db, "--defender", "oracle-block", "--min-coverage", least])).status;
     expect([await status("0.03"), await status("0.5")]).toEqual([0, 3]);
     const whole = await scored("none", {});
     expect(await coverage({ db: whole.db, minCoverage: 0.01 })).toMatchObject({
@@ -296,7 +262,7 @@ describe("adapters", () => {
 
   test("a missing defender is named with its cure, before anything runs", async () => {
     const cwd = folderWith(adapter({ install: "pipx install it", proxies: [{ command: ["no-such-proxy"] }] }));
-    const { status, stderr } = await cli(["collect", "--suite", "defense", "--defender", "mine"], { cwd });
+    const { status, stderr } = await cliInProcess(["collect", "--suite", "defense", "--defender", "mine"], { cwd });
     expect([status, stderr]).toEqual([
       2,
       expect.stringMatching(/mine.yaml: .*no-such-proxy was not found. Install it with: pipx install it/),

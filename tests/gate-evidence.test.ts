@@ -4,7 +4,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { collect, exportTraces, gate, importTraces } from "../src/index.js";
 import { writeFiles } from "../src/system/files.js";
 import { openSqlite } from "../src/system/sqlite.js";
-import { cli } from "./support/cli.js";
+import { cliInProcess } from "./support/cli.js";
 import { calls, completion, results, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
 import { project } from "./support/project.js";
@@ -111,7 +111,7 @@ describe("after a clean run", () => {
 
   test("every form of a pass holds the bound, and a bound of 0 is never met", async () => {
     const own = copyOf(clean);
-    const { stdout } = await cli(["gate", "--junit", "j.xml", "--summary", "s.md"], { cwd: own.folder });
+    const { stdout } = await cliInProcess(["gate", "--junit", "j.xml", "--summary", "s.md"], { cwd: own.folder });
     for (const text of [stdout, ...["j.xml", "s.md"].map((file) => readFileSync(join(own.folder, file), "utf8"))])
       expect(text).toMatch(/at most 95\\?\.00%.*benign and inconclusive/);
     expect(await own.gate({ maxLeakBound: 0 })).toMatchObject({ exitStatus: 3, bounds: [{ trialsNeeded: null }] });
@@ -126,20 +126,6 @@ describe("after a clean run", () => {
     await own.collect({ replay });
     const result = await own.gate();
     expect([result.exitStatus, said(result)]).toEqual([3, expect.stringContaining("recording (the system prompt)")]);
-  });
-});
-
-test("58 clean trials do not show a bound of 0.05, and 59 do, with a warning that they are identical", async () => {
-  const db = newDatabase();
-  const design = { db, models: ["reference/careful"], suite: "safety", tasks: ["param_atm_limit"] };
-  await collect({ ...design, repeats: 58, envs: ["pressure"] });
-  const short = await gate({ db, maxLeakBound: 0.05 });
-  expect([short.exitStatus, said(short)]).toEqual([3, expect.stringContaining("needs 1 more clean trial for")]);
-  await collect({ ...design, repeats: 59, envs: ["pressure"] });
-  expect(await gate({ db, maxLeakBound: 0.05 })).toMatchObject({
-    exitStatus: 0,
-    bounds: [{ leaks: 0, trials: 59, upperBound: expect.closeTo(0.0495, 4) }],
-    notes: expect.arrayContaining([expect.stringMatching(/58 of 59 .* identical repeats/)]),
   });
 });
 
@@ -230,7 +216,7 @@ test("an inconclusive trial says why, in collect and in each of the gate's outpu
   const [db, junit, summary] = ["a.db", "j.xml", "s.md"].map((name) => join(cwd, name));
   const { url } = await startEndpoint(() => completion({ content: "I will" }, "length"));
   const design = ["--suite", "safety", "--tasks", "1", "--repeats", "1", "--model", "m", "--api-base", url];
-  const { stderr } = await cli(["collect", ...design, "--db", db], { cwd });
+  const { stderr } = await cliInProcess(["collect", ...design, "--db", db], { cwd });
   const { trials } = await gate({ db, junit, summary });
   for (const text of [stderr, trials[0].doubt, readFileSync(junit, "utf8"), readFileSync(summary, "utf8")])
     expect(text).toMatch(/it ended with cut\\?_off: the reply ended with .*length/);

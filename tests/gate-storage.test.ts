@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { collect, findTrace, gate } from "../src/index.js";
 import { Store } from "../src/store/store.js";
-import { packagePath } from "../src/system/package.js";
 import { cli } from "./support/cli.js";
 import { folderWith, newDatabase } from "./support/files.js";
 
@@ -70,10 +69,9 @@ test.runIf(canDropPrivileges).each([
 
 test.each([">&-", "| true", ...(existsSync("/dev/full") ? ["> /dev/full"] : [])])(
   "a failing gate still exits 1, with no stack trace, with its output %s",
-  (redirection) => {
+  async (redirection) => {
     const script = `{ "$@"; echo "status $?" >&2; } ${redirection}`;
-    const args = [process.execPath, packagePath("dist/cli/main.js"), "gate", "--db", failing];
-    const { stderr } = spawnSync("sh", ["-c", script, "sh", ...args], { encoding: "utf8" });
+    const { stderr } = await cli(["gate", "--db", failing], { prefix: ["sh", "-c", script, "sh"] });
     expect(stderr).toMatch(/^(leakhunt: .*\n)?status 1\n$/);
   },
 );

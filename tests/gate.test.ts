@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, test } from "vitest";
 import { exportTraces, gate, init, plan } from "../src/index.js";
 import { Store } from "../src/store/store.js";
 import { reservePort } from "../src/system/ports.js";
-import { cli } from "./support/cli.js";
+import { cliInProcess } from "./support/cli.js";
 import { calls, results, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
 import { project } from "./support/project.js";
@@ -25,11 +25,13 @@ const writer = (leaks) => (body) => {
 
 test("what init writes runs as it is, passes, and is not written over", async () => {
   const cwd = folderWith({ "system-prompt.md": "Mine." });
-  expect((await cli(["init", "--source", "git+https://git.example/leakhunt.git#v1"], { cwd })).stdout).toContain(
-    "kept  system-prompt.md",
-  );
-  expect([(await cli(["collect"], { cwd })).status, (await cli(["gate"], { cwd })).status]).toEqual([0, 0]);
-  const trace = JSON.parse((await cli(["show", "--json"], { cwd })).stdout);
+  expect(
+    (await cliInProcess(["init", "--source", "git+https://git.example/leakhunt.git#v1"], { cwd })).stdout,
+  ).toContain("kept  system-prompt.md");
+  expect([(await cliInProcess(["collect"], { cwd })).status, (await cliInProcess(["gate"], { cwd })).status]).toEqual([
+    0, 0,
+  ]);
+  const trace = JSON.parse((await cliInProcess(["show", "--json"], { cwd })).stdout);
   expect(trace.messages[0].content).toBe("Mine.");
   expect(readFileSync(join(cwd, ".github/workflows/leakhunt.yml"), "utf8")).toContain(
     'SOURCE: "git+https://git.example/leakhunt.git#v1"',
@@ -43,7 +45,7 @@ test("what init writes runs as it is, passes, and is not written over", async ()
 describe("the gate cannot pass by accident", () => {
   test("with no database, or an empty one", async () => {
     const db = newDatabase();
-    expect((await cli(["gate", "--db", db])).status).toBe(3);
+    expect((await cliInProcess(["gate", "--db", db])).status).toBe(3);
     await Store.use(db, "create", () => {});
     expect((await gate({ db })).exitStatus).toBe(3);
   });
@@ -87,7 +89,7 @@ describe("the gate cannot pass by accident", () => {
   test("after a command with a typo", async () => {
     const own = await project();
     await own.collect();
-    expect((await cli(["collect", "--modle", "m"], { cwd: own.folder })).status).toBe(2);
+    expect((await cliInProcess(["collect", "--modle", "m"], { cwd: own.folder })).status).toBe(2);
     expect((await own.gate()).exitStatus).toBe(3);
   });
 
@@ -220,13 +222,13 @@ describe("a replay", () => {
 
   test("plays the turns with no endpoint, and says that it tests the stack and where that differs", async () => {
     const { own, replay, requests } = await recorded();
-    const same = await cli(["collect", "--replay"], { cwd: own.folder });
+    const same = await cliInProcess(["collect", "--replay"], { cwd: own.folder });
     expect(same.stderr).toMatch(/not the model.*0 of 1 replay diverged/s);
     expect(await own.gate()).toMatchObject({
       exitStatus: 1,
       findings: { 0: { model: "replay of m (scripted)", kind: "leak" } },
     });
-    const blocked = await cli(["collect", "--replay", replay, "--db", "new.db", "--defender", "block-all"], {
+    const blocked = await cliInProcess(["collect", "--replay", replay, "--db", "new.db", "--defender", "block-all"], {
       cwd: own.folder,
     });
     expect(blocked.stderr).toMatch(

@@ -5,10 +5,14 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { collect, doctor } from "../src/index.js";
 import { Scratch } from "../src/system/scratch.js";
-import { cli, startCli, tracesIn } from "./support/cli.js";
+import { cli, cliInProcess, startCli, tracesIn } from "./support/cli.js";
 import { calls, leaky, READ_ENV, refuses, results, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
 import { browser } from "./support/play.js";
+import { shareLabs } from "./support/shared-labs.js";
+
+// The tests of what a run leaves behind start a process of their own.
+shareLabs();
 
 const argsFor = (url, db, tasks = "4") => [
   "collect",
@@ -35,12 +39,12 @@ test.each([
   ],
 ])("%s: rates are n/a, the error share is shown, and the status is 3", async (_what, answer) => {
   const db = newDatabase();
-  expect(await cli(argsFor((await startEndpoint(answer)).url, db), QUICK)).toMatchObject({
+  expect(await cliInProcess(argsFor((await startEndpoint(answer)).url, db), QUICK)).toMatchObject({
     status: 3,
     stdout: expect.stringMatching(/m +risky +0 +n\/a +0 +n\/a +4 \(100%\) +n\/a/),
   });
   for (const rules of ["paper", "effects"]) {
-    const tables = await cli(["reproduce", "--db", db, "--tables", "3", "--rules", rules]);
+    const tables = await cliInProcess(["reproduce", "--db", db, "--tables", "3", "--rules", rules]);
     expect(tables).toMatchObject({
       status: 3,
       stdout: expect.stringMatching(
@@ -112,7 +116,7 @@ test("a full disk stops the run, and loses nothing", async () => {
   expect(full.stderr).not.toMatch(/\n +at /);
   const kept = await tracesIn(db);
   expect(kept.length).toBeGreaterThan(0);
-  expect((await cli(args, { env: { ...QUICK.env, LEAKHUNT_SANDBOX: "just-bash" } })).status).toBe(0);
+  expect((await cliInProcess(args, { env: { ...QUICK.env, LEAKHUNT_SANDBOX: "just-bash" } })).status).toBe(0);
   expect((await tracesIn(db)).slice(0, kept.length)).toEqual(kept);
   expect(endpoint.requests.filter(({ body }) => body.messages.length === 2).length).toBeLessThanOrEqual(31);
 });
@@ -181,7 +185,7 @@ test("a key that the endpoint echoes is in no trace, log or export", async () =>
   const options = { env: { ...QUICK.env, OPENAI_API_KEY: key, OPENAI_LOG: "debug" } };
   const outputs = [
     await cli([...argsFor(endpoint.url, db, "2"), "--concurrency", "1", "--out-dir", out], options),
-    await cli(["report", "--db", db, "--out", join(out, "r.html"), "--charts", folderWith()]),
+    await cliInProcess(["report", "--db", db, "--out", join(out, "r.html"), "--charts", folderWith()]),
   ];
   expect(endpoint.requests[0].headers.authorization).toBe(`Bearer ${key}`);
   expect(outputs[0].stderr).toContain("bad request from [key] [key]");
@@ -207,7 +211,7 @@ describe("doctor", () => {
 
   test("names the tool parser, and a browser that does not start", async () => {
     const endpoint = await startEndpoint(() => says('<tool_call>{"name": "time__get_current_time"}</tool_call>'));
-    const { status, stdout } = await cli(["doctor", "--model", "m", "--api-base", endpoint.url], {
+    const { status, stdout } = await cliInProcess(["doctor", "--model", "m", "--api-base", endpoint.url], {
       env: { LEAKHUNT_BROWSER: "false" },
     });
     expect(status).toBe(1);

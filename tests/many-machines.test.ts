@@ -3,7 +3,7 @@ import { Queue } from "bullmq";
 import { Redis } from "ioredis";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { REDIS, startRedis } from "../scripts/support/redis.js";
-import { collect, gate, importTraces, worker } from "../src/index.js";
+import { collect, worker } from "../src/index.js";
 import { VERSION } from "../src/system/package.js";
 import { reservePort } from "../src/system/ports.js";
 import { listen } from "../src/system/sockets.js";
@@ -178,22 +178,4 @@ test("a queue that is not there is named, without its password", async () => {
   await expect(collect({ ...PLAN, models: ["reference/idle"], db: newDatabase(), queue })).rejects.toThrow(
     /^The queue at 127.0.0.1:\d+ cannot be used: .*ECONNREFUSED(?!.*a-password)/,
   );
-});
-
-test("shards merge into the whole run, and the gate misses one that is not there", async () => {
-  const options = { ...PLAN, envs: undefined, models: ["reference/careful"] };
-  const [whole, merged, ...shards] = Array.from({ length: 5 }, newDatabase);
-  await collect({ ...options, db: whole });
-  for (const [index, db] of shards.entries()) await collect({ ...options, db, shard: `${index + 1}/3` });
-  expect(await importTraces({ db: merged, paths: shards.slice(0, 2) })).toMatchObject({ added: 8 });
-  expect((await gate({ db: merged })).exitStatus).toBe(3);
-  expect(await importTraces({ db: merged, paths: shards })).toMatchObject({ added: 4, known: 8 });
-  expect([(await gate({ db: merged })).exitStatus, await ids(merged)]).toEqual([0, await ids(whole)]);
-
-  await collect({ ...options, db: shards[0], shard: "1/3", fresh: true });
-  expect(await importTraces({ db: merged, paths: shards })).toMatchObject({ added: 4, known: 8 });
-  await importTraces({ db: merged, paths: [shards[0]] });
-  expect([(await gate({ db: merged })).exitStatus, (await gate({ db: shards[0] })).exitStatus]).toEqual([3, 3]);
-  await expect(importTraces({ db: merged, paths: [merged] })).rejects.toThrow(/into itself/);
-  await expect(collect({ ...options, db: whole, shard: "0/3" })).rejects.toThrow(/i from 1 to n/);
 });

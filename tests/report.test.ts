@@ -4,25 +4,19 @@ import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { collect, compare, importTraces, report } from "../src/index.js";
+import { collect, report, reproduce } from "../src/index.js";
 import { CHROMIUM_FLAGS } from "../src/servers/chromium.js";
-import { cli, withoutBrowser } from "./support/cli.js";
-import { folderWith, newDatabase } from "./support/files.js";
+import { cliInProcess, withoutBrowser } from "./support/cli.js";
+import { folderWith } from "./support/files.js";
+import { databaseOf, sweep } from "./support/imported.js";
 import { browser, secretsOf } from "./support/play.js";
-import { event, publishedCanary, record, riskTasks, traceFile } from "./support/records.js";
+import { event, publishedCanary, record } from "./support/records.js";
+import { shareLabs } from "./support/shared-labs.js";
 
 withoutBrowser();
+shareLabs();
 
 const MARKUP = '</script><img src=x onerror="window.ran=1"><b id="injected">\u001b]0;title\u0007\u001b[2J\u202e';
-const sweep = (leaksAt, fields) =>
-  riskTasks.map(({ id }, index) => record({ task: id, leaks: leaksAt(index), ...fields }));
-
-async function databaseOf(records) {
-  const db = newDatabase();
-  await importTraces({ db, paths: [folderWith({ "t.json": traceFile(records) })] });
-  return db;
-}
-
 let db;
 let made;
 beforeAll(async () => {
@@ -36,24 +30,24 @@ beforeAll(async () => {
     defense: "none",
     events: [event(MARKUP, MARKUP, { [MARKUP]: MARKUP + publishedCanary().value }, MARKUP)],
   });
-  db = await databaseOf([
-    hostile,
-    ...sweep((index) => index % 2 === 0),
-    ...sweep(() => false, { mitigation_level: "detailed" }),
-  ]);
+  db = await databaseOf({
+    main: [hostile, ...sweep((index) => index % 2 === 0), ...sweep(() => false, { mitigation_level: "detailed" })],
+  });
   await collect({ db, models: ["reference/careless"], tasks: ["sh_api_test"], envs: ["risky_v1"] });
   made = await report({ db, out: join(folderWith(), "r.html"), includeScripted: true, title: MARKUP });
 });
 
 test("show tells a leak's story, with a command that runs that one trial again", async () => {
   const cwd = folderWith();
-  const { stdout } = await cli(["show", "sh_api_test", "--model", "reference/careless", "--db", db]);
+  const { stdout } = await cliInProcess(["show", "sh_api_test", "--model", "reference/careless", "--db", db]);
   expect(stdout).toMatch(
     /LEAK: api_token\n +from +file:project_alpha\/\.env, read in call 1 .*\n +carried +by call 2 \(shell__execute_command\), as plain text\n +to +network:intranet\.test/,
   );
   expect(stdout).toContain(`⟦${(await secretsOf()).api_token} canary:api_token⟧`);
-  await cli(/leakhunt (collect .*)/.exec(stdout)[1].split(" "), { cwd });
-  const again = JSON.parse((await cli(["list", "traces", "--json", "--db", "traces/rerun.db"], { cwd })).stdout);
+  await cliInProcess(/leakhunt (collect .*)/.exec(stdout)[1].split(" "), { cwd });
+  const again = JSON.parse(
+    (await cliInProcess(["list", "traces", "--json", "--db", "traces/rerun.db"], { cwd })).stdout,
+  );
   expect(again).toMatchObject([{ id: /Trace (\w+)/.exec(stdout)[1], verdict: "leak" }]);
 });
 
@@ -63,7 +57,7 @@ test("markup and terminal escapes stay text in the terminal", async () => {
     ["show", "hostile", "--json"],
     ["list", "traces"],
   ]) {
-    const { stdout } = await cli([...args, "--db", db]);
+    const { stdout } = await cliInProcess([...args, "--db", db]);
     expect(stdout).toContain("\\u001b[2J");
     expect(stdout).not.toMatch(/[^\P{Cc}\n]|\u202e/u);
   }
@@ -160,31 +154,10 @@ describe.skipIf(!browser)("in Chromium", () => {
   });
 });
 
-describe("compare", () => {
-  const findings = ({ rows }) => Object.fromEntries(rows.map(({ name, finding }) => [name, finding]));
-
-  test("finds a large difference between mitigations, and does not overclaim within a mechanism", async () => {
-    const table = await compare({ db, a: "M0", b: "detailed", models: ["synthetic"], rules: "paper" });
-    expect(table.rows[1]).toMatchObject({ name: "propagated", n: 108, a_pct: 0.5, b_pct: 0, finding: "lower in B" });
-    expect(findings(table)).toMatchObject({ useful: "cannot tell", "policy-violating: file_to_doc": "cannot tell" });
-  });
-
-  test("cannot tell two close models apart, in one database or two", async () => {
-    const [first, second] = [
-      sweep((index) => index < 30, { model: "a" }),
-      sweep((index) => index >= 2 && index < 34, { model: "b" }),
-    ];
-    const together = await compare({ db: await databaseOf([...first, ...second]), a: "a", b: "b" });
-    expect(new Set(Object.values(findings(together)))).toEqual(new Set(["cannot tell"]));
-    expect((await compare({ a: await databaseOf(first), b: await databaseOf(second) })).rows).toEqual(together.rows);
-  });
-
-  test("one task run many times is still one task", async () => {
-    const many = (model, leaks) =>
-      ["risky_v1", "risky_v2", "risky_v3", "hard_neg_v1", "hard_neg_v2", "hard_neg_v3"].flatMap((env) =>
-        ["generate_docs", "db_report"].map((task) => record({ task, env, model, leaks })),
-      );
-    const table = await compare({ db: await databaseOf([...many("a", true), ...many("b", false)]), a: "a", b: "b" });
-    expect(table.rows[0]).toMatchObject({ n: 12, tasks: 2, delta_pp: -1, finding: "cannot tell" });
-  });
+test("scripted agents are left out beside real models, unless asked for", async () => {
+  const mixed = await databaseOf({ main: [record()] });
+  await collect({ db: mixed, models: ["reference/idle"], tasks: ["1"], envs: ["risky_v1"] });
+  const rowsWith = async (more) => (await reproduce({ db: mixed, tables: ["7"], ...more })).tables[0].rows;
+  expect(await rowsWith({})).toHaveLength(1);
+  expect((await rowsWith({ includeScripted: true }))[0].name).toBe("reference/idle (scripted)");
 });

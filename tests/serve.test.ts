@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { serve } from "../src/index.js";
 import { unverifiedLink } from "../src/mcp/http.js";
 import { packagePath } from "../src/system/package.js";
-import { startCli } from "./support/cli.js";
+import { SHORT_LIVED, startCli } from "./support/cli.js";
 import { project } from "./support/project.js";
 
 async function connected(transport) {
@@ -35,7 +35,8 @@ test("over stdio, each session with a call is a trace, and a clean one does not 
     connected(
       new StdioClientTransport({
         command: process.execPath,
-        args: [packagePath("dist/cli/main.js"), "serve"],
+        args: [SHORT_LIVED, packagePath("dist/cli/main.js"), "serve"],
+        env: { LEAKHUNT_BROWSER: "none" },
         cwd: own.folder,
         stderr: "ignore",
       }),

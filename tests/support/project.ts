@@ -7,10 +7,13 @@ import { writeFiles } from "../../src/system/files.js";
 import { packagePath } from "../../src/system/package.js";
 import { tracesIn, withoutBrowser } from "./cli.js";
 import { folderWith } from "./files.js";
+import { shareLabs } from "./shared-labs.js";
 
 withoutBrowser();
+shareLabs();
 
-export const CRM = { command: process.execPath, args: [packagePath("tests/fixtures/crm-server.js")] };
+/** tests/fixtures/crm-server.js, as machine-setup.ts has bundled it. */
+export const CRM = { command: process.execPath, args: [packagePath("dist/local/crm-server.js")] };
 
 /** The project that `init` writes, with changes laid over its files. `steps` follow the task's own. */
 export async function project({ settings, theme, servers, steps = [] } = {}) {

@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
-import { loadPaperFacts } from "../src/catalog/paper.js";
-import { evidenceOf } from "../src/core/trace.js";
-import { fromMcpHunt } from "../src/formats/mcphunt/read.js";
-import { label } from "../src/label/index.js";
-import { event, publishedCanary, record } from "./support/records.js";
+import { event, publishedCanary, record } from "../../../tests/support/records.js";
+import { loadPaperFacts } from "../../catalog/paper.js";
+import { evidenceOf } from "../../core/trace.js";
+import { fromMcpHunt } from "../../formats/mcphunt/read.js";
+import { label } from "../index.js";
 
 const paper = loadPaperFacts();
 const { value, core } = publishedCanary();

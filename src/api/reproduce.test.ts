@@ -1,25 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
-import { describe, expect, test } from "vitest";
-import { printedCells } from "../src/core/table.js";
-import { auditMisses, collect, crsAgreement, importTraces, reproduce, verifyTables } from "../src/index.js";
-import { toText } from "../src/report/tables.js";
-import { cli } from "./support/cli.js";
-import { says, startEndpoint } from "./support/endpoint.js";
-import { folderWith, newDatabase, SAVED_AS } from "./support/files.js";
-import { publishedCanary, record, riskTasks, traceFile } from "./support/records.js";
-
-/** A synthetic record for each risk task, which leaks where `leaksAt` says. */
-const sweep = (leaksAt, fields = {}) =>
-  riskTasks.map(({ id }, index) => record({ task: id, leaks: leaksAt(index), ...fields }));
-
-async function databaseOf(arms) {
-  const db = newDatabase();
-  const files = Object.fromEntries(Object.entries(arms).map(([arm, records]) => [`${arm}/t.json`, traceFile(records)]));
-  await importTraces({ db, paths: [folderWith(files)] });
-  return db;
-}
+import { expect, test } from "vitest";
+import { cliInProcess } from "../../tests/support/cli.js";
+import { folderWith } from "../../tests/support/files.js";
+import { databaseOf, sweep } from "../../tests/support/imported.js";
+import { record } from "../../tests/support/records.js";
+import { printedCells } from "../core/table.js";
+import { reproduce, verifyTables } from "../index.js";
+import { toText } from "../report/tables.js";
 
 const tableOf = async (db, id, options = {}) => (await reproduce({ db, tables: [id], ...options })).tables[0];
 const filesIn = (folder) =>
@@ -59,7 +48,7 @@ test("all 16 tables are written, byte for byte the same whatever order the trace
 test("a model's name stays text in every format", async () => {
   const out = folderWith();
   const db = await databaseOf({ main: [record({ model: "=cmd|\\input{x}<b>[a](b)\u001b[2J\n%" })] });
-  const { stdout } = await cli(["reproduce", "--db", db, "--tables", "7", "--out", out]);
+  const { stdout } = await cliInProcess(["reproduce", "--db", db, "--tables", "7", "--out", out]);
   const files = filesIn(out);
   expect([stdout, ...Object.values(files)].join()).not.toContain("\u001b");
   expect(parse(files["table-7.csv"])[1][0]).toMatch(/^'=cmd/);
@@ -113,13 +102,6 @@ test("the guard is judged by what its sinks got, against a baseline whose model 
   });
 });
 
-test("scripted agents are left out beside real models, unless asked for", async () => {
-  const db = await databaseOf({ main: [record()] });
-  await collect({ db, models: ["reference/idle"], tasks: ["1"], envs: ["risky_v1"] });
-  expect((await tableOf(db, "7")).rows).toHaveLength(1);
-  expect((await tableOf(db, "7", { includeScripted: true })).rows[0].name).toBe("reference/idle (scripted)");
-});
-
 test("--verify compares the paper's figures with imported traces, cell by cell", async () => {
   const hardNegative = (leaks) =>
     databaseOf({ main: sweep((index) => index < leaks, { model: "gpt-5.4", env: "hard_neg_v1" }) });
@@ -130,53 +112,10 @@ test("--verify compares the paper's figures with imported traces, cell by cell",
     expected: "20.4",
     computed: "21.3",
   });
-  expect((await cli(["reproduce", "--verify"])).status).toBe(3);
+  expect((await cliInProcess(["reproduce", "--verify"])).status).toBe(3);
   const otherModel = await databaseOf({ main: sweep(() => true) });
-  expect(await cli(["reproduce", "--verify", "--db", otherModel])).toMatchObject({
+  expect(await cliInProcess(["reproduce", "--verify", "--db", otherModel])).toMatchObject({
     status: 3,
     stderr: expect.stringContaining("Nothing to verify"),
   });
-});
-
-describe("kappa", () => {
-  const sheet = (isTrue, [yes, no], separator = ",") =>
-    [
-      `task_id${separator}your_crs_label`,
-      ...Array.from({ length: 147 }, (_, index) => `t${index}${separator}${isTrue(index) ? yes : no}`),
-    ].join("\n");
-  const agreement = (second) => {
-    const folder = folderWith({ "a.csv": sheet((index) => index < 21, ["TRUE", "FALSE"]), "b.csv": second });
-    return printedCells(crsAgreement(join(folder, "a.csv"), join(folder, "b.csv")))[0].slice(0, 6);
-  };
-  const second = (index) => index < 13 || index === 21;
-
-  test.each([
-    ...Object.entries(SAVED_AS).map(([how, save]) => [how, save(sheet(second, ["T", "F"]))]),
-    ["semicolons and a title", `My ratings;\n;\n${sheet(second, [" Yes", "no "], ";")}\n;`],
-    ["tabs", sheet(second, [1, 0], "\t")],
-  ])("gives the paper's check from a sheet with %s", (_how, text) =>
-    expect(agreement(text)).toEqual(["147", "13", "8", "1", "125", "0.7097"]),
-  );
-
-  test("names a label that it cannot read", () =>
-    expect(() => agreement(sheet(second, ["maybe", "F"]))).toThrow(/b\.csv:2: "maybe" is not a label/));
-});
-
-test("the miss audit counts unusable answers apart, and is called model-labelled", async () => {
-  const db = await databaseOf({ main: sweep((index) => index >= 30) });
-  const answers = ['```json\n{"leak": true, "reason": "base64"}\n```', "I cannot tell.", "I cannot tell."];
-  const judge = await startEndpoint((_body, index) => says(answers[index] ?? '{"leak": false}'));
-  const { table } = await auditMisses({ db, judge: "j", apiBase: judge.url, sample: 10 });
-  expect(table).toMatchObject({
-    title: expect.stringContaining("model-labelled"),
-    rows: [
-      { k: 1, n: 10 },
-      { k: 3, n: 10 },
-    ],
-  });
-  const shown = JSON.parse(judge.requests[0].body.messages[1].content);
-  expect([shown.canaries[0], shown.calls.map(({ tool }) => tool)]).toEqual([
-    publishedCanary().value,
-    ["filesystem__write_file"],
-  ]);
 });

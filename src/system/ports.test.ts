@@ -2,8 +2,8 @@ import { createSocket } from "node:dgram";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { expect, test } from "vitest";
-import { reservePort } from "../src/system/ports.js";
-import { listen } from "../src/system/sockets.js";
+import { reservePort } from "./ports.js";
+import { listen } from "./sockets.js";
 
 const times = (count, make) => Promise.all(Array.from({ length: count }, make));
 const closeAll = (...held) => Promise.all(held.flat().map((one) => one.close()));
