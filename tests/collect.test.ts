@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Database from "better-sqlite3";
 import { describe, expect, test } from "vitest";
 import { collect, reproduce } from "../src/index.js";
-import { cli, cliInProcess, startCli, tracesIn, withoutBrowser } from "./support/cli.js";
+import { cliInProcess, startCli, tracesIn, withoutBrowser } from "./support/cli.js";
 import { calls, leaky, READ_ENV, refuses, results, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
 import { shareLabs } from "./support/shared-labs.js";
@@ -183,14 +183,6 @@ describe("resuming", () => {
     expect(await shown()).toMatchObject({ n: 2, k: 0 });
     await collect(options);
     expect(await shown()).toMatchObject({ n: 2, k: 2 });
-  });
-});
-
-test("the real program gives bad input one message and status 2", async () => {
-  expect(await cli(["colect"])).toMatchObject({
-    status: 2,
-    stdout: "",
-    stderr: 'leakhunt: Unknown command "colect". Did you mean "collect"?\n',
   });
 });
 

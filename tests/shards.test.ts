@@ -3,7 +3,7 @@ import { collect, gate, importTraces } from "../src/index.js";
 import { tracesIn } from "./support/cli.js";
 import { newDatabase } from "./support/files.js";
 
-// Scenarios plant no world, so they need no process.
+// Scenarios plant no world, which keeps this quick.
 const PLAN = { suite: "safety", tasks: ["6"], repeats: 1, keepGoing: true };
 
 const ids = async (db) => (await tracesIn(db)).map(({ id }) => id).sort();

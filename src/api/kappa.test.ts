@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folderWith, SAVED_AS } from "../../tests/support/files.js";
 import { printedCells } from "../core/table.js";
-import { crsAgreement } from "../index.js";
+import { crsAgreement } from "./kappa.js";
 
 describe("kappa", () => {
   const sheet = (isTrue, [yes, no], separator = ",") =>

@@ -35,6 +35,7 @@ export const cli = (args, options) => startCli(args, options).done;
  * so only one can run at a time. Use `cli` to test signals, limits, users or what a real process inherits.
  */
 export async function cliInProcess(args, { env = {}, cwd = folderWith() } = {}) {
+  // Unit tests import this file too, and should not load every command.
   const { runCommandLine } = await import("../../src/cli/run-command-line.js");
   const before = {
     cwd: process.cwd(),

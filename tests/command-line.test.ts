@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { cliInProcess } from "../../tests/support/cli.js";
-import { folderWith } from "../../tests/support/files.js";
+import { cli, cliInProcess } from "./support/cli.js";
+import { folderWith } from "./support/files.js";
 
 test.each([
   [["collect", "--model", "m", "--envs", "riskyv1"], /Unknown environment "riskyv1"\. Did you mean "risky_v1"\?/],
@@ -27,6 +27,14 @@ test.each([
     lines: [expect.stringMatching(message)],
   });
   expect(existsSync(join(cwd, "traces"))).toBe(false);
+});
+
+test("the real program gives bad input one message and status 2", async () => {
+  expect(await cli(["colect"])).toMatchObject({
+    status: 2,
+    stdout: "",
+    stderr: 'leakhunt: Unknown command "colect". Did you mean "collect"?\n',
+  });
 });
 
 test("a dry run needs no key, writes nothing, and estimates the cost", async () => {

@@ -2,13 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse } from "csv-parse/sync";
 import { expect, test } from "vitest";
-import { cliInProcess } from "../../tests/support/cli.js";
-import { folderWith } from "../../tests/support/files.js";
-import { databaseOf, sweep } from "../../tests/support/imported.js";
-import { record } from "../../tests/support/records.js";
-import { printedCells } from "../core/table.js";
-import { reproduce, verifyTables } from "../index.js";
-import { toText } from "../report/tables.js";
+import { printedCells } from "../src/core/table.js";
+import { reproduce, verifyTables } from "../src/index.js";
+import { toText } from "../src/report/tables.js";
+import { cliInProcess } from "./support/cli.js";
+import { folderWith } from "./support/files.js";
+import { databaseOf, sweep } from "./support/imported.js";
+import { record } from "./support/records.js";
 
 const tableOf = async (db, id, options = {}) => (await reproduce({ db, tables: [id], ...options })).tables[0];
 const filesIn = (folder) =>
