@@ -102,7 +102,8 @@ export function build() {
       if (!step(process.execPath, [at("node_modules/typescript/bin/tsc"), "-p", ...project]))
         fail("the source does not compile.");
     }
-    if (!step(process.execPath, [at("scripts/bundle-servers.js")])) fail("the MCP servers could not be bundled.");
+    if (!step(process.execPath, [at("scripts/bundle-servers.js")]))
+      log("the MCP servers could not be bundled, so they will start more slowly.");
     (await import("../dist/catalog/yaml-file.js")).saveParsedCatalog();
     copyFileSync(at("src/report/browser/page.css"), at("dist/report/page.css"));
     chmodSync(at("dist/cli/main.js"), 0o755);
