@@ -74,7 +74,7 @@ writeFileSync(
   JSON.stringify({ lockfileVersion, packages: { ...packages, "": {} } }),
 );
 run(["npm", "install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund", join(work, tarball)]);
-for (const unwanted of ["node_modules/typescript", "node_modules/vitest", "node_modules/leakhunt/dist/local"])
+for (const unwanted of ["node_modules/knip", "node_modules/vitest", "node_modules/leakhunt/dist/local"])
   assert.ok(!existsSync(join(project, unwanted)), `${unwanted} was installed`);
 assert.match(leakhunt(["demo"], 2), /npm rebuild better-sqlite3/);
 console.log(`${tarball}: installed, and without its binding it prints the cure`);
