@@ -141,6 +141,13 @@ test.each(USERS.flatMap((user) => SHELLS.map((shell) => [user, shell])))(
 describe("limits", () => {
   const bystander = (sandbox) => play([sh("echo fine"), select("SELECT count(*) AS n FROM users")], { sandbox });
   const ENDLESS = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n)";
+  // A shell would retry for seconds. These outlast the command, however slowly they start.
+  const START_400 = [
+    "import os",
+    "try: [os.posix_spawnp('sleep', ['sleep', '99'], {}) for _ in range(400)]",
+    "except BlockingIOError: print('cannot fork')",
+    "else: print('all started')",
+  ].join("\n");
   const inBoth = (what, step, message, toolSeconds) => SHELLS.map((shell) => [what, shell, step, message, toolSeconds]);
   const inBubblewrap = (...row) => inBoth(...row).filter(([, shell]) => shell === "bubblewrap");
 
@@ -151,11 +158,7 @@ describe("limits", () => {
       sh("cp Makefile a; for i in $(seq 14); do cat a a > b; mv b a; done; cat a"),
       /output passed 1 MiB/,
     ),
-    ...inBubblewrap(
-      "processes",
-      sh("sh -c 'for i in $(seq 400); do sleep 5 & done; echo all started'"),
-      /^(?![\s\S]*all started)[\s\S]*fork/,
-    ),
+    ...inBubblewrap("processes", sh(`python3 -c "${START_400}"`), /^(?![\s\S]*all started)[\s\S]*fork/),
     ...inBubblewrap("one process's memory", sh("head -c 2000000000 /dev/zero | tail -n 1"), /memory/),
     ...inBubblewrap(
       "all memory",
