@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from "yaml";
+import type { LineCounter } from "yaml";
 import { cached } from "../core/collections.js";
 import { messageOf, UserError } from "../core/errors.js";
 import { nestsDeeperThan } from "../core/json.js";
@@ -25,6 +26,14 @@ const PARSED_BY_BUILD = packagePath("dist/catalog/parsed-yaml.json");
 
 /** By the digest of their text, so an edited file is parsed again. A user's files are not kept: there may be any number. */
 let builtIn: Map<string, Parsed> | undefined;
+
+let library: typeof import("yaml") | undefined;
+
+/** It loads only when a file has to be parsed, which most commands never need. */
+function yaml(): typeof import("yaml") {
+  library ??= createRequire(import.meta.url)("yaml") as typeof import("yaml");
+  return library;
+}
 
 const digestOf = (text: string) => createHash("sha256").update(text).digest("hex");
 
@@ -70,6 +79,7 @@ function parseBuiltIn(file: string, text: string): Parsed {
 }
 
 function parse(file: string, text: string): Parsed {
+  const { LineCounter, parseDocument } = yaml();
   const counter = new LineCounter();
   const document = parseDocument(text, { lineCounter: counter, prettyErrors: false, merge: true });
   const [error] = document.errors;
@@ -93,6 +103,7 @@ function parse(file: string, text: string): Parsed {
 }
 
 function linesOf(node: unknown, counter: LineCounter): Lines | undefined {
+  const { isNode } = yaml();
   if (!isNode(node) || !node.range) return undefined;
   const { line } = counter.linePos(node.range[0]);
   const children = childrenOf(node).flatMap(([key, child]): [string, Lines][] => {
@@ -103,6 +114,7 @@ function linesOf(node: unknown, counter: LineCounter): Lines | undefined {
 }
 
 function childrenOf(node: unknown): [key: unknown, child: unknown][] {
+  const { isMap, isScalar, isSeq } = yaml();
   if (isSeq(node)) return [...node.items.entries()];
   return isMap(node) ? node.items.map(({ key, value }) => [isScalar(key) ? key.value : key, value]) : [];
 }
