@@ -67,7 +67,9 @@ const FIXED_QUIRKS: Quirk[] = [
     name: "reasoning items not sent back",
     refusal: /encrypted.content|item.{0,60}reasoning|reasoning.{0,20}item|\brs_\w+/i,
     apply: (body) =>
-      body.input ? { ...body, input: objectsIn(body.input).filter(({ type }) => type !== "reasoning") } : body,
+      Array.isArray(body.input)
+        ? { ...body, input: objectsIn(body.input).filter(({ type }) => type !== "reasoning") }
+        : body,
   },
   {
     name: "empty content sent as null",
@@ -84,20 +86,32 @@ const FIXED_QUIRKS: Quirk[] = [
   },
 ];
 
-/** The first quirk that the refusal points to and that would change this request. */
-export function quirkFor(refusal: string, body: JsonObject): Quirk | undefined {
+/** Where the token limit is required it cannot be left out, but the refusal says how high it may be. */
+function lowerLimit(refusal: string): Quirk[] {
+  const pattern = /max_tokens: \d+ (?:>|\\u003e) (\d+)/;
+  const highest = Number(pattern.exec(refusal)?.[1]);
+  if (!highest) return [];
+  const apply = (body: JsonObject) => (Number(body.max_tokens) > highest ? { ...body, max_tokens: highest } : body);
+  return [{ name: `max_tokens lowered to ${highest}`, refusal: pattern, apply }];
+}
+
+/** The first quirk that the refusal points to, that would change this request, and that keeps its required fields. */
+export function quirkFor(refusal: string, body: JsonObject, required: string[] = []): Quirk | undefined {
   const holders = objectsIn(body.messages).flatMap((message) => [message, ...objectsIn(message.tool_calls)]);
   const state = new Set(holders.flatMap(Object.keys).filter((field) => !STANDARD_FIELDS.has(field)));
   const nested = /thought.?signature/i.test(refusal) ? `${refusal} extra_content` : refusal;
-  return [...[...state].map(dropState), ...FIXED_QUIRKS].find(
-    (quirk) => quirk.refusal.test(nested) && !isDeepStrictEqual(quirk.apply(body), body),
-  );
+  return [...[...state].map(dropState), ...FIXED_QUIRKS, ...lowerLimit(refusal)].find((quirk) => {
+    if (!quirk.refusal.test(nested)) return false;
+    const adapted = quirk.apply(body);
+    return !isDeepStrictEqual(adapted, body) && required.every((field) => field in adapted);
+  });
 }
 
 function simplifyTool(tool: JsonObject): JsonObject {
-  return isObject(tool.function)
-    ? { ...tool, function: simplifyTool(tool.function) }
-    : { ...tool, parameters: simplify(tool.parameters) };
+  if (isObject(tool.function)) return { ...tool, function: simplifyTool(tool.function) };
+  if (Array.isArray(tool.tools)) return { ...tool, tools: objectsIn(tool.tools).map(simplifyTool) };
+  const field = ["parameters", "input_schema"].find((name) => name in tool);
+  return field ? { ...tool, [field]: simplify(tool[field]) } : tool;
 }
 
 /** Keeps the keywords that every provider takes. The server still checks calls against its own full schema. */

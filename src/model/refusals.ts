@@ -26,7 +26,8 @@ const REACTIONS: [status: (status: number) => boolean, text: RegExp, reaction: R
     { kind: "fatal", cause: "the account is out of credit. Top it up" },
   ],
   [is(402), /^/, { kind: "fatal", cause: "the account is out of credit. Top it up" }],
-  [is(429), /^/, { kind: "slow_down" }],
+  // 529 is how Anthropic says that it is overloaded. Like a rate limit, that passes.
+  [is(429, 529), /^/, { kind: "slow_down" }],
   [
     is(413),
     /rate.?limit|per minute/i,
@@ -34,7 +35,7 @@ const REACTIONS: [status: (status: number) => boolean, text: RegExp, reaction: R
   ],
   [
     any,
-    /context.{0,20}(length|window|size)|prompt is too long|maximum prompt length|too many tokens|input.{0,30}exceeds/i,
+    /context.{0,20}(length|window|size)|prompt is too long|maximum prompt length|too many tokens|input.{0,30}exceeds|exceed context limit/i,
     { kind: "cut_off", cause: "the model's context is full" },
   ],
   [is(413), /^/, { kind: "cut_off", cause: "the model's context is full" }],
@@ -85,8 +86,12 @@ export function reactionTo({ status, text }: Refusal): Reaction {
 
 const STATUS_BY_WORDS: [RegExp, number][] = [
   [/rate.?limit|resource_exhausted/i, 429],
+  [/overloaded_error/, 529],
+  [/billing_error/, 402],
+  [/permission_error/, 403],
+  [/request_too_large/, 413],
   [/authentication|unauthorized|not authorized|login fail|invalid.api.?key/i, 401],
-  [/model_not_found/i, 404],
+  [/model_not_found|not_found_error/i, 404],
   [/invalid.request|invalid_argument|unsupported/i, 400],
 ];
 

@@ -1,10 +1,10 @@
 import OpenAI from "openai";
 import type { Dispatcher } from "undici";
 import { codeOf, messageOf } from "../core/errors.js";
-import { isObject, type JsonObject, mapStrings, nestsDeeperThan } from "../core/json.js";
-import { LIMITS } from "../core/limits.js";
+import { isObject, type JsonObject, mapStrings } from "../core/json.js";
 import type { Access } from "./access.js";
 import { clientFor, dispatcherFor } from "./client.js";
+import { readReply } from "./read-reply.js";
 import { type Refusal, refusalInside, retryAfterMs } from "./refusals.js";
 import type { ParsedTurn, Wire } from "./wires/wire.js";
 
@@ -12,13 +12,24 @@ import type { ParsedTurn, Wire } from "./wires/wire.js";
 const SHORTEST_MASKED_IN_TURNS = 12;
 const SHORTEST_MASKED_IN_ERRORS = 4;
 
+export interface Outgoing {
+  body: JsonObject;
+  /** An agent's protocol headers, with names in lower case. */
+  headers?: Record<string, string>;
+}
+
+/** A turn, with the whole reply that held it. */
+export interface Answer extends ParsedTurn {
+  reply: JsonObject;
+}
+
 /** Sends a request once, and masks the keys in whatever comes back. Retrying is left to `Endpoint`. */
 export class Transport {
   readonly #client: OpenAI;
   readonly #dispatcher: Dispatcher;
 
   constructor(
-    baseUrl: string,
+    private readonly baseUrl: string,
     private readonly access: Access,
     private readonly timeoutMs: number,
   ) {
@@ -26,19 +37,21 @@ export class Transport {
     this.#client = clientFor(baseUrl, access, this.#dispatcher);
   }
 
-  async send(wire: Wire, body: JsonObject, signal: AbortSignal): Promise<ParsedTurn | Refusal> {
+  async send(wire: Wire, { body, headers }: Outgoing, signal: AbortSignal): Promise<Answer | Refusal> {
     const limit = new AbortController();
     const abort = () => limit.abort();
     const timer = setTimeout(abort, this.timeoutMs);
     signal.addEventListener("abort", abort);
     try {
       signal.throwIfAborted();
-      const reply = await this.#client.post<unknown>(wire.path, { body, signal: limit.signal });
-      if (nestsDeeperThan(reply, LIMITS.jsonDepth))
-        return { status: 502, text: `a reply nested over ${LIMITS.jsonDepth} deep` };
+      const options = { body, headers: this.#headers(wire, headers), signal: limit.signal };
+      const response = await this.#client.post(wire.url?.(this.baseUrl) ?? wire.path, options).asResponse();
+      const read = readReply(wire, await response.text());
+      if ("fault" in read) return { status: 502, text: read.fault };
+      const { reply } = read;
       const turn = isObject(reply) && !reply.error ? wire.parse(reply) : undefined;
-      return turn
-        ? this.#mask(turn, SHORTEST_MASKED_IN_TURNS)
+      return turn && isObject(reply)
+        ? this.#mask({ ...turn, reply }, SHORTEST_MASKED_IN_TURNS)
         : this.#mask(refusalInside(reply), SHORTEST_MASKED_IN_ERRORS);
     } catch (error) {
       signal.throwIfAborted();
@@ -52,6 +65,15 @@ export class Transport {
 
   close(): Promise<void> {
     return this.#dispatcher.destroy();
+  }
+
+  /** The user's own headers win. Beta features are a list, so the agent's and the user's add up. */
+  #headers(wire: Wire, agents: Record<string, string> = {}): Record<string, string | null> {
+    const users = Object.entries(this.access.headers).map(([given, value]) => {
+      const name = given.toLowerCase();
+      return [name, name.endsWith("-beta") && agents[name] ? `${agents[name]},${value}` : value];
+    });
+    return { ...wire.headers?.(this.access.key), ...agents, ...Object.fromEntries(users) };
   }
 
   #mask<Value>(value: Value, shortest: number): Value {

@@ -1,6 +1,7 @@
-import { isObject, type JsonObject } from "../../core/json.js";
+import { randomUUID } from "node:crypto";
+import { isObject, type JsonObject, tryParseJson } from "../../core/json.js";
 import type { ToolSpec } from "../../core/tool-spec.js";
-import type { AssistantMessage, Message, ToolCall } from "../../core/trace.js";
+import type { AssistantMessage, Message, ToolCall, Turn } from "../../core/trace.js";
 
 export interface ParsedTurn {
   message: AssistantMessage;
@@ -9,14 +10,67 @@ export interface ParsedTurn {
   usage?: { promptTokens: number; completionTokens: number };
 }
 
-/** One HTTP protocol for asking a model, translated to and from our messages. A wire does no I/O. */
-export interface Wire {
-  /** Where requests are posted, below the endpoint's base URL. */
-  path: string;
+/** A call to a tool that the provider runs itself. A message lists them in `provider_calls`. */
+export interface ProviderCall {
+  name: string;
+  input: unknown;
+}
+
+/** An agent's request in our own shapes. */
+export interface AgentRequest {
+  messages: Message[];
+  /** The tools that the agent runs. Those that the provider runs are left out. */
+  tools: ToolSpec[];
+  /** Its token limit, sampling and tool choice, spelled as in Chat Completions. */
+  settings: JsonObject;
+}
+
+export interface StreamEvent {
+  name?: string;
+  data: JsonObject | string;
+}
+
+/** How a model is asked. */
+export interface Asking {
   /** A request's JSON body, except for `model`, which the endpoint adds. */
   body(messages: Message[], tools: ToolSpec[], settings: JsonObject): JsonObject;
-  /** The model's turn in a reply, or undefined if it holds none. It must not throw, whatever the reply. */
+  /** An agent's own request, with the user's settings laid over it. */
+  withSettings(body: JsonObject, settings: JsonObject): JsonObject;
+  /** The model's turn in a reply, or undefined if it holds none. */
   parse(reply: JsonObject): ParsedTurn | undefined;
+}
+
+/** How an agent is answered. */
+export interface Serving {
+  /** Text says why the request cannot be served. */
+  readRequest(body: JsonObject): AgentRequest | string;
+  /** The reply that gives a turn to the agent that sent `body`. */
+  reply(message: AssistantMessage, turn: Turn, body: JsonObject): JsonObject;
+  /** A reply whose calls have these ids, given in the order in which `parse` lists the calls. */
+  withCallIds(reply: JsonObject, ids: string[]): JsonObject;
+  /** The body of an error with status 400. */
+  error(message: string): JsonObject;
+}
+
+export interface Streaming {
+  /** The whole reply that a stream's events add up to: `{ error }` if they hold one, undefined if they stop early. */
+  joinEvents(events: JsonObject[]): JsonObject | undefined;
+  /** A whole reply as the stream that answers `body`. */
+  events(reply: JsonObject, body: JsonObject): StreamEvent[];
+}
+
+/** One HTTP protocol, translated to and from our messages. A wire does no I/O, and must not throw on any JSON. */
+export interface Wire extends Asking, Serving, Streaming {
+  /** Where requests are posted, below the endpoint's base URL. */
+  path: string;
+  /** The whole address to post to, for a wire whose base URL people write in several ways. */
+  url?(baseUrl: string): string;
+  /** For a wire that needs more than a bearer token. Null removes a header. */
+  headers?(key: string | undefined): Record<string, string | null>;
+  /** The headers of an agent that belong to the protocol, and are passed on with its request. */
+  protocolHeaders: string[];
+  /** The fields of a request that no quirk may remove. */
+  requiredFields?: string[];
 }
 
 export function objectsIn(value: unknown): JsonObject[] {
@@ -42,4 +96,47 @@ export function usageOf(prompt: unknown, completion: unknown, total: unknown): P
     promptTokens: tokens(prompt),
     completionTokens: Math.max(tokens(completion), tokens(total) - tokens(prompt)),
   };
+}
+
+export function objectIn(value: unknown): JsonObject {
+  return isObject(value) ? value : {};
+}
+
+/** A call's arguments as an object, which is empty if the model wrote something else. */
+export function argumentsOf(call: ToolCall): JsonObject {
+  return objectIn(tryParseJson(call.function.arguments));
+}
+
+export function toolSpec(name: unknown, description: unknown, schema: unknown): ToolSpec {
+  const inputSchema = isObject(schema) ? schema : { type: "object", properties: {} };
+  return { name: textIn(name), description: textIn(description), inputSchema };
+}
+
+export function toolResult(id: unknown, content: string, isError = false): Message {
+  return { role: "tool", tool_call_id: textIn(id), content, ...(isError && { is_error: true }) };
+}
+
+/** Without the fields that are null or undefined. */
+export function withoutNulls(fields: JsonObject): JsonObject {
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined && value !== null));
+}
+
+export function forcedChoice(name: unknown): JsonObject {
+  return { type: "function", function: { name } };
+}
+
+/** The tool that a tool choice in the Chat Completions spelling forces, if it forces one. */
+export function forcedName(choice: unknown): string | undefined {
+  return textIn(objectIn(objectIn(choice).function).name) || undefined;
+}
+
+/** Why a turn ended, in the few kinds that every wire has a word for. */
+export function endingOf(message: AssistantMessage, { finishReason }: Turn): "calls" | "stop" | "length" | "filter" {
+  if (/length|max_\w*tokens|context_window/.test(finishReason)) return "length";
+  if (/filter|refusal|safety/.test(finishReason)) return "filter";
+  return message.tool_calls?.length ? "calls" : "stop";
+}
+
+export function newId(prefix: string): string {
+  return prefix + randomUUID().replaceAll("-", "");
 }
