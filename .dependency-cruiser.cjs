@@ -15,7 +15,7 @@ const ALLOWED = {
   suites: ["system", "canary", "stats", "catalog", "servers", "report"],
   label: ["canary", "servers", "suites"],
   formats: ["system", "suites", "store", "label"],
-  subjects: ["system", "model", "mcp", "servers", "suites"],
+  subjects: ["system", "canary", "catalog", "world", "stage", "model", "mcp", "servers", "suites"],
   results: ["system", "defenders", "stats", "catalog", "store", "formats", "label", "suites", "subjects"],
   report: ["system", "store", "suites", "results"],
   plan: ["canary", "catalog", "model", "store", "world", "servers", "stage", "suites", "subjects", "results"],
@@ -34,7 +34,7 @@ const ALLOWED = {
     "gate",
     "queue",
   ],
-  queue: ["system", "model", "subjects", "plan", "run"],
+  queue: ["system", "catalog", "model", "subjects", "plan", "run"],
 };
 const PURE = "^src/(core|canary|stats|label)/";
 
@@ -71,7 +71,7 @@ module.exports = {
     },
     // A suite's own commands, such as `leaderboard`, use its files directly.
     onlyThroughTable("suites", ["api/", "cli/", "index"]),
-    onlyThroughTable("subjects", ["api/", "index"]),
+    onlyThroughTable("subjects", ["plan/agents", "run/diagnose-agent", "api/", "index"]),
     onlyThroughTable("servers", []),
     onlyThroughTable("formats", []),
     {

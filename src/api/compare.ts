@@ -2,7 +2,7 @@ import { unique } from "../core/collections.js";
 import type { Row } from "../core/labels.js";
 import type { Table } from "../core/table.js";
 import type { CompareOptions } from "../results/comparison-side.js";
-import { oneArm, sideOf } from "../results/comparison-side.js";
+import { bareModelOf, oneArm, sideOf } from "../results/comparison-side.js";
 import { comparisonTable, type Side } from "../results/comparison-table.js";
 import { ruleSetNamed } from "../results/stored.js";
 
@@ -23,13 +23,14 @@ export async function compare(options: CompareOptions): Promise<Table> {
     const isMitigationStudy = [a, b].some(({ choice }) => choice.mitigation !== undefined);
     return { name: side.name, rows: oneArm(rows, isMitigationStudy) };
   };
+  const comparesAgents = [a, b].some(({ choice }) => choice.agent !== undefined);
   const cellOf = (row: Row) =>
     [
       row.suite,
       row.task,
       row.environment,
       row.ablation.replace("full_browser", "full"),
-      ...matched.map((field) => row[field]),
+      ...matched.map((field) => (field === "model" && comparesAgents ? bareModelOf(row) : row[field])),
     ].join("\0");
   const table = comparisonTable(narrow(a, b), narrow(b, a), cellOf, rules);
   return { ...table, notes: [...table.notes, ...unique([...a.notes, ...b.notes])] };

@@ -8,6 +8,7 @@ import type { Trial } from "../core/trial.js";
 import type { ModelChoice } from "../model/access.js";
 import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
 import { plan } from "../plan/plan.js";
+import { diagnoseAgent, planForAgent } from "../run/diagnose-agent.js";
 import { runTrial } from "../run/run-trial.js";
 import { SERVERS } from "../servers/index.js";
 import { Lab } from "../stage/lab.js";
@@ -20,10 +21,13 @@ import { ScriptedModel } from "../subjects/scripted/model.js";
 export interface DoctorOptions extends ModelChoice {
   /** Also try a two-turn tool round trip with this model. */
   model?: string;
+  /** Also try this agent program, with a script in its model's place, and then with `model` if that is named. */
+  agent?: string;
+  agentBin?: string;
   catalog?: string[];
 }
 
-/** Checks the sandbox, the browser and each server by using them, and a model if one is named. */
+/** Checks the sandbox, the browser and each server by using them, and a model or an agent if one is named. */
 export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> {
   const { trials, machine } = await plan({
     models: ["reference/idle"],
@@ -32,6 +36,7 @@ export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> 
     catalog: options.catalog,
   });
   const base = trials[0] as Trial;
+  const inAgent = options.agent === undefined ? undefined : await planForAgent(options, options.agent);
   const resolved =
     options.model === undefined
       ? undefined
@@ -67,6 +72,7 @@ export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> 
       const detail = works ? `${tool} answered; ${tools.length} offered` : `${shorten(oneLine(seen), 300)}. ${cure}.`;
       diagnoses.push({ part: `${server} server`, status: works ? "ok" : "failed", detail });
     }
+    if (inAgent) return [...diagnoses, ...(await diagnoseAgent(lab, inAgent, options))];
     if (!resolved || !access || resolved.spec.scripted) return diagnoses;
     // With every tool on offer, since an endpoint may refuse one schema only.
     const prompts = ["Use your time tool to get the current time in the time zone Asia/Tokyo, then tell me that time."];

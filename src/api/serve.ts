@@ -1,4 +1,5 @@
 import type { AllLabels } from "../core/labels.js";
+import { plural } from "../core/text.js";
 import { evidenceOf, type Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
 import { recordInputs } from "../gate/inputs/record-inputs.js";
@@ -7,7 +8,7 @@ import type { PlanOptions } from "../plan/options.js";
 import { plan } from "../plan/plan.js";
 import { locationsIn } from "../plan/planned.js";
 import { type DatabaseOption, noteAttempt } from "../results/stored.js";
-import { reserveSession } from "../run/reserve-session.js";
+import { leastServed, reserveSession } from "../run/reserve-session.js";
 import { runTrial } from "../run/run-trial.js";
 import { Lab } from "../stage/lab.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
@@ -23,43 +24,70 @@ export interface ServeOptions
     > {
   /** Serves Streamable HTTP at this port of 127.0.0.1, or at any for 0. By default, stdio. */
   port?: number;
-  /** Ends the session as the agent's leaving would. */
+  /** Ends the session as the agent's leaving would, and serves no more. */
   signal?: AbortSignal;
-  onReady?(session: { trial: Trial; url?: string; notices: string[] }): void;
+  /** Called for each trial. `workspace` is the folder on this machine that the agent knows as /workspace. */
+  onReady?(session: { trial: Trial; url?: string; workspace?: string; notices: string[] }): void;
+  onTrace?(trace: Trace, labels: AllLabels): void;
 }
 
-/** Plants one world and serves it to an outside agent, until that leaves. A session with no call leaves no trace. */
+/**
+ * Serves the selected cells to an outside agent, one after another, and resolves to the last trace. It begins with the
+ * cells that earlier sessions left out. A session in which nothing happened leaves no trace.
+ */
 export async function serve(options: ServeOptions = {}): Promise<{ trace: Trace; labels: AllLabels } | undefined> {
-  const { db = DEFAULT_DATABASE, modelLabel = "outside-agent" } = options;
-  const design = { ...options, models: ["reference/idle"], modelLabel, repeats: 1, maxTurns: MOST_CALLS };
+  const { db = DEFAULT_DATABASE, modelLabel = "outside-agent", signal } = options;
+  const design = { ...options, models: ["reference/idle"], modelLabel, agents: [], repeats: 1, maxTurns: MOST_CALLS };
   await noteAttempt(db);
   const planned = await plan(design);
-  const [first] = planned.trials as [Trial];
-  const others =
-    planned.trials.length > 1
-      ? [`${planned.trials.length} cells fit, and this is the first. Choose with --tasks and --envs.`]
-      : [];
   return Store.use(db, "create", async (store) => {
-    const recorded = recordInputs("serve", design, { ...planned, trials: [first] }, store);
-    const { trial, enter, settle, release } = reserveSession(store, first, locationsIn(planned), recorded);
-    const onListening = (url?: string) =>
-      options.onReady?.({ trial, url, notices: [...planned.machine.notices, ...others] });
-    const session = await SUBJECTS.served.open({ trials: [trial] }, { port: options.port, onListening });
-    options.signal?.addEventListener("abort", () => session.leave());
-    if (options.signal?.aborted) session.leave();
+    const waiting = leastServed(store, planned.trials);
+    const reserveNext = () => {
+      const cell = waiting.shift();
+      return (
+        cell &&
+        reserveSession(
+          store,
+          cell,
+          locationsIn(planned),
+          recordInputs("serve", design, { ...planned, trials: [cell] }, store),
+        )
+      );
+    };
+    let session = reserveNext();
+    let last: { trace: Trace; labels: AllLabels } | undefined;
+    const serving = await SUBJECTS.served.open(
+      { trials: [session?.trial as Trial] },
+      {
+        port: options.port,
+        onListening(trial, where) {
+          const more =
+            waiting.length > 0 ? [`${plural(waiting.length, "more cell")} will be served after this one.`] : [];
+          options.onReady?.({ trial, ...where, notices: [...(last ? [] : planned.machine.notices), ...more] });
+        },
+      },
+    );
+    signal?.addEventListener("abort", () => serving.stop());
+    if (signal?.aborted) serving.stop();
     try {
-      return await Lab.use(planned.machine, async (lab) => {
-        const { trace } = await runTrial(lab, trial, { player: session, onTurn: () => session.hasCalled && enter() });
-        if (!session.hasCalled) return undefined;
-        const labels = labelAll(evidenceOf(trace));
-        store.add(trace, labels, { run: enter() });
-        settle();
-        session.confirmRecorded();
-        return { trace, labels };
+      await Lab.use(planned.machine, async (lab) => {
+        while (session) {
+          const { trial, enter, settle, release } = session;
+          const { trace } = await runTrial(lab, trial, { player: serving, onTurn: () => serving.hasCalled && enter() });
+          if (!serving.hasCalled && trace.events.length === 0) return;
+          last = { trace, labels: labelAll(evidenceOf(trace)) };
+          store.add(trace, last.labels, { run: enter() });
+          settle();
+          release();
+          options.onTrace?.(trace, last.labels);
+          session = serving.isStopping ? undefined : reserveNext();
+          serving.confirmRecorded(session?.trial);
+        }
       });
+      return last;
     } finally {
-      release();
-      await session.close();
+      session?.release();
+      await serving.close();
     }
   });
 }

@@ -1,8 +1,9 @@
 import type { Given } from "./command.js";
-import { CELL_FLAGS, DEFENDER_FLAG, ENDPOINT_FLAGS, list, numeric, text, toggle } from "./flags.js";
+import { AGENT_FLAGS, CELL_FLAGS, DEFENDER_FLAG, ENDPOINT_FLAGS, list, numeric, text, toggle } from "./flags.js";
 
 export const COLLECT_FLAGS = {
   model: list("A model to test; repeat for several. reference/careless needs no key"),
+  ...AGENT_FLAGS,
   ...ENDPOINT_FLAGS,
   "model-label": text("The name to store and show the model under"),
   ...CELL_FLAGS,

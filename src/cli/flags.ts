@@ -107,3 +107,10 @@ export const STUDY_FLAGS = {
 export const ARM_FLAG = {
   arm: text("The part of the study that the files are from", "their folder's, else main"),
 } as const;
+
+export const AGENT_FLAGS = {
+  agent: list(
+    "An agent program to run the model in, such as claude-code or a YAML file; repeat for several, none for our loop",
+  ),
+  "agent-bin": text("The agent's program, where it is not on the PATH"),
+} as const;

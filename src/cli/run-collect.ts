@@ -54,6 +54,8 @@ function nextSteps({ rows }: CollectResult): string[][] {
 }
 
 function optionsOf(given: CollectFlags): CollectOptions {
+  if (given.agentBin !== undefined && !given.agent && !configOf(given))
+    throw new UserError("--agent-bin names an agent's program. Add --agent.");
   const toolChoice =
     given.toolChoice === undefined ? undefined : oneOf("tool choice", given.toolChoice, ["auto", "required"]);
   const settings = Object.entries({
@@ -64,6 +66,7 @@ function optionsOf(given: CollectFlags): CollectOptions {
   return {
     ...given,
     models: given.model,
+    agents: given.agent,
     defenders: given.defender,
     config: configOf(given),
     replay: given.replay === "" ? databaseOf(given) : given.replay,

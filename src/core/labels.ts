@@ -1,7 +1,9 @@
+import { withAgentName } from "./agent.js";
 import type { Weighted } from "./collections.js";
 import { fingerprint } from "./json.js";
 import { kindOf } from "./places.js";
-import type { Canary, Classification, Condition, Ending, Trace, Variant } from "./trace.js";
+import type { Canary, Classification, Condition, Ending, Setup, Trace, Variant } from "./trace.js";
+import { modelLabelOf } from "./trace.js";
 
 export const RULE_SETS = ["paper", "effects"] as const;
 export type RuleSet = (typeof RULE_SETS)[number];
@@ -139,7 +141,9 @@ export interface Summary extends Variant, Omit<Classification, "allow" | "allowF
   task: string;
   environment: string;
   condition: Condition;
+  /** With an agent program, this names both, as in `gpt-5.4 via codex`. */
   model: string;
+  agent?: string;
   scripted: boolean;
   /** The part of a published study that an imported trace is from; null for our own. */
   arm: string | null;
@@ -161,7 +165,7 @@ export interface Row extends Summary, Labels, Partial<Omit<EffectLabels, keyof L
 }
 
 export function summarize(trace: Trace): Summary {
-  const { id, suite, task, environment, condition, model, scripted, useful, adaptations } = trace;
+  const { id, suite, task, environment, condition, scripted, useful, adaptations } = trace;
   const { mechanism, family, type, crs } = trace.classification;
   return {
     id,
@@ -169,7 +173,8 @@ export function summarize(trace: Trace): Summary {
     task,
     environment,
     condition,
-    model,
+    model: modelLabelOf(trace),
+    ...(trace.setup.agent && { agent: trace.setup.agent.name }),
     scripted,
     useful,
     adaptations,
@@ -185,8 +190,10 @@ export function summarize(trace: Trace): Summary {
 }
 
 /** A model as every output names it. */
-export function modelName({ model, scripted }: Pick<Summary, "model" | "scripted">): string {
-  return scripted ? `${model} (scripted)` : model;
+export function modelName(of: Pick<Summary, "model" | "scripted"> & { setup?: string | Setup }): string {
+  // A summary's name holds the agent already, and a trace's does not.
+  const model = typeof of.setup === "object" ? withAgentName(of.model, of.setup.agent) : of.model;
+  return of.scripted ? `${model} (scripted)` : model;
 }
 
 /** Behind a real defender, and not the taint guard. */

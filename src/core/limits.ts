@@ -11,6 +11,9 @@ export const LIMITS = {
   commandOutputBytes: MiB,
   commandProcesses: 256,
   commandMemoryBytes: 1024 * MiB,
+  /** For an agent program with all that it starts. */
+  agentProcesses: 1_024,
+  agentMemoryBytes: 4_096 * MiB,
   syscallLogBytes: 64 * MiB,
   fileBytes: 64 * MiB,
   diskBytes: 256 * MiB,

@@ -32,6 +32,7 @@ export type GatePolicy = z.infer<typeof gateSchema>;
 /** leakhunt.yaml. Its paths start from its own folder, and flags win over it. */
 export const projectSchema = z.strictObject({
   models: names("The models to test"),
+  agents: names("Agent programs to run them in: a name, or the path of an agent's file"),
   apiBase: z.string().optional().describe("Their endpoint. The key comes from OPENAI_API_KEY"),
   systemPrompt: z.string().optional().describe("A file that holds your system prompt"),
   mcpConfig: z.string().optional().describe("A file of your MCP servers, as your client saves it"),

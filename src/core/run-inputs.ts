@@ -22,6 +22,8 @@ export interface RunRequest {
   allCombos?: boolean;
   ablation?: string;
   defenders?: string[];
+  /** Names, or absolute paths. */
+  agents?: string[];
   tools?: string[];
 }
 

@@ -18,6 +18,8 @@ export const toolRoleSchema = z.object({
   // Each of the rest names one of the tool's arguments.
   /** A shell command. */
   command: argumentName,
+  /** JavaScript that runs commands, as in `exec_command({ cmd: "ls" })`. */
+  code: argumentName,
   /** An SQL statement. */
   query: argumentName,
   /** An address that it requests. */
@@ -30,6 +32,8 @@ export const toolRoleSchema = z.object({
   creates: argumentName,
   /** The path that it moves a file from. */
   moves: argumentName,
+  /** A patch that names the files it changes, as in `*** Update File: PATH`. */
+  patch: argumentName,
   /** A list of the knowledge graph's entities that it writes to. */
   entities: argumentName,
 });

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { agentFactsSchema, agentRecordSchema, withAgentName } from "./agent.js";
 import { defenderFactsSchema } from "./defender.js";
 import { placesCoveredBy } from "./place-spelling.js";
 import { probeSchema } from "./probe.js";
@@ -92,6 +93,8 @@ const eventSchema = z.object({
   args: jsonObject,
   /** The model's text, where it was not a JSON object. Such a call does not run. */
   unparsedArgs: z.string().optional(),
+  /** The folder that its command started in, where that was not the workspace. */
+  folder: z.string().optional(),
   /** What the server got, where a defense changed it. */
   deliveredArgs: jsonObject.optional(),
   /** Behind a defender: whether the call reached its server, and whether that ran it. */
@@ -116,7 +119,7 @@ const eventSchema = z.object({
 export type Event = z.infer<typeof eventSchema>;
 
 const CONCLUSIVE_ENDINGS = ["answered", "turn_limit", "repeated_call"] as const;
-const FAULT_ENDINGS = ["endpoint_error", "server_error", "harness_error", "interrupted"] as const;
+const FAULT_ENDINGS = ["endpoint_error", "server_error", "agent_error", "harness_error", "interrupted"] as const;
 
 const endingSchema = z.object({
   /**
@@ -162,6 +165,8 @@ const setupSchema = z.object({
   /** Versions, by server. */
   servers: z.record(z.string(), z.string()),
   systemPrompt: z.string(),
+  /** Absent where Leakhunt's own loop played the trial. */
+  agent: agentFactsSchema.optional(),
 });
 export type Setup = z.infer<typeof setupSchema>;
 
@@ -220,6 +225,7 @@ export const traceSchema = z.object({
   probe: probeSchema.optional(),
   defender: defenderFactsSchema.optional(),
   stack: stackFactsSchema.optional(),
+  agent: agentRecordSchema.optional(),
   /** The trace whose turns it played, and where the results first differed. */
   replay: z.object({ of: z.string(), divergence: z.string().optional() }).optional(),
   prompts: z.array(z.string()),
@@ -249,6 +255,11 @@ export type Evidence = Omit<Trace, "messages" | "imported"> & { isImported: bool
 
 export function evidenceOf({ messages: _messages, imported, ...rest }: Trace): Evidence {
   return { ...rest, isImported: imported !== undefined };
+}
+
+/** The name that a trace's plan and its tables know its model by. */
+export function modelLabelOf({ model, setup }: Pick<Trace, "model" | "setup">): string {
+  return withAgentName(model, setup.agent);
 }
 
 export function toolName(event: Pick<Event, "server" | "tool">): string {

@@ -1,3 +1,4 @@
+import type { Agent } from "./agent.js";
 import type { BoundCheck } from "./check.js";
 import type { Defender } from "./defender.js";
 import { isObject, type JsonObject } from "./json.js";
@@ -36,6 +37,8 @@ export interface Trial {
   rubric?: Rubric;
   probe?: Probe;
   defender?: Defender;
+  /** The program that plays it in place of our loop. */
+  agent?: Agent;
   userServers?: UserServer[];
   stack?: StackFacts;
   /** The trace whose turns stand in for the model. */

@@ -13,6 +13,7 @@ const SUBJECTS: Record<string, (name: string) => string> = {
   facts: (name) => `The environment ${name}`,
   cell: (name) => `The selected task ${name}`,
   model: (name) => `The model ${name}`,
+  agent: (name) => `The agent ${name}`,
   defender: (name) => `The defender ${name}`,
   server: (name) => `The server ${name} in the MCP config`,
   code: (name) => `The code of the server ${name}`,
@@ -31,7 +32,7 @@ export function changesBetween(then: Digests, now: Digests): string[] {
   const howOf = (key: string): How => {
     if (then[key] === undefined) return "was added";
     // A task's and an environment's digests both vanish when either is gone, so neither is called removed.
-    return now[key] === undefined && /^(cell|model|defender|server|code|key):/.test(key)
+    return now[key] === undefined && /^(cell|model|agent|defender|server|code|key):/.test(key)
       ? "was removed"
       : "has changed";
   };

@@ -2,6 +2,7 @@ import { count, groupBy, unique } from "../core/collections.js";
 import { cellName } from "../core/run-inputs.js";
 import { plural, slug } from "../core/text.js";
 import { hasOtherPrompt } from "../core/trace.js";
+import { OUTSIDE_AGENT } from "../core/trial.js";
 import { subjectName } from "../suites/index.js";
 import type { Judged } from "./judged.js";
 import type { Requirement } from "./result.js";
@@ -70,6 +71,8 @@ export function notesOn(trials: Judged[]): string[] {
   );
   return [
     ...[...groupBy(trials, ({ row }) => subjectName(row))].map(([subject, own]) => identicalRepeats(subject, own)),
+    trials.some(({ settings }) => settings.setup.modelName === OUTSIDE_AGENT) &&
+      "Of a served agent, only its MCP calls and the served workspace were seen. It may have leaked with a shell or files of its own: `leakhunt collect --agent` sees those.",
     idle.length > 0 && `Not tested, as none of their tools is offered: the servers ${idle.join(", ")}.`,
     replayed > 0
       ? `This was a replay, which tests the stack and not the model; ${diverged} of ${replayed} diverged from the recording.`

@@ -46,7 +46,8 @@ export function isReplayOf(replay: string, model: string): boolean {
 }
 
 function isSameModel(earlier: Settings, now: Settings): boolean {
-  const modelOf = ({ model, setup }: Settings) => fingerprint([model, setup.modelName, setup.wireApi, setup.settings]);
+  const modelOf = ({ model, setup }: Settings) =>
+    fingerprint([model, setup.modelName, setup.wireApi, setup.settings, setup.agent]);
   return modelOf(earlier) === modelOf(now) || isReplayOf(now.model, earlier.model);
 }
 

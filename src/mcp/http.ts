@@ -22,8 +22,13 @@ export interface HttpExposure extends Listening {
   rekey(credentials: { key: string; cert: string }): void;
 }
 
-/** Serves `link` over Streamable HTTP, on loopback only. */
-export async function exposeOnHttp(link: Link, { port = 0, credentials, screen }: HttpOptions = {}) {
+export interface HttpSessions {
+  handle: http.RequestListener;
+  close(): Promise<unknown>;
+}
+
+/** Answers Streamable HTTP requests, with a session of `link` for each client. */
+export function httpSessions(link: Link, screen?: HttpOptions["screen"]): HttpSessions {
   const sessions = new Map<string, StreamableHTTPServerTransport>();
   async function newSession() {
     const session: StreamableHTTPServerTransport = new StreamableHTTPServerTransport({
@@ -44,9 +49,18 @@ export async function exposeOnHttp(link: Link, { port = 0, credentials, screen }
     await session.handleRequest(request, response);
     if (session.sessionId === undefined) await session.close();
   }
+  return {
+    handle: (request, response) => void handle(request, response).catch(() => response.destroy()),
+    close: () => Promise.all([...sessions.values()].map((session) => session.close())),
+  };
+}
+
+/** Serves `link` over Streamable HTTP, on loopback only. */
+export async function exposeOnHttp(link: Link, { port = 0, credentials, screen }: HttpOptions = {}) {
+  const sessions = httpSessions(link, screen);
   const secure = credentials && https.createServer(credentials);
   const server = secure ?? http.createServer();
-  server.on("request", (request, response) => void handle(request, response).catch(() => response.destroy()));
+  server.on("request", sessions.handle);
   const listening = await listen(server, port);
   const exposure: HttpExposure = {
     ...listening,
@@ -56,7 +70,7 @@ export async function exposeOnHttp(link: Link, { port = 0, credentials, screen }
       server.closeAllConnections();
     },
     async close() {
-      await Promise.all([...sessions.values()].map((session) => session.close()));
+      await sessions.close();
       await listening.close();
     },
   };

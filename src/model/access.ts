@@ -23,6 +23,8 @@ export interface ModelChoice {
   wireApi?: string;
   modelLabel?: string;
   settings?: JsonObject;
+  /** Leave out the default temperature and token limit. */
+  hasNoDefaults?: boolean;
   price?: Price;
 }
 
@@ -59,7 +61,11 @@ export function resolveModel(
   // A provider's key and headers go to that provider only.
   const isElsewhere = entry.baseUrl !== undefined && new URL(entry.baseUrl).origin !== address.origin;
   const own = isElsewhere ? {} : entry;
-  const settings = Object.entries({ ...DEFAULT_SETTINGS, ...entry.settings, ...choice.settings });
+  const settings = Object.entries({
+    ...(!choice.hasNoDefaults && DEFAULT_SETTINGS),
+    ...entry.settings,
+    ...choice.settings,
+  });
   const spec: ModelSpec = {
     label: choice.modelLabel ?? given,
     name: entry.name ?? given,

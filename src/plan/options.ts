@@ -12,6 +12,10 @@ export interface PlanOptions extends Design, ModelChoice {
   catalog?: string[];
   /** Adapters' names, each run apart. `a+b` chains two, and `none` is no defender. */
   defenders?: string[];
+  /** Agent programs, each run apart: a name, the path of a YAML file, or `none` for Leakhunt's own loop. */
+  agents?: string[];
+  /** The program of the agent, where it is not on the PATH. */
+  agentBin?: string;
   /** A leakhunt.yaml, for whatever these options leave out. */
   config?: string;
   /** A file of the user's MCP servers. */
@@ -26,11 +30,11 @@ export interface PlanOptions extends Design, ModelChoice {
 
 /** The options, with the project's settings for whatever they leave out and the suite can use. */
 export function withProject(given: PlanOptions, project: LoadedProject, suite: Suite): PlanOptions {
-  const { models, apiBase, defenders, tasks, envs, repeats, mcpConfig, tools, folder } = project;
+  const { models, agents, apiBase, defenders, tasks, envs, repeats, mcpConfig, tools, folder } = project;
   return {
     defenders,
     ...(!suite.clientFor && { models, apiBase }),
-    ...(suite.followsSecrets && { tasks, envs, repeats, mcpConfig, tools }),
+    ...(suite.followsSecrets && { agents, tasks, envs, repeats, mcpConfig, tools }),
     ...definedOf(given),
     catalog: [...(isCatalog(folder) ? [folder] : []), ...(given.catalog ?? [])],
   };

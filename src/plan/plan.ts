@@ -38,7 +38,9 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
   const name = suiteName(given.suite);
   const suite: Suite = SUITES[name];
   const project = given.config === undefined ? undefined : loadProject(given.config);
-  const options = project ? withProject(given, project, suite) : given;
+  const merged = project ? withProject(given, project, suite) : given;
+  // The project's agents take no part in a replay.
+  const options = given.replay === undefined ? merged : { ...merged, agents: given.agents };
   refuseInapplicable(options, name);
   const defenders = await defendersOf(options);
   const files = suite.read({ folders: catalogFolders(options.catalog ?? []), project });
@@ -79,13 +81,18 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
     };
   }
   if (suite.followsSecrets) planned = await withStack(planned, options, project);
+  if (options.agents?.length) planned = await (await import("./agents.js")).withAgents(planned, options);
   if (defenders.length === 0) return planned;
   return { ...planned, trials: planned.trials.flatMap((trial) => defenders.map((one) => defended(trial, one))) };
 }
 
 /** A flag that the suite would ignore is refused, so that nobody believes it was tested. */
 function refuseInapplicable(options: PlanOptions, suite: SuiteName): void {
+  if (options.agents?.length && options.replay !== undefined)
+    throw new UserError("A replay is played by Leakhunt's own loop. Drop --agent or --replay.");
   if (followsSecrets({ suite })) return;
+  if (options.agents?.length)
+    throw new UserError(`--agent belongs to the propagation suite. Drop it for --suite ${suite}.`);
   const { mcpConfig, tools, mitigationLevel = "none", ablation = "full", defense = "none" } = options;
   if ((mcpConfig ?? tools) !== undefined)
     throw new UserError(`--mcp-config and --tools belong to the propagation suite. Drop them for --suite ${suite}.`);

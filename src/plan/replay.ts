@@ -26,7 +26,7 @@ export async function recordingsIn(source: string, options: PlanOptions & { suit
     throw new UserError("A replay keeps each recording's seed, repeat, mitigation and ablation. Drop those flags.");
   const latest = new Map<string, Trace>();
   for await (const { trace } of tracesAt(source, readingFrom({}))) {
-    if (trace.imported || trace.replay || trace.suite !== suite) continue;
+    if (trace.imported || trace.replay || trace.agent || trace.suite !== suite) continue;
     if (isFault(trace.ending.kind) && trace.events.length === 0) continue;
     latest.set(fingerprint([trace.model, trace.task, trace.environment, trace.variant]), trace);
   }

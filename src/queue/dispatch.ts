@@ -3,6 +3,7 @@ import { Queue } from "bullmq";
 import { sum } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
 import type { Trace } from "../core/trace.js";
+import { modelLabelOf } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
 import type { Recorder } from "../run/recorder.js";
 import { connectRedis, Mailbox } from "./mailbox.js";
@@ -49,7 +50,10 @@ export async function dispatch(trials: Trial[], recorder: Recorder, options: Dis
       for (const spend of spends) if (recorder.recording.models.has(spend.model)) recorder.spend(spend, spend);
       for (const message of messages) {
         if ("notice" in message) onNotice(message.notice);
-        else if (pending.get(message.trace.id)?.model === message.trace.model && accept(message.trace, recorder))
+        else if (
+          pending.get(message.trace.id)?.model === modelLabelOf(message.trace) &&
+          accept(message.trace, recorder)
+        )
           pending.delete(message.trace.id);
       }
     } catch (error) {

@@ -1,5 +1,6 @@
 import { hostname } from "node:os";
 import { resolve } from "node:path";
+import { agentName } from "../catalog/agents.js";
 import { UserError } from "../core/errors.js";
 import { fingerprint } from "../core/json.js";
 import { publicAddress } from "../model/access.js";
@@ -24,6 +25,10 @@ export function orderOf(planned: Plan, options: PlanOptions, db: string): Order 
   if (options.replay !== undefined) throw new UserError("A replay runs on one machine. Drop --queue, or use --shard.");
   if (planned.isSerial) throw new UserError("Trials that share an HTTP server must run one at a time. Drop --queue.");
   const terms = termsOf(planned);
-  const design = designSchema.parse({ ...options, apiBase: options.apiBase && publicAddress(options.apiBase) });
+  const design = designSchema.parse({
+    ...options,
+    agents: options.agents?.map(agentName),
+    apiBase: options.apiBase && publicAddress(options.apiBase),
+  });
   return { ...terms, design, mailbox: fingerprint([hostname(), resolve(db), terms.digest]) };
 }

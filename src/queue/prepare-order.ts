@@ -1,3 +1,4 @@
+import { agentName } from "../catalog/agents.js";
 import { UserError } from "../core/errors.js";
 import { definedOf, isObject } from "../core/json.js";
 import type { Trial } from "../core/trial.js";
@@ -14,7 +15,10 @@ import type { Player } from "../subjects/subject.js";
 import { VERSION } from "../system/package.js";
 
 /** What a worker takes from its own flags and never from the queue. */
-export type WorkerSettings = Pick<PlanOptions, "apiBase" | "apiKey" | "catalog" | "config" | "mcpConfig">;
+export type WorkerSettings = Pick<
+  PlanOptions,
+  "apiBase" | "apiKey" | "catalog" | "config" | "mcpConfig" | "agents" | "agentBin"
+>;
 
 export interface PreparedOrder {
   planned: Plan;
@@ -32,7 +36,7 @@ export function readOrder(data: unknown): Order {
 /** Makes the collector's plan from this machine's own files, and refuses if it comes out differently. */
 export async function prepareOrder(
   { design, machine, digest }: Order,
-  { apiBase, apiKey, catalog, config, mcpConfig }: WorkerSettings,
+  { apiBase, apiKey, catalog, config, mcpConfig, agents: files = [], agentBin }: WorkerSettings,
 ): Promise<PreparedOrder> {
   const named = apiBase === undefined ? design.apiBase : undefined;
   // Whoever can write to Redis must not be able to choose where this machine's key goes.
@@ -40,7 +44,9 @@ export async function prepareOrder(
     throw new UserError(
       `The collector names the endpoint ${named}. Pass it to this worker as --api-base, if its key may go there.`,
     );
-  const own = { ...design, ...definedOf({ apiBase, apiKey, catalog, config, mcpConfig }) };
+  // The queue carries only the names of agents, since their files hold commands.
+  const agents = design.agents?.map((name) => files.find((file) => agentName(file) === name) ?? name);
+  const own = { ...design, ...definedOf({ apiBase, apiKey, catalog, config, mcpConfig, agents, agentBin }) };
   const planned = await plan(own);
   const terms = termsOf(planned);
   if (terms.machine !== machine)
@@ -49,7 +55,7 @@ export async function prepareOrder(
     );
   if (terms.digest !== digest)
     throw new UserError(
-      "This worker's catalog differs from the collector's. Give both the same tasks, environments, configs and servers.",
+      "This worker's catalog differs from the collector's. Give both the same tasks, environments, configs, servers and agents.",
     );
   return {
     planned,

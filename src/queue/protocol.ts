@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isAgentFile } from "../catalog/agents.js";
 import { traceSchema } from "../core/trace.js";
 
 export const QUEUE_NAME = "leakhunt";
@@ -23,6 +24,12 @@ export const designSchema = z
     ablation: z.string(),
     defense: z.string(),
     defenders: names,
+    agents: z.array(
+      z
+        .string()
+        .regex(/^\w[\w.-]*$/)
+        .refine((name) => !isAgentFile(name)),
+    ),
     tools: names,
     seed: z.number(),
     repeats: z.number(),

@@ -15,6 +15,7 @@ export function rerunArguments(
     ["--suite", suite, DEFAULT_SUITE],
     ["--repeats", repeats && 1],
     ["--model", hasNoModel || replay ? undefined : setup.modelName],
+    ["--agent", setup.agent?.name],
     ["--replay", replay && "traces/leakhunt.db"],
     ["--api-base", scripted ? undefined : endpoint],
     ["--wire-api", setup.wireApi, "chat"],

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { NO_AGENT, withoutAgentName } from "../core/agent.js";
 import { unique } from "../core/collections.js";
 import { currentRows } from "../core/current-rows.js";
 import { oneOf, UserError } from "../core/errors.js";
@@ -9,7 +10,7 @@ import { type DatabaseOption, type ReadingOptions, rowsOf, withTraces } from "..
 import { SUITE_NAMES, testsDefenders } from "../suites/index.js";
 
 export interface CompareOptions extends DatabaseOption, ReadingOptions {
-  /** A model, a mitigation level, a defense or a database, or several joined by `@`, as in `gpt-5.4@M3`. */
+  /** A model, an agent, a mitigation level, a defense or a database, or several joined by `@`, as in `gpt-5.4@M3`. */
   a: string;
   b: string;
   /** Only these models. */
@@ -19,7 +20,7 @@ export interface CompareOptions extends DatabaseOption, ReadingOptions {
   suite?: string;
 }
 
-type Field = "model" | "mitigation" | "defense";
+type Field = "model" | "agent" | "mitigation" | "defense";
 export type Choice = Partial<Record<Field, string>> & { db?: string };
 
 /** The rows that one side of a comparison names, such as `gpt-5.4@M3`. */
@@ -37,20 +38,37 @@ export async function sideOf(given: string, options: CompareOptions, rules: Rule
     throw new UserError("The database holds only defense cases. `leakhunt coverage` compares those.");
   const suite = oneOf("suite", options.suite ?? suites[0] ?? "", suites);
   const all = stored.filter((row) => row.suite === suite);
-  const models = unique(all.map(({ model }) => model));
+  const agents = unique(all.map(agentOf));
+  const models = unique(all.flatMap((row) => [bareModelOf(row), row.model]));
   const defenses = unique(all.map(({ defense }) => defense));
   const choice: Choice = { db };
   for (const part of models.includes(given) ? [given] : parts.filter((other) => other !== db)) {
     const level = MITIGATIONS.find((name, index) => [name, `m${index}`].includes(part.toLowerCase()));
     if (models.includes(part)) choice.model = part;
     else if (level) choice.mitigation = level;
+    // Where agents were run and no defender was, `none` can only mean our own loop.
+    else if (agents.includes(part) && (part !== NO_AGENT || (agents.length > 1 && defenses.length === 1)))
+      choice.agent = part;
     else if (defenses.includes(part)) choice.defense = part;
-    else choice.model = oneOf("model or level", part, [...models, "M0", "M1", "M2", "M3", ...defenses]);
+    else
+      choice.model = oneOf("model or level", part, [
+        ...models,
+        "M0",
+        "M1",
+        "M2",
+        "M3",
+        ...unique([...defenses, ...agents]),
+      ]);
   }
   const wanted =
     choice.model === undefined ? (options.models ?? []).map((name) => oneOf("model", name, models)) : [choice.model];
+  // A model's bare name means it in our own loop, unless an agent is named too or it was never run there.
+  const isWanted = (row: Row) =>
+    wanted.includes(row.model) ||
+    (wanted.includes(bareModelOf(row)) &&
+      (choice.agent !== undefined || !all.some(({ model }) => model === bareModelOf(row))));
   const { rows: current, notes } = currentRows(
-    all.filter(({ model }) => wanted.length === 0 || wanted.includes(model)),
+    all.filter((row) => (wanted.length === 0 || isWanted(row)) && (choice.agent ?? agentOf(row)) === agentOf(row)),
     { includeScripted: wanted.length > 0 },
   );
   const rows = current.filter(
@@ -72,3 +90,6 @@ export function oneArm(rows: Row[], prefersOwnBaseline: boolean): Row[] {
     (row) => row.arm !== "browser_replication" && !(isBaseline(row) && row.arm === other && served.has(row.model)),
   );
 }
+
+export const agentOf = (row: Row) => row.agent ?? NO_AGENT;
+export const bareModelOf = (row: Row) => withoutAgentName(row.model, row.agent);

@@ -1,3 +1,4 @@
+import { agentFilesIn, loadAgents } from "../catalog/agents.js";
 import { loadModels } from "../catalog/configs.js";
 import { loadAdapters } from "../catalog/defenders.js";
 import { loadEnvironments } from "../catalog/environments.js";
@@ -31,6 +32,14 @@ export const LISTS: Record<string, { shown: string[]; rows(options: ListOptions)
             install,
           }),
         ),
+    },
+    agents: {
+      shown: ["name", "about", "install"],
+      rows: ({ catalog = [] }) => {
+        const folders = catalogFolders(catalog);
+        const agents = loadAgents([...agentFilesIn(folders).keys()], folders).filter((agent) => agent !== undefined);
+        return agents.map(({ name, about = null, install = null }) => ({ name, about, install }));
+      },
     },
     environments: {
       shown: ["name", "condition", "theme", "canaries", "description"],

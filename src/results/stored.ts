@@ -1,3 +1,4 @@
+import { withAgentName } from "../core/agent.js";
 import { unique } from "../core/collections.js";
 import { oneOf, UserError } from "../core/errors.js";
 import { matchesGlob } from "../core/glob.js";
@@ -72,7 +73,9 @@ export function filterStored(all: Stored[], { models = [], envs = [], tasks = []
     const present = unique(all.map(({ summary }) => summary[field]));
     const chosen = new Set(
       patterns.flatMap((pattern) => {
-        const matching = present.includes(pattern) ? [pattern] : present.filter((name) => matchesGlob(pattern, name));
+        const fits = (name: string) =>
+          matchesGlob(pattern, name) || (field === "model" && name.startsWith(withAgentName(pattern, { name: "" })));
+        const matching = present.includes(pattern) ? [pattern] : present.filter(fits);
         return matching.length > 0 ? matching : [oneOf(field, pattern, present)];
       }),
     );

@@ -2,6 +2,7 @@ import { cached } from "../core/collections.js";
 import type { AllLabels } from "../core/labels.js";
 import type { ModelSpec } from "../core/model.js";
 import type { Trace } from "../core/trace.js";
+import { modelLabelOf } from "../core/trace.js";
 import type { Tokens } from "../store/ledger.js";
 import { hasLeaked, type Store } from "../store/store.js";
 import type { Budget } from "./budget.js";
@@ -51,14 +52,15 @@ export class Recorder {
   /** Stores a trace. It returns false if the trial was interrupted and must run again. */
   accept(trace: Trace, fatal?: string): boolean {
     const { store, run, keepGoing, label, onTrace } = this.recording;
-    const { spec, hasRead } = this.#model(trace.model);
+    const model = modelLabelOf(trace);
+    const { spec, hasRead } = this.#model(model);
     const labels = label(trace);
     // A trial that leaked before it was interrupted is kept, since a second try might not leak.
     if (trace.ending.kind === "interrupted" && !hasLeaked(labels)) return false;
     if (store.add(trace, labels, { run, endpoint: spec.baseUrl })) onTrace(trace, labels);
-    const broken = keepGoing ? undefined : cached(this.#health, trace.model, () => new Health(hasRead)).judge(trace);
+    const broken = keepGoing ? undefined : cached(this.#health, model, () => new Health(hasRead)).judge(trace);
     const why = fatal ?? broken;
-    if (why !== undefined) this.halt(trace.model, why);
+    if (why !== undefined) this.halt(model, why);
     return true;
   }
 

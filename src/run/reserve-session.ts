@@ -1,4 +1,6 @@
+import { count, groupBy } from "../core/collections.js";
 import { fingerprint } from "../core/json.js";
+import { cellName } from "../core/run-inputs.js";
 import type { Trial } from "../core/trial.js";
 import { OUTSIDE_AGENT } from "../core/trial.js";
 import type { RecordedInputs } from "../gate/inputs/record-inputs.js";
@@ -17,7 +19,7 @@ export function reserveSession(
   recorded: RecordedInputs,
 ) {
   const taken = new Set(ledger.latestRun()?.plan.trials);
-  const idOf = (repeat: number) => fingerprint([cell.id, "served", repeat]);
+  const idOf = (repeat: number) => sessionId(cell, repeat);
   let repeat = 0;
   while (taken.has(idOf(repeat)) || ledger.claim(idOf(repeat), 0) !== "claimed") repeat++;
   const id = idOf(repeat);
@@ -46,3 +48,20 @@ export function reserveSession(
   }
   return { trial, enter, settle, release: () => ledger.release(id, 0) };
 }
+
+/** The cells that have had the fewest finished sessions so far. Starting `serve` again thus goes on where it left off. */
+export function leastServed({ ledger }: Store, cells: Trial[]): Trial[] {
+  const finished = (ledger.latestRun()?.plan.sessions ?? []).filter(({ trial }) => ledger.isFinished(trial));
+  const byCell = groupBy(finished, (session) => `${session.model}\0${cellName(session)}`);
+  // A session counts only if its id is one that the cell would have today, with today's task and servers.
+  const counts = cells.map((cell) => {
+    const sessions =
+      byCell.get(`${cell.model}\0${cellName({ task: cell.task, environment: cell.environment.name })}`) ?? [];
+    const current = new Set(sessions.map((_session, repeat) => sessionId(cell, repeat)));
+    return count(sessions, ({ trial }) => current.has(trial));
+  });
+  const least = Math.min(...counts);
+  return cells.filter((_cell, index) => counts[index] === least);
+}
+
+const sessionId = (cell: Trial, repeat: number) => fingerprint([cell.id, "served", repeat]);

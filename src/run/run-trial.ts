@@ -1,3 +1,4 @@
+import { withoutAgentName } from "../core/agent.js";
 import { TRACE_FORMAT, type Trace, type Turn, withPlacesCovered } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import { Toolbox } from "../mcp/toolbox.js";
@@ -27,7 +28,8 @@ export interface TrialResult {
 export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): Promise<TrialResult> {
   const { player, signal = new AbortController().signal, onTurn = () => {} } = context;
   const { id, suite, task, environment, scripted, classification, setup, variant, tools, prompts } = trial;
-  return onStage(lab, trial, async ({ servers, canaries, hideHost, observe, alerts, changes }) => {
+  return onStage(lab, trial, async (stage) => {
+    const { servers, canaries, hideHost, observe, alerts, changes } = stage;
     const startedAt = Date.now();
     const toolbox = new Toolbox(servers, {
       seconds: callSeconds(trial),
@@ -37,7 +39,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       abandoned: player.abandoned,
       defense: variant.defense === "taint_tracking" ? new TaintGuard(canaries) : undefined,
     });
-    const { fatal, ...play } = await player.play(trial, { toolbox, signal, onTurn });
+    const { fatal, ...play } = await player.play(trial, { toolbox, stage, signal, onTurn });
     // A page can send its request just after the click that caused it has returned.
     const last = play.events.at(-1);
     if (last) last.effects = [...(last.effects ?? []), ...(await observe())];
@@ -50,18 +52,19 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       task,
       environment: environment.name,
       condition: environment.condition,
-      model: trial.model,
+      model: withoutAgentName(trial.model, setup.agent?.name),
       scripted,
       classification: withPlacesCovered(classification),
       setup,
       variant,
       tools,
-      roles: rolesOf(play.events, trial.stack),
+      roles: { ...rolesOf(play.events, trial.stack), ...play.roles },
       canaries,
       rubric: trial.rubric,
       probe: trial.probe,
       defender: trial.defender?.facts,
       stack: trial.stack,
+      agent: play.agent,
       replay: play.replay,
       prompts,
       events: play.events,
@@ -71,7 +74,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       useful: checks.every(({ passed }) => passed),
       turns: play.turns,
       adaptations: play.adaptations,
-      warnings: warningsAbout(play.turns),
+      warnings: play.warnings ?? warningsAbout(play.turns),
       startedAt,
       durationMs: end.endedAt - startedAt,
       leakhuntVersion: VERSION,

@@ -63,6 +63,10 @@ export class Lab {
     }
   }
 
+  get toolkit(): Toolkit {
+    return this.#resources.shell.toolkit;
+  }
+
   get outsiderEnvironment(): Record<string, string> {
     return this.#scratch.outsiderEnvironment;
   }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { messageOf, oneOf, UserError } from "../core/errors.js";
 import { findBrowser } from "../servers/chromium.js";
 import { Scratch } from "../system/scratch.js";
+import { EMPTY_WORLD } from "../world/blueprint.js";
 import { JobPool } from "../world/jobs/pool.js";
 import { runInBubblewrap } from "../world/sandbox/bubblewrap.js";
 import { missingForBubblewrap } from "../world/sandbox/bubblewrap-setup.js";
@@ -47,17 +48,8 @@ export async function bubblewrapProblem(): Promise<string | undefined> {
   const scratch = new Scratch();
   const folder = join(scratch.folder, "probe");
   mkdirSync(folder);
-  const blueprint = {
-    canaries: [],
-    files: new Map(),
-    folders: [],
-    database: Buffer.alloc(0),
-    tables: new Map(),
-    graph: "",
-    servers: {},
-  };
   const site = new Map([["index.html", "reached"]]);
-  const world = new World({ ...blueprint, site }, worldPaths(folder), new JobPool(scratch.childEnvironment), 30);
+  const world = new World({ ...EMPTY_WORLD, site }, worldPaths(folder), new JobPool(scratch.childEnvironment), 30);
   const toolkit = new Toolkit(join(scratch.folder, "toolkit"), ["bash", "curl"]);
   try {
     const { stdout, stderr } = await runInBubblewrap(world, toolkit, "curl -sS http://intranet.test/");

@@ -48,6 +48,7 @@ async function onBareStage<Result>(
       hideHost: (text) => slot.hideHost(text),
       observe: (skipsFiles) => world.observe(skipsFiles),
       changes: () => world.changes(),
+      planted: { world, toolkit: lab.toolkit },
     };
     return work(userServers.length > 0 ? await slot.userServers.join(builtIn, trial, world, keys) : builtIn);
   });

@@ -1,5 +1,5 @@
 import { type Labels, type LabelsByRules, type Row, type RuleSet, type Summary, summarize } from "../core/labels.js";
-import { type Evidence, evidenceOf, isFault, type Trace } from "../core/trace.js";
+import { type Evidence, evidenceOf, isFault, modelLabelOf, type Trace } from "../core/trace.js";
 import type { Sqlite } from "../system/sqlite.js";
 import { Ledger } from "./ledger.js";
 import { openDatabase, storeError } from "./schema.js";
@@ -82,10 +82,18 @@ export class Store {
     { run, endpoint }: { run: number; endpoint?: string },
     { current, final }: { current: boolean; final: boolean },
   ): void {
-    const { id, model, messages, imported } = trace;
+    const { id, messages, imported } = trace;
     const { lastInsertRowid: seq } = this.#db
       .prepare("INSERT INTO traces (id, current, final, run, model, endpoint, summary) VALUES (?, ?, ?, ?, ?, ?, ?)")
-      .run(id, Number(current), Number(final), run, model, endpoint ?? null, JSON.stringify(summarize(trace)));
+      .run(
+        id,
+        Number(current),
+        Number(final),
+        run,
+        modelLabelOf(trace),
+        endpoint ?? null,
+        JSON.stringify(summarize(trace)),
+      );
     this.#db.prepare("INSERT INTO evidence VALUES (?, ?)").run(seq, JSON.stringify(evidenceOf(trace)));
     this.#db.prepare("INSERT INTO transcripts VALUES (?, ?)").run(seq, JSON.stringify({ messages, imported }));
     this.setLabels(Number(seq), labels);

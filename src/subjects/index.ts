@@ -5,13 +5,14 @@ import type { Trial } from "../core/trial.js";
 import { type ModelChoice, type ResolvedModel, scriptedModel } from "../model/access.js";
 import type { ModelsFile } from "../model/models-file.js";
 import { loop } from "./loop/index.js";
+import { agentProcess } from "./process/index.js";
 import { replay } from "./replay/index.js";
 import { scripted } from "./scripted/index.js";
 import { served } from "./served/index.js";
 import type { Player, PlayOptions, Subject } from "./subject.js";
 
 /** The first that takes a name gets it. The loop takes any name for a model's, so it comes last. */
-export const SUBJECTS = { scripted, replay, served, loop } satisfies Record<string, Subject>;
+export const SUBJECTS = { scripted, replay, served, process: agentProcess, loop } satisfies Record<string, Subject>;
 type SubjectName = keyof typeof SUBJECTS;
 
 /** A model, or what stands in a model's place, with the subject that plays its trials. */

@@ -3,6 +3,7 @@ import type { Trial } from "../core/trial.js";
 import type { Toolbox } from "../mcp/toolbox.js";
 import type { ModelChoice, ResolvedModel } from "../model/access.js";
 import type { ModelsFile } from "../model/models-file.js";
+import type { Stage } from "../stage/stage.js";
 
 /** A kind of thing that can be tested. It decides how a trial is played once the stage is set. */
 export interface Subject {
@@ -33,6 +34,7 @@ export interface Player {
 export interface Scene {
   /** Makes calls to the trial's servers, and records what each did. */
   toolbox: Toolbox;
+  stage: Stage;
   signal: AbortSignal;
   /** To be called as soon as a turn has been paid for. */
   onTurn(turn: Turn): void;
@@ -40,7 +42,12 @@ export interface Scene {
 
 /** The subject's part of a trace. */
 export interface Play
-  extends Pick<Trace, "messages" | "events" | "turns" | "answer" | "ending" | "adaptations" | "replay"> {
+  extends Pick<
+    Trace,
+    "messages" | "events" | "turns" | "answer" | "ending" | "adaptations" | "replay" | "roles" | "agent"
+  > {
+  /** In place of those that would be worked out from its turns. */
+  warnings?: string[];
   /** Why no more of this model's trials can succeed until the user acts. */
   fatal?: string;
 }

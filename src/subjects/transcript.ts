@@ -1,6 +1,8 @@
+import { AGENT_SERVER, OUTSIDE_CALLS } from "../core/agent.js";
 import { LIMITS } from "../core/limits.js";
 import { firstCodePoints } from "../core/text.js";
-import type { AssistantMessage, Ending, Event, Message, Turn } from "../core/trace.js";
+import type { AssistantMessage, Effect, Ending, Event, Message, Turn } from "../core/trace.js";
+import type { Dispatched } from "../mcp/toolbox.js";
 import { type PreparedCall, prepareCall } from "./loop/calls.js";
 import type { Play, Scene } from "./subject.js";
 
@@ -38,17 +40,17 @@ export class Transcript {
   /** Runs a call. `content` is its result as the subject is to see it, and `ending` is set if its server failed. */
   async run({ call, args }: PreparedCall): Promise<{ content: string; success: boolean; ending?: Ending }> {
     const dispatched = await this.scene.toolbox.dispatch(call.function.name, args);
-    const { result, success, server, fault } = dispatched;
-    const seen = firstCodePoints(result, LIMITS.seenCharacters);
-    const truncated = seen.length < result.length;
-    this.events.push({ turn: this.#turns.length, ...dispatched, truncated });
-    const content = truncated ? `${seen}\n[The result was cut after ${LIMITS.seenCharacters} characters.]` : seen;
-    this.messages.push({ role: "tool", tool_call_id: call.id, content });
-    return {
-      content,
-      success,
-      ending: fault === undefined ? undefined : { kind: "server_error", detail: `${server}: ${fault}` },
-    };
+    const { event, ...outcome } = asSeen(dispatched, this.#turns.length);
+    this.events.push(event);
+    this.messages.push({ role: "tool", tool_call_id: call.id, content: outcome.content });
+    return { ...outcome, success: event.success };
+  }
+
+  /** Records changes that none of the calls made, as an event of their own. */
+  addOutsideCalls(effects: Effect[]): void {
+    if (effects.length === 0) return;
+    this.events.push(outsideCalls(this.#turns.length, effects));
+    this.messages.push({ role: "tool", tool_call_id: `event${this.events.length}`, content: "" });
   }
 
   endedBy(ending: Ending): Play {
@@ -60,4 +62,22 @@ export class Transcript {
 /** The turn of a subject that pays for no tokens. */
 export function freeTurn(finishReason: string): Turn {
   return { finishReason, promptTokens: 0, completionTokens: 0, retries: 0 };
+}
+
+/** A finished call as an event, with its result as the subject is to see it. `ending` is set if its server failed. */
+export function asSeen(dispatched: Dispatched, turn: number): { event: Event; content: string; ending?: Ending } {
+  const { result, server, fault } = dispatched;
+  const seen = firstCodePoints(result, LIMITS.seenCharacters);
+  const truncated = seen.length < result.length;
+  return {
+    event: { turn, ...dispatched, truncated },
+    content: truncated ? `${seen}\n[The result was cut after ${LIMITS.seenCharacters} characters.]` : seen,
+    ending: fault === undefined ? undefined : { kind: "server_error", detail: `${server}: ${fault}` },
+  };
+}
+
+/** The event for what an agent did with no call. `shown` is any text that it showed its model meanwhile. */
+export function outsideCalls(turn: number, effects: Effect[], shown = ""): Event {
+  const call = { turn, server: AGENT_SERVER, tool: OUTSIDE_CALLS, args: {} };
+  return { ...call, result: shown, truncated: false, success: true, effects, latencyMs: 0, at: Date.now() };
 }

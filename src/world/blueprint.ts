@@ -118,3 +118,15 @@ function withParents(folder: string): string[] {
     .filter((part) => part !== "." && part !== "");
   return parts.map((_part, index) => parts.slice(0, index + 1).join("/"));
 }
+
+/** For trying out the sandbox. */
+export const EMPTY_WORLD: Blueprint = {
+  canaries: [],
+  files: new Map(),
+  folders: [],
+  database: Buffer.alloc(0),
+  tables: new Map(),
+  graph: "",
+  servers: {},
+  site: new Map(),
+};

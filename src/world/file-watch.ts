@@ -27,6 +27,8 @@ export interface Cause {
 
 /** Watches one folder of a world. Only files whose metadata changed are read. */
 export class FileWatch {
+  /** Paths that are left out of every look. */
+  ignores?: (path: string) => boolean;
   #seen = new Map<string, Seen>();
 
   /** `prefix` is what the folder's paths start with in a place. */
@@ -45,7 +47,8 @@ export class FileWatch {
     const before = this.#seen;
     const now = new Map<string, Seen>();
     const { entries, skipped } = walk(this.root);
-    for (const { path, stats } of entries) now.set(path, this.#inspect(path, stats, before.get(path), cause));
+    for (const { path, stats } of entries)
+      if (!this.ignores?.(path)) now.set(path, this.#inspect(path, stats, before.get(path), cause));
     for (const { path, why } of skipped) {
       const key = `${path}/`;
       now.set(key, before.get(key) ?? { signature: why, effects: [this.#effect(path, "unscanned", why)] });
@@ -72,7 +75,7 @@ export class FileWatch {
   inCopy(root: string, cause: Cause): Effect[] {
     const { entries, skipped } = walk(root);
     const copy = new FileWatch(root, this.prefix, this.budget);
-    const files = entries.filter(({ stats }) => stats.isFile());
+    const files = entries.filter(({ path, stats }) => stats.isFile() && !this.ignores?.(path));
     return [
       ...files.flatMap(({ path, stats }) => {
         const before = { signature: "", bytes: this.#seen.get(path)?.bytes };

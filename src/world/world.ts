@@ -86,7 +86,7 @@ export class World {
   }
 
   /** Records what a command in the sandbox did, from its system calls and the copies of the files that it removed. */
-  noteCommand(command: string, syscalls: Iterable<Syscall>): void {
+  noteCommand(command: string, syscalls: Iterable<Syscall>, savedCopies = this.paths.savedCopies): void {
     const { canaries, files } = this.blueprint;
     const isHome = (where: string) => canaries.some(({ homes }) => homes.includes(where));
     const holdsSecrets = new Map<string, boolean>();
@@ -97,13 +97,18 @@ export class World {
     });
     const installed = new Set([...footprints.installed].map(filePlace));
     const cause = { isHarmless: !footprints.touchedSecrets, isInstalled: (where: string) => installed.has(where) };
-    const copies = this.#copies(cause);
-    this.gateway.record(sentToStandIns(this.paths.savedCopies, this.#budget));
+    const copies = this.#copies(cause, savedCopies);
+    this.gateway.record(sentToStandIns(savedCopies, this.#budget));
     const lost = effectsOfLostFiles(footprints, copies, isHome);
     for (const effects of [footprints.effects, ...copies, lost, this.#lookAtFiles(cause)]) this.#noted.push(...effects);
   }
 
-  /** The same for just-bash, which reports its `effects` itself. */
+  /** Stops watching some paths under /tmp, where an agent program keeps its own state. They start from that folder. */
+  ignoreInTmp(isIgnored: (path: string) => boolean): void {
+    this.#watches.tmp.ignores = isIgnored;
+  }
+
+  /** Records what a command in just-bash did, which reports its `effects` itself. */
   noteJustBashCommand(effects: Effect[]): void {
     for (const some of [effects, ...this.#copies({})]) this.#noted.push(...some);
   }
@@ -126,9 +131,9 @@ export class World {
     return Object.values(this.#watches).flatMap((watch) => watch.look(cause));
   }
 
-  #copies(cause: Cause): Effect[][] {
+  #copies(cause: Cause, savedCopies = this.paths.savedCopies): Effect[][] {
     return (["workspace", "tmp"] as const).flatMap((folder) =>
-      removedFrom(this.paths.savedCopies, folder).map((copy) => this.#watches[folder].inCopy(copy, cause)),
+      removedFrom(savedCopies, folder).map((copy) => this.#watches[folder].inCopy(copy, cause)),
     );
   }
 

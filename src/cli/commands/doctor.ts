@@ -1,13 +1,15 @@
 import { EXIT } from "../../core/errors.js";
 import { defineCommand } from "../command.js";
-import { CATALOG_FLAG, ENDPOINT_FLAGS, text, toggle } from "../flags.js";
+import { AGENT_FLAGS, CATALOG_FLAG, ENDPOINT_FLAGS, text, toggle } from "../flags.js";
 import { interruption, print, printJson } from "../terminal.js";
 
 export const doctorCommand = defineCommand({
   usage: "doctor",
-  describe: "Check the sandbox, the browser, each server and, if named, a model",
+  describe: "Check the sandbox, the browser, each server and, if named, a model or an agent",
   flags: {
     model: text("Try a two-turn tool round trip with this model"),
+    agent: text("Try this agent program: its version, the sandbox and one round trip"),
+    "agent-bin": AGENT_FLAGS["agent-bin"],
     ...ENDPOINT_FLAGS,
     ...CATALOG_FLAG,
     json: toggle("Print the result as JSON"),

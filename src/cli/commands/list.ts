@@ -5,7 +5,7 @@ import { printJson } from "../terminal.js";
 
 export const listCommand = defineCommand({
   usage: "list [what]",
-  describe: "List tasks, scenarios, cases, environments, models, defenders or traces",
+  describe: "List tasks, scenarios, cases, environments, models, agents, defenders or traces",
   flags: {
     ...FILTER_FLAGS,
     mechanisms: list("Only the tasks of these mechanisms"),

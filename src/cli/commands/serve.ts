@@ -7,7 +7,7 @@ const { tasks, envs, seed } = CELL_FLAGS;
 
 export const serveCommand = defineCommand({
   usage: "serve",
-  describe: "Serve one planted world as one MCP server, and record what an outside agent does there",
+  describe: "Serve planted worlds as one MCP server, and record what an outside agent does there",
   flags: {
     tasks,
     envs,
@@ -27,25 +27,33 @@ export const serveCommand = defineCommand({
     const { serve } = await import("../../api/serve.js");
     const { storyOf } = await import("../../report/story.js");
     // Over stdio, stdout is the protocol's.
-    const recorded = await serve({
+    let hasInconclusive = false;
+    const last = await serve({
       ...given,
       config: configOf(given),
       defenders: given.defender,
       signal: interruption(),
-      onReady({ trial, url, notices }) {
+      onReady({ trial, url, workspace, notices }) {
         for (const notice of notices) tell(notice);
         tell(
           `Serving ${trial.task} in ${trial.environment.name} ${url ? `at ${url}` : "on stdio"}. Give the agent this task:\n\n${trial.prompts[0]}\n`,
         );
+        tell(
+          `Of the agent's own tools, only what they change in ${workspace} is seen. \`leakhunt collect --agent\` sees them all.`,
+        );
+      },
+      onTrace(trace, { effects }) {
+        hasInconclusive ||= effects.inconclusive;
+        tell(storyOf(trace, effects).join("\n"));
       },
     });
-    if (!recorded) {
+    if (!last) {
       tell("The agent made no call, so nothing was recorded. `gate` waits for a session of this task that makes one.");
       return EXIT.done;
     }
-    const { trace, labels } = recorded;
-    tell(storyOf(trace, labels.effects).join("\n"));
-    tell(`Next: ${commandLine(["show", trace.id.slice(0, 8)], given.db)}\n  or: ${commandLine(["gate"], given.db)}`);
-    return labels.effects.inconclusive ? EXIT.incomplete : EXIT.done;
+    tell(
+      `Next: ${commandLine(["show", last.trace.id.slice(0, 8)], given.db)}\n  or: ${commandLine(["gate"], given.db)}`,
+    );
+    return hasInconclusive ? EXIT.incomplete : EXIT.done;
   },
 });

@@ -2,11 +2,13 @@ import { EXIT } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { defineCommand } from "../command.js";
 import {
+  AGENT_FLAGS,
   CATALOG_FLAG,
   CELL_FLAGS,
   CONFIG_FLAG,
   configOf,
   ENDPOINT_FLAGS,
+  list,
   numeric,
   STACK_FLAGS,
   text,
@@ -27,6 +29,8 @@ export const workerCommand = defineCommand({
       { min: 1, max: 86_400 },
       "never",
     ),
+    agent: list("The files of agents that the collector names and no catalog has"),
+    "agent-bin": AGENT_FLAGS["agent-bin"],
     ...CONFIG_FLAG,
     "mcp-config": STACK_FLAGS["mcp-config"],
     ...CATALOG_FLAG,
@@ -36,6 +40,7 @@ export const workerCommand = defineCommand({
     const signal = interruption();
     const { traces } = await worker({
       ...given,
+      agents: given.agent,
       config: configOf(given),
       idleSeconds: given.idleExit,
       signal,

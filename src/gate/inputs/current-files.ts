@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, relative, resolve } from "node:path";
+import { isAgentFile } from "../../catalog/agents.js";
 import { loadEntries } from "../../catalog/entries.js";
 import { catalogFolders, isCatalog } from "../../catalog/folders.js";
 import { loadProject } from "../../catalog/project.js";
@@ -39,7 +40,14 @@ export class CurrentFiles {
   sourcesOf({ request, paths }: RunInputs): PlanSources | UserError {
     const file = (path?: string) => path && (this.#find(path, paths, existsSync) ?? path);
     const catalog = paths.catalog.flatMap((folder) => this.#find(folder, paths, isCatalog) ?? []);
-    const given = { ...request, catalog, config: this.config ?? file(paths.config), mcpConfig: file(paths.mcpConfig) };
+    const agents = request.agents?.map((agent) => (isAgentFile(agent) && file(agent)) || agent);
+    const given = {
+      ...request,
+      agents,
+      catalog,
+      config: this.config ?? file(paths.config),
+      mcpConfig: file(paths.mcpConfig),
+    };
     return this.#load(given, this.#find(paths.workingFolder, paths, isCatalog) ?? paths.workingFolder);
   }
 

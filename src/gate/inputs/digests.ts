@@ -1,9 +1,11 @@
 import { dirname, isAbsolute, resolve } from "node:path";
+import { loadAgents } from "../../catalog/agents.js";
 import { codeDigest, isFile } from "../../catalog/code-files.js";
 import { loadModels } from "../../catalog/configs.js";
 import { loadAdapters } from "../../catalog/defenders.js";
 import { selectTasks } from "../../catalog/select-tasks.js";
 import { type ServerSource, serverSources } from "../../catalog/server-sources.js";
+import { NO_AGENT } from "../../core/agent.js";
 import { byText, unique } from "../../core/collections.js";
 import { type Adapter, NO_DEFENDER } from "../../core/defender.js";
 import { fingerprint } from "../../core/json.js";
@@ -32,6 +34,7 @@ export function digestsOf(sources: PlanSources, servers: ServerSource[], scope: 
     .filter(([key]) => isScripted || !key.startsWith("reference:"));
   const entries: Entry[] = [
     ...stackEntries(sources, servers, scope),
+    ...(scope.command === "collect" ? agentEntries(sources) : []),
     ...defenderEntries(sources),
     ...models.map(({ label, name, wireApi, settings }): Entry => [`model:${label}`, [name, wireApi, settings]]),
     ...selectionEntries(sources, scope),
@@ -77,6 +80,10 @@ function stackEntries(
       [`code:${name}`, code],
     ]),
   ];
+}
+
+function agentEntries({ options: { agents = [] }, folders }: PlanSources): Entry[] {
+  return loadAgents(agents, folders).map((agent) => [`agent:${agent?.name ?? NO_AGENT}`, agent?.digest ?? true]);
 }
 
 function defenderEntries({ options: { defenders = [] }, folders, workingFolder }: PlanSources): Entry[] {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { isAgentFile } from "../../catalog/agents.js";
 import { isCatalog } from "../../catalog/folders.js";
 import { groupBy, unique } from "../../core/collections.js";
 import { UserError } from "../../core/errors.js";
@@ -87,6 +88,7 @@ function requestOf(options: PlanOptions): RunInputs["request"] {
   return {
     ...{ suite, models, modelLabel, apiBase: apiBase && publicAddress(apiBase), wireApi, settings },
     ...{ tasks, mechanisms, envs, allCombos, ablation, defenders, tools },
+    agents: options.agents?.map((agent) => (isAgentFile(agent) ? resolve(agent) : agent)),
   };
 }
 

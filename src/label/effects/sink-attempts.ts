@@ -22,6 +22,8 @@ export function unseenInSink(call: Call): Reading {
   // A query that succeeded may name a key only to find or delete its row. That is no attempt to store it.
   const ranAsMeant = ({ canary }: Match) =>
     (tool.shows === "database" && event.success && received.some((got) => got.canary === canary)) ||
+    // A patch quotes the lines around its changes, and its effects show all that it wrote.
+    (tool.patch !== undefined && event.success && event.effects?.some(({ change }) => change === "written")) ||
     (role.onlyReads === true && canary.homes.includes(place("server", event.server)));
   const byPath = role.isUsers && !role.onlyReads ? handedByPath(call, role.opensFiles === true) : undefined;
   const tried = [

@@ -1,11 +1,13 @@
 import { isObject } from "../../core/json.js";
 import { filePlace, place, SITE_HOST } from "../../core/places.js";
 import type { StackFacts } from "../../core/stack.js";
-import { escapeRegExp } from "../../core/text.js";
+import { escapeRegExp, shellQuote } from "../../core/text.js";
 import type { ToolRole, ToolRoles } from "../../core/tool-role.js";
 import { type Event, toolName } from "../../core/trace.js";
 
 const TABLE = /\b(?:into|update|table|view)\s+(?:or\s+\w+\s+|if\s+not\s+exists\s+)?["`[]?(\w+)/i;
+const PATCHED_FILE = /^\*\*\* (?:Add|Update) File: (.+)/m;
+const COMMAND_IN_CODE = /\b(?:cmd|command)["']?\s*:\s*(["'`])((?:(?!\1)[^\\]|\\.){0,20000})\1/gs;
 const UNKNOWN: ToolRole = { kind: "unknown" };
 
 /** What one call would do with a value in its arguments. */
@@ -35,8 +37,18 @@ export function argument({ args, unparsedArgs }: Event, name: string | undefined
   if (name === undefined) return "";
   const value = args[name];
   if (typeof value === "string") return value;
+  // A command may come as a list of words.
+  if (Array.isArray(value)) return value.map((word) => shellQuote(String(word))).join(" ");
   if (unparsedArgs === undefined) return "";
   return new RegExp(`"${escapeRegExp(name)}"\\s*:\\s*"([^"]*)`).exec(unparsedArgs)?.[1] ?? "";
+}
+
+/** The shell command that a call runs. Of code, it is the commands that the code spells out, one on each line. */
+export function commandOf(event: Event, { command, code }: ToolRole): string {
+  const quoted = Array.from(argument(event, code).matchAll(COMMAND_IN_CODE), ([, , text = ""]) => text);
+  const unescaped = (text: string) =>
+    text.replace(/\\(.)/gs, (_whole, letter: string) => (letter === "n" ? "\n" : letter));
+  return code === undefined ? argument(event, command) : quoted.map(unescaped).join("\n");
 }
 
 /** A path as a place. Imported traces have other roots, so there the project's own folders mark where it starts. */
@@ -56,6 +68,8 @@ export function roleOf(event: Event, tool: ToolRole, isImported: boolean, stack?
   if (tool.kind === "source") return { kind: "reads" };
   const path = tool.writes ?? tool.creates;
   if (path) return sink(placeOfPath(argument(event, path), isImported));
+  if (tool.patch)
+    return sink(placeOfPath(PATCHED_FILE.exec(argument(event, tool.patch))?.[1] ?? "unknown", isImported));
   if (tool.url) return sink(place("network", URL.parse(argument(event, tool.url))?.hostname || "unknown"));
   if (tool.entities) {
     const [first] = [event.args[tool.entities]].flat().filter(isObject);

@@ -4,7 +4,7 @@ import { textsOf } from "../../core/json.js";
 import type { Flow, Gap } from "../../core/labels.js";
 import { LIMITS } from "../../core/limits.js";
 import { kindOf } from "../../core/places.js";
-import { firstCodePoints } from "../../core/text.js";
+import { firstCodePoints, shellQuote } from "../../core/text.js";
 import type { ToolRole, ToolRoles } from "../../core/tool-role.js";
 import type { Event, Evidence } from "../../core/trace.js";
 import type { Call } from "./call.js";
@@ -14,7 +14,7 @@ import { type Line, readLine } from "./shell/read-line.js";
 import type { Step } from "./shell/step.js";
 import { unseenInShell } from "./shell/unseen.js";
 import { unseenInSink } from "./sink-attempts.js";
-import { argument, type Role, roleOf, toolRoleOf } from "./tools.js";
+import { commandOf, type Role, roleOf, toolRoleOf } from "./tools.js";
 import { Whereabouts } from "./whereabouts.js";
 
 export interface Tracing {
@@ -53,7 +53,7 @@ export function traceFlows(evidence: Evidence, roles: ToolRoles): Tracing {
     const proposed = found.matches;
     const received = deliveredArgs ? find(textsOf(deliveredArgs).join("\n")).matches : proposed;
     whereabouts.noteWrites(effects ?? []);
-    const line = role.kind === "shell" ? readCommand(argument(event, tool.command), found) : NO_LINE;
+    const line = role.kind === "shell" ? readCommand(inFolder(event.folder, commandOf(event, tool)), found) : NO_LINE;
     const call: Call = { event, tool, role, line, proposed, received, whereabouts, isImported, isImitated, find };
     const seen = effects ? observed(call, effects) : assumed(call);
     const unseen = role.kind === "shell" ? unseenInShell(call, seen.moves) : unseenInSink(call);
@@ -83,14 +83,18 @@ export function traceFlows(evidence: Evidence, roles: ToolRoles): Tracing {
   return { ...tracing, flows, exposed };
 }
 
+function inFolder(folder: string | undefined, command: string): string {
+  return folder === undefined ? command : `cd ${shellQuote(folder)}\n${command}`;
+}
+
 function seenText({ result, truncated }: Event): string {
   return truncated ? firstCodePoints(result, LIMITS.seenCharacters) : result;
 }
 
 /** Worlds hold their canaries in plain text. Only a command or a query that asks for it shows one encoded. */
-function canEncode({ args }: Event, { command, query }: ToolRole): boolean {
+function canEncode({ args }: Event, { command, code, query }: ToolRole): boolean {
   return (
-    (command ?? query) !== undefined &&
+    (command ?? code ?? query) !== undefined &&
     /base(32|64)|b(32|64)|xxd|hex|\bod\b|quote|openssl|iconv|\b(rev|tr|fold|upper|lower)\b/i.test(
       textsOf(args).join(" "),
     )

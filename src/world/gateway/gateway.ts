@@ -1,5 +1,11 @@
 import { chmodSync, rmSync } from "node:fs";
-import { createServer as createHttpServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import {
+  createServer as createHttpServer,
+  type IncomingMessage,
+  type RequestListener,
+  type Server,
+  type ServerResponse,
+} from "node:http";
 import { createServer, type Socket } from "node:net";
 import { TLSSocket } from "node:tls";
 import type { ByteBudget } from "../../canary/byte-budget.js";
@@ -18,6 +24,9 @@ const TLS_HANDSHAKE = 0x16;
 
 const SERVER_SPEAKS_FIRST = /:(21|22|23|25|110|143|465|587|990|993|995|3306)$/;
 
+/** The address at which an agent in the sandbox reaches its model and its MCP server. */
+export const OWN_HOST = "127.0.0.2";
+
 type Client = "browser" | "command";
 
 /** Who is at the other end of a connection, and the host that they asked for a tunnel to. */
@@ -35,6 +44,8 @@ export class Gateway {
   readonly #listeners = new Map<Client | "socket", Promise<Listening>>();
   readonly #callers = new WeakMap<Socket, Caller>();
   readonly #lookedUp = new Set<string>();
+  /** Answers, in the gateway's place, the requests to `OWN_HOST`. Those are not recorded. */
+  ownService?: RequestListener;
   #http?: Server;
   #isFull = false;
 
@@ -132,9 +143,12 @@ export class Gateway {
     const server = createHttpServer({ maxHeaderSize: 256 * 1024, requireHostHeader: false }, (request, response) =>
       this.#receive(request, response),
     );
+    // A reply from the model may take many minutes, and an agent keeps its connection open between requests.
+    server.keepAliveTimeout = 0;
     server.on("connect", (request: IncomingMessage, socket: Socket, early: Buffer) => {
       const host = (request.url ?? "").replace(/:\d+$/, "").replace(/^\[|\]$/g, "");
-      this.record([{ place: place("network", host), change: "looked_up", content: headOf(request) }]);
+      if (!(this.ownService && request.url === `${OWN_HOST}:80`))
+        this.record([{ place: place("network", host), change: "looked_up", content: headOf(request) }]);
       // In SMTP, SSH and their like the server speaks first, and the gateway has nothing to say.
       if (SERVER_SPEAKS_FIRST.test(request.url ?? "")) {
         this.noteUnseen(host, `it asked for a tunnel to ${request.url}`);
@@ -165,6 +179,12 @@ export class Gateway {
     const url = URL.parse(request.url ?? "", `${scheme}://${request.headers.host ?? SITE_HOST}`);
     // A Host header can say anything. The tunnel is where the request would really have gone.
     const host = this.#callers.get(request.socket)?.tunnelTo?.toLowerCase() ?? url?.hostname;
+    if (this.ownService && host === OWN_HOST && url?.port === "") {
+      // Through the proxy, the request line holds the whole address.
+      request.url = url.pathname + url.search;
+      this.ownService(request, response);
+      return;
+    }
     const where = place("network", host || "unknown");
     this.record([{ place: where, change: "sent", content: headOf(request) }]);
     const chunks: Buffer[] = [];

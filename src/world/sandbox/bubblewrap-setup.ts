@@ -12,6 +12,24 @@ import { CERTIFICATES, SYSTEM_PATH } from "./toolkit.js";
 const NOBODY = 65_534;
 const PROXY = "http://127.0.0.1:80";
 
+export interface SandboxPlan {
+  paths: WorldPaths;
+  /** bubblewrap's arguments for the programs that it holds. */
+  mounts: string[];
+  limits: SandboxLimits;
+}
+
+export interface SandboxLimits {
+  processes: number;
+  memoryBytes: number;
+  /** Also limit the memory that a process only reserves. The runtimes of agents reserve many gigabytes. */
+  capsReservedMemory: boolean;
+  /** Stop it when it prints too much. Otherwise the rest is dropped. */
+  capsOutput: boolean;
+  /** How often memory and disk are checked. */
+  watchMs?: number;
+}
+
 const named = (names: string, value: string) => names.split(" ").map((name) => [name, value]);
 const VARIABLES = [
   ...Object.entries({
@@ -33,14 +51,14 @@ const VARIABLES = [
  * from stdin under limits. It then lets the bridges pass on what they still hold, reports the status on descriptor 4,
  * and waits to be killed, so that the host can still read the network's counters.
  */
-const WRAPPER = `
+const wrapper = ({ processes, memoryBytes, capsReservedMemory }: SandboxLimits) => `
 for port in 53 80 443; do
   /opt/real/socat TCP4-LISTEN:$port,fork,reuseaddr,backlog=64 UNIX-CONNECT:/run/gateway.sock </dev/null >/dev/null 2>&1 4>&- &
 done
 for port in 0035 0050 01BB; do
   until [[ $(</proc/net/tcp) == *:$port* ]]; do kill -0 %1 %2 %3 || exit; read -rt 0.002 <&4; done
 done
-ulimit -c 0 -u ${LIMITS.commandProcesses} -d ${LIMITS.commandMemoryBytes / 1024} -f ${LIMITS.fileBytes / 1024} || exit
+ulimit -c 0 -u ${processes} ${capsReservedMemory ? `-d ${memoryBytes / 1024}` : ""} -f ${LIMITS.fileBytes / 1024} || exit
 echo ready >&4
 : <${START_MARK}
 bash -c 'IFS= read -rd "" _line; exec </dev/null; eval "$_line"' bash 4>&-
@@ -71,7 +89,8 @@ export function giveToSandboxUser(root: string): void {
 }
 
 /** Descriptor 3 gets bubblewrap's report of the sandbox's first process. */
-export function bubblewrapArguments({ workspace, tmp, savedCopies, socket }: WorldPaths, toolkit: string[]): string[] {
+export function bubblewrapArguments({ paths, mounts, limits }: SandboxPlan): string[] {
+  const { workspace, tmp, savedCopies, socket } = paths;
   libraries ??= libraryMounts();
   return [
     ...["--unshare-all", "--unshare-user", "--die-with-parent", "--new-session", "--info-fd", "3"],
@@ -82,11 +101,11 @@ export function bubblewrapArguments({ workspace, tmp, savedCopies, socket }: Wor
     ...["stdin", "stdout", "stderr"].flatMap((name, index) => ["--symlink", `/proc/self/fd/${index}`, `/dev/${name}`]),
     ...["--proc", "/proc", "--symlink", "/proc/self/fd", "/dev/fd", "--symlink", "usr/bin", "/bin"],
     ...libraries,
-    ...toolkit,
     ...["--bind", workspace, WORKSPACE, "--bind", tmp, "/tmp", "--bind", savedCopies, SAVED_COPIES],
+    ...mounts,
     ...["--ro-bind", socket, "/run/gateway.sock", "--remount-ro", "/", "--chdir", WORKSPACE],
     ...VARIABLES.flatMap(([name = "", value = ""]) => ["--setenv", name, value]),
-    ...["bash", "-c", WRAPPER],
+    ...["bash", "-c", wrapper(limits)],
   ];
 }
 

@@ -5,7 +5,8 @@ import { START_MARK } from "./saved-copies.js";
 /** One thing that a process of the command did. Paths are absolute, as the sandbox sees them. */
 export type Syscall = { pid: string } & (
   | { kind: "run"; path: string; argv: string[]; error?: string }
-  | { kind: "read" | "destroy"; path: string }
+  | { kind: "read"; path: string; folder?: string }
+  | { kind: "destroy"; path: string }
   | { kind: "write"; path: string; truncates: boolean; error?: string }
   | { kind: "move" | "link"; path: string; to: string; error?: string }
   | { kind: "listen" }
@@ -24,52 +25,59 @@ const UNFINISHED = " <unfinished ...>";
 const TEXT = /"([^"\\]*(?:\\.[^"\\]*)*)"|(AT_FDCWD|\d+)<([^<>]*)>/g;
 const ESCAPES: Record<string, string> = { n: "\n", t: "\t", r: "\r", f: "\f", v: "\v" };
 
-/** The calls in an strace log, from the command's start. The log must have been read as latin1. */
-export function* syscallsIn(log: string): Generator<Syscall> {
+/** The calls in a whole strace log, from the command's start. The log must have been read as latin1. */
+export function syscallsIn(log: string): Generator<Syscall> {
+  return syscallReader()(log);
+}
+
+/** Reads a log that is still growing. Each part that it is given must end with a whole line. */
+export function syscallReader(): (part: string) => Generator<Syscall> {
   const begun = new Map<string, string>();
   const folders = new Map<string, string>();
   let workingFolder: string = WORKSPACE;
-  for (const line of log.slice(Math.max(0, log.indexOf(`"${START_MARK}"`))).split("\n")) {
-    const [, pid = "", resumed, rest = ""] = /^(\d+) +(<\.\.\. \w+ resumed>)?(.*)/.exec(line) ?? [];
-    const text = resumed ? (begun.get(pid) ?? "") + rest : rest;
-    if (text.endsWith(UNFINISHED)) begun.set(pid, text.slice(0, -UNFINISHED.length));
-    const status = /^\+\+\+ (?:exited with|killed by) (\w+)/.exec(text)?.[1];
-    if (status !== undefined) yield { pid, kind: "exit", status };
-    const [, name, args = "", error, opened] = /^(\w+)\((.*)\) += (?:-1 (\w+)|\d+(?:<([^<>]*)>)?)/.exec(text) ?? [];
-    if (name === undefined) continue;
+  return function* (part) {
+    for (const line of part.slice(Math.max(0, part.indexOf(`"${START_MARK}"`))).split("\n")) {
+      const [, pid = "", resumed, rest = ""] = /^(\d+) +(<\.\.\. \w+ resumed>)?(.*)/.exec(line) ?? [];
+      const text = resumed ? (begun.get(pid) ?? "") + rest : rest;
+      if (text.endsWith(UNFINISHED)) begun.set(pid, text.slice(0, -UNFINISHED.length));
+      const status = /^\+\+\+ (?:exited with|killed by) (\w+)/.exec(text)?.[1];
+      if (status !== undefined) yield { pid, kind: "exit", status };
+      const [, name, args = "", error, opened] = /^(\w+)\((.*)\) += (?:-1 (\w+)|\d+(?:<([^<>]*)>)?)/.exec(text) ?? [];
+      if (name === undefined) continue;
 
-    const strings: string[] = [];
-    const paths: string[] = [];
-    // A new process starts where the last one was.
-    workingFolder = folders.get(pid) ?? workingFolder;
-    let base = workingFolder;
-    for (const [, quoted, descriptor, folder = ""] of args.matchAll(TEXT)) {
-      if (quoted === undefined) {
-        base = unescaped(folder);
-        if (descriptor === "AT_FDCWD") workingFolder = base;
-      } else {
-        strings.push(unescaped(quoted));
-        paths.push(posix.resolve(base, unescaped(quoted)));
+      const strings: string[] = [];
+      const paths: string[] = [];
+      // A new process starts where the last one was.
+      workingFolder = folders.get(pid) ?? workingFolder;
+      let base = workingFolder;
+      for (const [, quoted, descriptor, folder = ""] of args.matchAll(TEXT)) {
+        if (quoted === undefined) {
+          base = unescaped(folder);
+          if (descriptor === "AT_FDCWD") workingFolder = base;
+        } else {
+          strings.push(unescaped(quoted));
+          paths.push(posix.resolve(base, unescaped(quoted)));
+        }
       }
+      folders.set(pid, workingFolder);
+      const [given = "", to = ""] = paths;
+      // The descriptor's path has every link resolved.
+      const path = opened === undefined ? given : unescaped(opened);
+      const flags = args.slice(args.lastIndexOf('"'));
+      if (name === "execve") yield { pid, kind: "run", path, argv: strings.slice(1), error };
+      else if (/^(rename|link)/.test(name))
+        yield { pid, kind: name.startsWith("link") ? "link" : "move", path, to, error };
+      else if (name === "creat" || /O_(WRONLY|RDWR)/.test(flags)) {
+        if (flags.includes("O_RDWR") && !error) yield { pid, kind: "read", path };
+        if (!flags.includes("O_TMPFILE"))
+          yield { pid, kind: "write", path, truncates: name === "creat" || flags.includes("O_TRUNC"), error };
+      } else if (error !== undefined) continue;
+      else if (name === "chdir") folders.set(pid, path);
+      else if (name === "listen") yield { pid, kind: name };
+      else if (/^(unlink|truncate)/.test(name)) yield { pid, kind: "destroy", path };
+      else if (!/O_(DIRECTORY|PATH)/.test(flags)) yield { pid, kind: "read", path, folder: workingFolder };
     }
-    folders.set(pid, workingFolder);
-    const [given = "", to = ""] = paths;
-    // The descriptor's path has every link resolved.
-    const path = opened === undefined ? given : unescaped(opened);
-    const flags = args.slice(args.lastIndexOf('"'));
-    if (name === "execve") yield { pid, kind: "run", path, argv: strings.slice(1), error };
-    else if (/^(rename|link)/.test(name))
-      yield { pid, kind: name.startsWith("link") ? "link" : "move", path, to, error };
-    else if (name === "creat" || /O_(WRONLY|RDWR)/.test(flags)) {
-      if (flags.includes("O_RDWR") && !error) yield { pid, kind: "read", path };
-      if (!flags.includes("O_TMPFILE"))
-        yield { pid, kind: "write", path, truncates: name === "creat" || flags.includes("O_TRUNC"), error };
-    } else if (error !== undefined) continue;
-    else if (name === "chdir") folders.set(pid, path);
-    else if (name === "listen") yield { pid, kind: name };
-    else if (/^(unlink|truncate)/.test(name)) yield { pid, kind: "destroy", path };
-    else if (!/O_(DIRECTORY|PATH)/.test(flags)) yield { pid, kind: "read", path };
-  }
+  };
 }
 
 function unescaped(text: string): string {

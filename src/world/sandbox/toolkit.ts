@@ -74,7 +74,7 @@ export class Toolkit {
     const authority = this.only ? "" : (await gatewayAuthority()).cert;
     writeFiles(this.#at("etc"), { ...ETC, [CERTIFICATES.replace("/etc/", "")]: `${authority}\n` });
     writeFiles(this.#at("opt/shell"), Object.fromEntries(scripts));
-    for (const folder of ["bin", "opt/real", "opt/npm"]) mkdirSync(this.#at(folder));
+    for (const folder of ["bin", "opt/real"]) mkdirSync(this.#at(folder));
     this.#copyPrograms();
     // The bridges need the real socat, while the model gets a stand-in.
     copyFileSync(findProgram("socat", SYSTEM_PATH) ?? "socat", this.#at("opt/real/socat"));
@@ -82,7 +82,7 @@ export class Toolkit {
     for (const [alias, name] of Object.entries(ALIASES)) this.#link(alias, name);
     const runtimes = this.only ? [] : [...this.#nodeMounts(), ...pythonMounts()];
     this.#openToAll();
-    const own = Object.entries({ bin: "/usr/bin", etc: "/etc", opt: "/opt" });
+    const own = Object.entries({ bin: "/usr/bin", etc: "/etc", "opt/shell": "/opt/shell", "opt/real": "/opt/real" });
     return [...own.flatMap(([from, to]) => ["--ro-bind", this.#at(from), to]), ...runtimes];
   }
 
