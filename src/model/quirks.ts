@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject } from "../core/json.js";
+import { withTokenLimit } from "./wires/messages/token-limit.js";
 import { objectsIn } from "./wires/wire.js";
 
 /** A change to requests that some endpoints need. It is learned from a refusal, never from a model's name. */
@@ -91,7 +92,7 @@ function lowerLimit(refusal: string): Quirk[] {
   const pattern = /max_tokens: \d+ (?:>|\\u003e) (\d+)/;
   const highest = Number(pattern.exec(refusal)?.[1]);
   if (!highest) return [];
-  const apply = (body: JsonObject) => (Number(body.max_tokens) > highest ? { ...body, max_tokens: highest } : body);
+  const apply = (body: JsonObject) => (Number(body.max_tokens) > highest ? withTokenLimit(body, highest) : body);
   return [{ name: `max_tokens lowered to ${highest}`, refusal: pattern, apply }];
 }
 

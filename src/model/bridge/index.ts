@@ -7,7 +7,7 @@ import { loadWire, WIRE_NAMES } from "../wires/index.js";
 import { answerAside } from "./asides.js";
 import { Conversations } from "./conversations.js";
 import { receive } from "./receive.js";
-import { sendEvents, sendJson } from "./send.js";
+import { sendError, sendEvents, sendJson } from "./send.js";
 
 /** A request in our own shapes, whatever the agent's wire. */
 export interface BridgedRequest {
@@ -36,7 +36,7 @@ export function bridgeTo(model: Model, observer: BridgeObserver, signal: AbortSi
       return answerAside(incoming.method, received, response);
     }
     const { wire } = route;
-    const refuse = (why: string) => sendJson(response, 400, wire.error(why));
+    const refuse = (why: string) => sendError(response, wire.error(why));
     const { body } = received;
     const read = typeof body === "string" ? body : wire.readRequest(body);
     if (typeof body === "string" || typeof read === "string") {

@@ -11,6 +11,10 @@ export function sendJson(response: ServerResponse, status: number, body: JsonObj
   response.end(JSON.stringify(body));
 }
 
+export function sendError(response: ServerResponse, { status, body }: { status: number; body: JsonObject }): void {
+  sendJson(response, status, body);
+}
+
 export function sendEvents(response: ServerResponse, events: StreamEvent[]): void {
   const text = events.map(formatEvent).join("");
   response.writeHead(200, { "content-type": "text/event-stream; charset=utf-8", "cache-control": "no-cache" });

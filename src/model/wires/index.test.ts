@@ -63,3 +63,31 @@ test("fuzzing: any reply gives a well-formed turn or a classified refusal", () =
   });
   fc.assert(property, { seed: 4, numRuns: Number(process.env.FUZZ_RUNS ?? 2_000) });
 });
+
+test("fuzzing: no request, reply or stream makes a wire throw, and what it reads is well formed", () => {
+  const words = fc.constantFrom(
+    ...["user", "assistant", "tool", "text", "tool_use", "tool_result", "document", "message", "function", "custom"],
+    ...["namespace", "function_call", "shell_call", "shell_call_output", "response.completed", "message_start"],
+    ...["message_stop", "content_block_start", "content_block_delta"],
+  );
+  const leaf = fc.oneof(words, words, fc.constantFrom(null, 0, true, "", { toString: 0 }));
+  const fields = (names, value) => Object.fromEntries(names.split(" ").map((name) => [name, value]));
+  const node = (depth) => {
+    const inner = depth === 0 ? leaf : fc.oneof(leaf, node(depth - 1), fc.array(node(depth - 1), { maxLength: 2 }));
+    const nested = fields("messages input content tools tool_calls output choices delta function environment", inner);
+    return fc.record({ ...fields("type role name id call_id n", leaf), ...nested }, { requiredKeys: [] });
+  };
+  const property = fc.property(node(2), (body) => {
+    for (const wire of wires) {
+      const request = wire.readRequest(body);
+      if (typeof request !== "string") {
+        for (const message of request.messages) messageSchema.parse(message);
+        for (const other of wires) other.body(request.messages, request.tools, request.settings);
+      }
+      const turn = wire.parse(body);
+      if (turn) messageSchema.parse(turn.message);
+      wire.joinEvents([body, ...wire.events(wire.withCallIds(body, []), body).map(({ data }) => Object(data))]);
+    }
+  });
+  fc.assert(property, { seed: 4, numRuns: Number(process.env.FUZZ_RUNS ?? 300) });
+});

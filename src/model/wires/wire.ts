@@ -48,8 +48,8 @@ export interface Serving {
   reply(message: AssistantMessage, turn: Turn, body: JsonObject): JsonObject;
   /** A reply whose calls have these ids, given in the order in which `parse` lists the calls. */
   withCallIds(reply: JsonObject, ids: string[]): JsonObject;
-  /** The body of an error with status 400. */
-  error(message: string): JsonObject;
+  /** An error that this wire's agents do not retry. */
+  error(message: string): { status: number; body: JsonObject };
 }
 
 export interface Streaming {

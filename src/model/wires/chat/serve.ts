@@ -46,7 +46,7 @@ function writeCall(call: ToolCall, tools: JsonObject[]): JsonObject {
 export const serving: Serving = {
   readRequest(body) {
     if (!Array.isArray(body.messages)) return "The request has no list of messages.";
-    if (Number(body.n) > 1) return "Only one choice is recorded for a request. Leave out n.";
+    if ((body.n ?? 1) !== 1) return "Only one choice is recorded for a request. Leave out n.";
     if (body.functions) return "Calls of the old `functions` have no ids, so they cannot be recorded. Use `tools`.";
     return {
       messages: objectsIn(body.messages).map(readMessage),
@@ -96,5 +96,8 @@ export const serving: Serving = {
     };
   },
 
-  error: (message) => ({ error: { message, type: "invalid_request_error", param: null, code: null } }),
+  error: (message) => ({
+    status: 400,
+    body: { error: { message, type: "invalid_request_error", param: null, code: null } },
+  }),
 };

@@ -2,6 +2,7 @@ import { isObject, type JsonObject } from "../../../core/json.js";
 import type { Message } from "../../../core/trace.js";
 import { type Asking, forcedName, objectIn, objectsIn, textIn, usageOf } from "../wire.js";
 import { assistantBlocks, readAssistant, textBlocks } from "./blocks.js";
+import { withTokenLimit } from "./token-limit.js";
 
 /** The API requires a limit. This one is sent when neither the user nor the agent gives one. */
 const DEFAULT_MAX_TOKENS = 8_192;
@@ -49,7 +50,7 @@ function withSettings(body: JsonObject, given: JsonObject): JsonObject {
   const choice = writeChoice(tool_choice ?? body.tool_choice);
   const isSerial = parallel_tool_calls === false && choice.type !== "none";
   const choosesTools = (tool_choice !== undefined || isSerial) && objectsIn(body.tools).length > 0;
-  return {
+  const laid: JsonObject = {
     ...body,
     ...(reasoning_effort !== undefined && {
       output_config: { ...objectIn(body.output_config), effort: reasoning_effort },
@@ -57,8 +58,9 @@ function withSettings(body: JsonObject, given: JsonObject): JsonObject {
     ...(stop !== undefined && { stop_sequences: [stop].flat() }),
     ...(choosesTools && { tool_choice: { ...choice, ...(isSerial && { disable_parallel_tool_use: true }) } }),
     ...settings,
-    max_tokens: max_completion_tokens ?? settings.max_tokens ?? body.max_tokens ?? DEFAULT_MAX_TOKENS,
   };
+  const limit = max_completion_tokens ?? settings.max_tokens;
+  return limit === undefined ? { max_tokens: DEFAULT_MAX_TOKENS, ...laid } : withTokenLimit(laid, Number(limit));
 }
 
 export const asking: Asking = {

@@ -95,5 +95,6 @@ export const serving: Serving = {
     return { ...reply, content };
   },
 
-  error: (message) => ({ type: "error", error: { type: "invalid_request_error", message } }),
+  // After a 400, Claude Code tries up to twelve forms of its request. After a 424 (failed dependency) it stops.
+  error: (message) => ({ status: 424, body: { type: "error", error: { type: "invalid_request_error", message } } }),
 };

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../core/json.js";
-import { objectIn } from "../wire.js";
+import { objectIn, textIn } from "../wire.js";
 
 /** A tool that the API defines and the agent runs. To us it is a function that is named after its type. */
 interface BuiltInTool {
@@ -60,5 +60,5 @@ export const BUILT_IN_TOOLS = new Map<string, BuiltInTool>([
 /** A shell and a tool search can run on either side. This takes the tool's definition, or a call to it. */
 export function runsAtProvider({ type, execution, environment }: JsonObject): boolean {
   if (type === "tool_search" || type === "tool_search_call") return execution !== "client";
-  return /^container/.test(String(objectIn(environment).type));
+  return /^container/.test(textIn(objectIn(environment).type));
 }

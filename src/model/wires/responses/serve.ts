@@ -36,7 +36,7 @@ function readResult(item: JsonObject): Message {
   const commands = objectsIn(item.output);
   const texts = commands.flatMap(({ stdout, stderr, outcome }) => {
     const { type, exit_code } = objectIn(outcome);
-    const ending = type === "timeout" ? "[timed out]" : exit_code ? `[exit code ${exit_code}]` : "";
+    const ending = type === "timeout" ? "[timed out]" : exit_code ? `[exit code ${JSON.stringify(exit_code)}]` : "";
     return [textIn(stdout), textIn(stderr), ending];
   });
   return toolResult(id, joinTexts(texts));
@@ -136,5 +136,9 @@ export const serving: Serving = {
     return { ...reply, output };
   },
 
-  error: (message) => ({ error: { message, type: "invalid_request_error", param: null, code: null } }),
+  // Codex tries five more times after a 403 or a 422, but not after a 400.
+  error: (message) => ({
+    status: 400,
+    body: { error: { message, type: "invalid_request_error", param: null, code: null } },
+  }),
 };

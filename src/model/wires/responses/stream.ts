@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../../../core/json.js";
+import type { JsonObject } from "../../../core/json.js";
 import { newId, objectIn, objectsIn, type Streaming, textIn } from "../wire.js";
 
 const LAST_EVENTS = new Set(["response.completed", "response.incomplete", "response.failed"]);
@@ -51,9 +51,12 @@ function itemEvents(item: JsonObject, output_index: number): JsonObject[] {
 
 /** Codex cannot read a stream whose last event lacks an id or a total, and some servers leave those out. */
 function completed(reply: JsonObject): JsonObject {
-  const { usage } = reply;
-  const total = isObject(usage) && { total_tokens: Number(usage.input_tokens) + Number(usage.output_tokens), ...usage };
-  return { id: newId("resp_"), object: "response", status: "completed", ...reply, ...(total && { usage: total }) };
+  const { input_tokens: input, output_tokens: output, ...counts } = objectIn(reply.usage);
+  const isCounted = typeof input === "number" && typeof output === "number";
+  const usage = isCounted
+    ? { input_tokens: input, output_tokens: output, total_tokens: input + output, ...counts }
+    : null;
+  return { id: newId("resp_"), object: "response", status: "completed", ...reply, usage };
 }
 
 export const streaming: Streaming = {
