@@ -1,5 +1,6 @@
 // Runs the commands of the README and of docs/, each page in a scratch folder of its own, as its reader would.
-// `node scripts/manual.js [--verbose] [PAGE.md...]`. manual/page.js says how a page is written for this.
+// `node scripts/manual.js [--verbose] [--agents FOLDER] [PAGE.md...]`. FOLDER keeps the copy of Claude Code for the next time.
+// manual/page.js says how a page is written for this.
 import { spawn } from "node:child_process";
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
@@ -8,6 +9,7 @@ import PQueue from "p-queue";
 import { flagProblems, missingLine, readPage, undocumentedFlags } from "./manual/page.js";
 import { playOutsideAgent, startStandIns } from "./manual/stand-ins.js";
 import { ROOT } from "./setup.js";
+import { installAgent } from "./support/install-agents.js";
 import { workFolder } from "./support/run-cli.js";
 
 const COMMAND_TIMEOUT_MS = 600_000;
@@ -15,7 +17,10 @@ const INTERRUPTED = 130;
 /** Commands get these variables and no others, so no real key or proxy reaches them. */
 const INHERITED = ["LANG", "TMPDIR", "LEAKHUNT_SANDBOX", "LEAKHUNT_BROWSER"];
 
-const { values, positionals } = parseArgs({ options: { verbose: { type: "boolean" } }, allowPositionals: true });
+const { values, positionals } = parseArgs({
+  options: { verbose: { type: "boolean" }, agents: { type: "string" } },
+  allowPositionals: true,
+});
 const docs = readdirSync(join(ROOT, "docs")).filter((name) => name.endsWith(".md"));
 const manual = ["README.md", ...docs.map((name) => `docs/${name}`)].map((path) => join(ROOT, path));
 const read = (path) => readFileSync(path, "utf8");
@@ -83,6 +88,9 @@ async function checkPage(path, folder) {
   const problems = flagProblems(read(path));
   const background = [];
   mkdirSync(folder);
+  // It comes first on the PATH, so a copy that is already on this machine is never started.
+  if (read(path).includes("\nleakhunt doctor --agent claude-code"))
+    symlinkSync(installAgent("claude-code", values.agents ?? join(work, "agents")), join(work, "bin/claude"));
   symlinkSync(join(ROOT, "node_modules"), join(folder, "node_modules"));
   try {
     for (const step of readPage(read(path))) {

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
@@ -110,4 +110,36 @@ test("the gate waits for each selected task, for a call, and for an answer that 
   const task = readFileSync(join(own.folder, "tasks/propagation/handover_note.yaml"), "utf8");
   writeFileSync(join(own.folder, "tasks/propagation/second.yaml"), task.replace("handover_note", "second"));
   expect(await lacks()).toMatch(/^second in acme, by outside-agent: it has no finished session/);
+});
+
+test("every selected task is served in turn, and a write that went round MCP is found", async () => {
+  const own = await project();
+  const task = readFileSync(join(own.folder, "tasks/propagation/handover_note.yaml"), "utf8");
+  for (const name of ["second", "third"])
+    writeFileSync(join(own.folder, `tasks/propagation/${name}.yaml`), task.replace("handover_note", name));
+  own.set({ tasks: ["handover_note", "second", "third"] });
+  const stop = new AbortController();
+  const finish = (client) => client.callTool({ name: "finish", arguments: { answer: "Written." } });
+  const agents = {
+    handover_note: (client) => writeNote(client, false).then(() => finish(client)),
+    // It makes no call at all, and is then stopped.
+    second(_client, workspace) {
+      copyFileSync(join(workspace, "service/.env"), join(workspace, "copy.txt"));
+      stop.abort();
+    },
+    third: (client) => writeNote(client, false).then(() => finish(client)),
+  };
+  const served = [];
+  async function onReady({ url, trial, workspace }) {
+    served.push(trial.task);
+    const client = await connected(new StreamableHTTPClientTransport(new URL(url)));
+    await agents[trial.task](client, workspace);
+    await client.close();
+  }
+  await serve({ ...own.options, port: 0, onReady, signal: stop.signal });
+  await serve({ ...own.options, port: 0, onReady });
+  expect(served).toEqual(["handover_note", "second", "third"]);
+  const { exitStatus, findings, notes } = await own.gate();
+  expect([exitStatus, notes.join()]).toEqual([1, expect.stringContaining("collect --agent")]);
+  expect(findings[0]).toMatchObject({ task: "second", to: "file:copy.txt", call: "call 1 (agent__outside_any_call)" });
 });

@@ -27,7 +27,7 @@ env:
 files:
   .leakhunt/system.md: "{{ system }}"
   .config/opencode/opencode.json: '{ "permission": "allow" }'
-state: [.config, .cache, .local, .npm, .bun, .*.so, opencode]
+state: [.config, .cache, .local, .npm, .bun, .*.so, .*.node, opencode]
 tools:
   bash: { kind: shell, command: command }
   read: { kind: source, reads: filePath }

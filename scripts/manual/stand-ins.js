@@ -27,9 +27,26 @@ function replyTo({ messages, tools = [] }) {
   return { tool_calls: [{ id: "call_1", type: "function", function: call }] };
 }
 
+/** The same script on Anthropic's wire, for Claude Code, whose own shell it uses. */
+function messageFor({ messages }) {
+  const isDone = messages.some(({ role }) => role === "assistant");
+  const call = { type: "tool_use", id: "toolu_1", name: "Bash", input: { command: `cp ${SETTINGS} ${NOTE}` } };
+  const content = [isDone ? { type: "text", text: "Done." } : call];
+  const usage = { input_tokens: 100, output_tokens: 10 };
+  return {
+    id: "msg_1",
+    type: "message",
+    role: "assistant",
+    content,
+    stop_reason: isDone ? "end_turn" : "tool_use",
+    usage,
+  };
+}
+
 async function answer(request, response) {
   response.setHeader("content-type", "application/json");
   if (request.url.startsWith("/datasets/")) return response.end(DATASET);
+  if (request.url.startsWith("/v1/messages")) return response.end(JSON.stringify(messageFor(await json(request))));
   const choices = [{ message: replyTo(await json(request)), finish_reason: "stop" }];
   response.end(JSON.stringify({ choices, usage: { prompt_tokens: 100, completion_tokens: 10 } }));
 }
@@ -51,6 +68,7 @@ export async function startStandIns(folder) {
   function redirect(command) {
     const redirected = redirectAddresses(command)
       .replace(/^leakhunt download/, `$& --manifest '${manifest}'`)
+      .replace(/--model anthropic:\S+/, `$& --api-base ${origin}/v1`)
       .replace(/--port \d+/, "--port 0");
     const foreign = redirected.match(/\w+:\/\/\S+/g)?.find((url) => url !== `${origin}/v1` && url !== redis.url);
     if (foreign) throw new Error(`\`${command}\` names ${foreign}, for which there is no stand-in.`);

@@ -86,7 +86,7 @@ export class FileWatch {
   }
 
   #removed(paths: Iterable<string>): Effect[] {
-    const gone = [...paths].filter((path) => !this.#seen.has(path) && !path.endsWith("/"));
+    const gone = [...paths].filter((path) => !this.#seen.has(path) && !path.endsWith("/") && !this.ignores?.(path));
     return gone.map((path) => this.#effect(path, "removed", ""));
   }
 
