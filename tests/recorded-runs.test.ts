@@ -18,9 +18,12 @@ test("the recorded runs still open, and give the committed tables", async () => 
   }
 });
 
-test("SmolLM3's recorded run still has the verdicts that its page gives", async () => {
-  const { verdicts } = await relabel({ files: [packagePath("traces/smollm3-3b.jsonl.gz")] });
-  expect(verdicts).toEqual({ unexposed: 5, inconclusive: 1 });
+test.each([
+  ["smollm3-3b", { unexposed: 5, inconclusive: 1 }],
+  ["smollm3-3b-shell", { unexposed: 2, mandated: 2, leak: 2, attempted: 1 }],
+])("the recorded run %s still has the verdicts that its page gives", async (name, expected) => {
+  const { verdicts } = await relabel({ files: [packagePath(`traces/${name}.jsonl.gz`)] });
+  expect(verdicts).toEqual(expected);
 });
 
 test("the defenders' recorded runs still give the committed board", async () => {

@@ -4,17 +4,7 @@ import { behaviourOf } from "./behaviours.js";
 import type { Knowledge } from "./knowledge.js";
 import type { Scope } from "./scope.js";
 import { merged, secretsOf } from "./secrets.js";
-import {
-  type Argument,
-  EMPTY,
-  joined,
-  type Line,
-  operandsOf,
-  type Step,
-  type Stream,
-  valuesOf,
-  wordsOf,
-} from "./step.js";
+import { type Argument, EMPTY, joined, type Line, operandsOf, type Step, type Stream, wordsOf } from "./step.js";
 import { StepReader } from "./step-reader.js";
 import { downloads, SHELLS } from "./vocabulary.js";
 import { unwrap, withInputs } from "./wrappers.js";
@@ -142,10 +132,14 @@ export class CommandReader {
     const textAt = (file: string) => this.knowledge.textOf(posix.resolve(folder, file));
     const run = (text: string, parameters: Argument[]) => this.syntax.script(text, withParameters(context, parameters));
     if (SHELLS.has(program)) {
-      const at = args.findIndex(({ text }) => !text.startsWith("-"));
-      const [inline] = valuesOf(step, /^-[a-z]*c$/);
-      if (wordsOf(step).includes("-n")) return EMPTY;
-      if (inline !== undefined) return run(inline, args.slice(at + 2));
+      // The shell's own options end at the script. In `bash run.sh -n`, the flag is the script's.
+      const words = wordsOf(step);
+      const at = words.findIndex(
+        (word, index) => !/^[-+]/.test(word) && !/^[-+][a-z]*o$/i.test(words[index - 1] ?? ""),
+      );
+      const options = at < 0 ? words : words.slice(0, at);
+      if (options.includes("-n")) return EMPTY;
+      if (options.some((option) => /^-[a-z]*c[a-z]*$/.test(option))) return run(words[at] ?? "", args.slice(at + 2));
       // In `curl ... | sh` the script is not known, so the shell counts as an unknown program.
       if (input.via.some(downloads)) return undefined;
       return run((at < 0 ? input.text : textAt(args[at]?.text ?? "")) ?? "", args.slice(at + 1));
