@@ -68,7 +68,7 @@ test.each([
   ["comand: [a]", /mine\.yaml:1: unknown key "comand". Did you mean "command"/],
   ["command: node a.js", /mine\.yaml:1: command: write a list/],
   ["env: { A: b }", /needs a `command`, or `extends`/],
-  ["extends: claude", /mine\.yaml:1: unknown agent "claude". Did you mean "claude-code"/],
+  ["extends: claud-code", /mine\.yaml:1: unknown agent "claud-code". Did you mean "claude-code"/],
   ["extends: ./mine.yaml", /extends itself/],
   ["command: [a]\nreadOnly: [nowhere]", /mine\.yaml:2: there is no .*nowhere/],
   ["command: [a]\nfiles: { ../out: x }", /mine\.yaml:2: files/],
