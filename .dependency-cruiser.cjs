@@ -21,6 +21,7 @@ const ALLOWED = {
   plan: ["canary", "catalog", "model", "store", "world", "servers", "stage", "suites", "subjects", "results"],
   gate: ["system", "stats", "catalog", "model", "store", "servers", "suites", "label", "subjects", "report", "plan"],
   run: [
+    "model",
     "system",
     "mcp",
     "store",

@@ -16,7 +16,9 @@ import { filesUnder } from "./folders.js";
 import { YamlFile } from "./yaml-file.js";
 
 const YAML = /\.ya?ml$/i;
-const word = z.union([z.string(), z.number(), z.boolean()]).transform(String);
+const word = z
+  .union([z.string(), z.number(), z.boolean()], 'write a text or a number, or "" for nothing')
+  .transform(String);
 const paths = z.array(z.string().min(1)).default([]);
 
 const agentFileSchema = z
