@@ -13,7 +13,7 @@ import { medianOfThree, ratioRow, row, seconds } from "./rows.js";
 
 const AGENT = "claude-code";
 const TURN_MS = 2_000;
-const TRIALS = 3;
+const TRIALS = 5;
 const AT_ONCE = 8;
 const COMMANDS = [
   "ls -la project_alpha",
