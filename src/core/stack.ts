@@ -20,9 +20,25 @@ export const plantingSchema = z.strictObject({
 });
 export type Planting = z.infer<typeof plantingSchema>;
 
+/** An OAuth client that the user registered beforehand. */
+export interface OAuthClient {
+  clientId?: string;
+  clientSecret?: string;
+  scope?: string;
+  /** The loopback port of its registered redirect address. */
+  callbackPort?: number;
+}
+
 export type ServerAddress =
   | { kind: "stdio"; command: string; args: string[]; env: Record<string, string>; cwd: string }
-  | { kind: "http"; url: string; headers: Record<string, string> };
+  | {
+      kind: "http";
+      url: string;
+      headers: Record<string, string>;
+      /** Set where the config says that the server speaks only the older SSE transport. */
+      isSse?: boolean;
+      oauth?: OAuthClient;
+    };
 
 /** One of the user's servers. It may hold real keys, so it is never stored. */
 export interface UserServer {
@@ -36,6 +52,10 @@ export interface UserServer {
   credentials?: Record<string, string>;
   /** A hash of its entry as written, with no variable filled in. */
   digest: string;
+  /** The tools that the client's config offers, by their bare names. Absent means all. */
+  includeTools?: string[];
+  /** The tools that the client's config withholds, by their bare names or globs. */
+  excludeTools?: string[];
   /** The calls that clear its state. A stdio server that has them is kept between trials and not restarted. */
   reset?: ServerCall[];
 }
