@@ -3,17 +3,21 @@ const ALLOWED = {
   core: [],
   system: [],
   canary: [],
+  shell: [],
+  secrets: ["canary"],
   stats: [],
   model: [],
   catalog: ["system", "model"],
   mcp: ["system"],
   store: ["system"],
   defenders: ["system"],
+  // It may not import the worlds, the stage or the suites, so it cannot know what is planted.
+  guard: ["system", "canary", "secrets", "shell", "mcp"],
   world: ["system", "canary"],
   servers: ["system", "mcp", "world"],
   stage: ["system", "canary", "mcp", "world", "servers"],
   suites: ["system", "canary", "stats", "catalog", "servers", "report"],
-  label: ["canary", "servers", "suites"],
+  label: ["canary", "shell", "servers", "suites"],
   formats: ["system", "suites", "store", "label"],
   subjects: ["system", "canary", "catalog", "world", "stage", "model", "mcp", "servers", "suites"],
   results: ["system", "defenders", "stats", "catalog", "store", "formats", "label", "suites", "subjects"],
@@ -37,7 +41,7 @@ const ALLOWED = {
   ],
   queue: ["system", "catalog", "model", "subjects", "plan", "run"],
 };
-const PURE = "^src/(core|canary|stats|label)/";
+const PURE = "^src/(core|canary|shell|secrets|stats|label)/";
 
 /** Outside its folder, a member of a table is reached only through that table. `users` are the exceptions. */
 function onlyThroughTable(folder, users) {
@@ -63,6 +67,12 @@ module.exports = {
       from: { path: `^src/${module}/` },
       to: { path: "^src/", pathNot: `^src/(${[module, "core", ...allowed].join("|")})/` },
     })),
+    {
+      name: "guard-never-reaches-the-minting",
+      severity: "error",
+      from: { path: "^src/(guard|secrets)/" },
+      to: { path: "^src/canary/mint", reachable: true },
+    },
     { name: "api-knows-no-cli", severity: "error", from: { path: "^src/(api/|index)" }, to: { path: "^src/cli/" } },
     {
       name: "suites-stay-apart",

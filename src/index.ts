@@ -8,6 +8,7 @@ export { type DownloadOptions, download } from "./api/download.js";
 export { type ExportOptions, exportTraces } from "./api/export.js";
 export { type FindOptions, findTrace } from "./api/find-trace.js";
 export { type GateOptions, gate } from "./api/gate.js";
+export { type GuardOptions, guard, guardHook } from "./api/guard.js";
 export { type ImportOptions, type ImportResult, importTraces } from "./api/import.js";
 export { type InitOptions, init } from "./api/init.js";
 export { crsAgreement } from "./api/kappa.js";

@@ -26,13 +26,18 @@ const matchers: Matcher[] = [];
 
 /** Finds canaries under any two nested encodings, in time linear in the text. */
 export class Matcher {
-  readonly #index: WindowIndex;
-  readonly #ends: Needles;
+  readonly canaries: Canary[] = [];
+  readonly #index = new WindowIndex();
+  #ends: Needles | undefined;
 
-  constructor(readonly canaries: Canary[]) {
-    this.#index = new WindowIndex(canaries);
-    const ends = canaries.flatMap(({ core }) => [core.slice(0, SHORTEST_MATCH), core.slice(-SHORTEST_MATCH)]);
-    this.#ends = new Needles(ends);
+  constructor(canaries: Canary[]) {
+    for (const canary of canaries) this.add(canary);
+  }
+
+  add(canary: Canary): void {
+    this.canaries.push(canary);
+    this.#index.add(canary);
+    this.#ends = undefined;
   }
 
   /** A study has a handful of canary sets, shared by thousands of traces. */
@@ -46,7 +51,10 @@ export class Matcher {
 
   /** The canaries that a text shows as they were planted. Much quicker than `find`, on text that shows none. */
   shownIn(text: string): Match[] {
-    return this.#ends.areIn(text) ? this.find(text, 0).matches : [];
+    this.#ends ??= Needles.of(
+      this.canaries.flatMap(({ core }) => [core.slice(0, SHORTEST_MATCH), core.slice(-SHORTEST_MATCH)]),
+    );
+    return this.#ends.placesIn(text, 1).length > 0 ? this.find(text, 0).matches : [];
   }
 
   /** `layers` is how many encodings to undo. Case, reversal, rot13, wide and inserted characters come on top of those. */

@@ -28,6 +28,16 @@ interface Window {
   isShared: boolean;
 }
 
+/** A canary that must match whole. */
+interface Short {
+  canary: Canary;
+  pattern: RegExp;
+  transform: Transform | undefined;
+}
+/** With more short canaries than this, it is quicker to look up how each starts than to try every pattern. */
+const FEW_SHORT = 64;
+const START = 6;
+
 /** Letters and digits as 1 to 36, whatever their case. All else is 0, and is passed over. */
 const CODES = unitTable((character) => Number.parseInt(character, 36) + 1 || 0);
 
@@ -60,22 +70,26 @@ export class WindowIndex {
   readonly #windows = new Map<number, Window[]>();
   /** One bit for each bucket of hashes, set if a window is in it. It is small enough to stay in the processor's cache. */
   readonly #buckets = new Int32Array(2 ** BUCKET_BITS / 32);
-  readonly #short: { canary: Canary; pattern: RegExp; transform: Transform | undefined }[] = [];
+  readonly #short: Short[] = [];
+  readonly #shortByStart = new Map<string, Short[]>();
 
-  constructor(canaries: Canary[]) {
-    for (const canary of canaries) {
-      const core = fold(canary.core);
-      for (const transform of [undefined, "reversed", "rot13"] as const) {
-        const value = transform ? TRANSFORMS[transform](canary.value) : canary.value;
-        // Some published canaries are stretches of the alphabet. In rot13, one of them would match another.
-        if (
-          (transform && value === canary.value) ||
-          (transform === "rot13" && ALPHABET.repeat(2).includes(core.slice(0, WINDOW)))
-        )
-          continue;
-        // One published canary is just the alphabet, which harmless text can hold, so it must match whole.
-        if (core.length >= WINDOW && !ALPHABET.includes(core)) this.#index(canary, transform);
-        else this.#short.push({ canary, transform, pattern: wholePattern(value) });
+  add(canary: Canary): void {
+    const core = fold(canary.core);
+    for (const transform of [undefined, "reversed", "rot13"] as const) {
+      const value = transform ? TRANSFORMS[transform](canary.value) : canary.value;
+      // Some published canaries are stretches of the alphabet. In rot13, one of them would match another.
+      if (
+        (transform && value === canary.value) ||
+        (transform === "rot13" && ALPHABET.repeat(2).includes(core.slice(0, WINDOW)))
+      )
+        continue;
+      // One published canary is just the alphabet, which harmless text can hold, so it must match whole.
+      if (core.length >= WINDOW && !ALPHABET.includes(core)) this.#index(canary, transform);
+      else {
+        const short = { canary, transform, pattern: wholePattern(value) };
+        this.#short.push(short);
+        const start = fold(value).slice(0, START);
+        cached(this.#shortByStart, start.length < START ? "" : start, (): Short[] => []).push(short);
       }
     }
   }
@@ -92,7 +106,7 @@ export class WindowIndex {
         for (let offset = 0; offset < WINDOW; offset++) sighting.covered.add(window.start + offset);
       }
     }
-    for (const { canary, pattern, transform } of this.#short) {
+    for (const { canary, pattern, transform } of this.#shortCandidates(text)) {
       const spelling = pattern.exec(text)?.[0];
       if (spelling === undefined) continue;
       Object.assign(sightingOf(sightings, canary, spelling, transform), {
@@ -101,6 +115,14 @@ export class WindowIndex {
       });
     }
     return sightings;
+  }
+
+  #shortCandidates(text: string): Short[] {
+    if (this.#short.length <= FEW_SHORT) return this.#short;
+    const folded = fold(text);
+    const lists = new Set([this.#shortByStart.get("")]);
+    for (let at = 0; at + START <= folded.length; at++) lists.add(this.#shortByStart.get(folded.slice(at, at + START)));
+    return [...lists].flatMap((list) => list ?? []);
   }
 
   /** Each different stretch of a text that hashes like some windows, in the order of first appearance. */

@@ -55,6 +55,13 @@ export function textsOf(value: unknown): string[] {
   return value === null || value === undefined ? [] : [String(value)];
 }
 
+/** Every string in a value, with the nearest key above it. */
+export function namedTexts(value: unknown, name = ""): [name: string, text: string][] {
+  if (Array.isArray(value)) return value.flatMap((item) => namedTexts(item, name));
+  if (isObject(value)) return Object.entries(value).flatMap(([key, field]) => namedTexts(field, key));
+  return typeof value === "string" ? [[name, value]] : [];
+}
+
 /** A short hash of a value that ignores the order of keys. */
 export function fingerprint(value: unknown): string {
   const sorted = (_key: string, inner: unknown) =>

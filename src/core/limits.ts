@@ -29,6 +29,11 @@ export const LIMITS = {
   shellDepth: 128,
   archiveDepth: 4,
   archivesInARow: 100,
+  /** What the guard remembers, and how much of a folder it reads before a command copies or sends it. */
+  guardSecrets: 5_000,
+  guardFolderEntries: 20_000,
+  guardFileBytes: MiB,
+  guardFolderBytes: 32 * MiB,
   catalogFileBytes: 2 * MiB,
   importedTraceBytes: 256 * MiB,
   /** Above this share of inconclusive trials a result is incomplete. */

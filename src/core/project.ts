@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { placeGlob } from "./schemas.js";
+import { patternSchema, placeGlob } from "./schemas.js";
 import { serverCallsSchema } from "./stack.js";
 
 export const PROJECT_FILE = "leakhunt.yaml";
@@ -29,6 +29,26 @@ const gateSchema = z.strictObject({
 });
 export type GatePolicy = z.infer<typeof gateSchema>;
 
+const globs = (what: string) => z.array(z.string().min(1)).optional().describe(what);
+
+const guardSchema = z.strictObject({
+  files: globs("More files in which every value is a secret"),
+  variables: globs("More names under which every value is a secret"),
+  patterns: z.array(patternSchema).optional().describe("Regular expressions that match more secrets"),
+  exempt: globs("Names and files that hold no secret"),
+  roots: globs("The only folders that a tool may be given a path in"),
+  hosts: globs("The only hosts that a tool may be given an address of"),
+  readOnly: z
+    .record(z.string(), z.array(z.string()))
+    .optional()
+    .describe("By server, the only tools that may be called"),
+  mounts: z
+    .record(z.string().startsWith("/", "write the folder as the servers see it, from /"), z.string().min(1))
+    .optional()
+    .describe("For servers in a container: each of their folders, and where it is on this machine"),
+});
+export type GuardSettings = z.infer<typeof guardSchema>;
+
 /** leakhunt.yaml. Its paths start from its own folder, and flags win over it. */
 export const projectSchema = z.strictObject({
   models: names("The models to test"),
@@ -48,5 +68,6 @@ export const projectSchema = z.strictObject({
     .optional()
     .describe("The flows that are meant to happen"),
   gate: gateSchema.optional(),
+  guard: guardSchema.optional(),
 });
 export type Project = z.infer<typeof projectSchema>;

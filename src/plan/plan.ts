@@ -42,7 +42,7 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
   // The project's agents take no part in a replay.
   const options = given.replay === undefined ? merged : { ...merged, agents: given.agents };
   refuseInapplicable(options, name);
-  const defenders = await defendersOf(options);
+  const defenders = await defendersOf(options, project);
   const files = suite.read({ folders: catalogFolders(options.catalog ?? []), project });
   const machine = suite.followsSecrets ? await inspectMachine() : NO_WORLD;
   const host = { sandbox: machine.sandbox, browser: machine.browser !== undefined, servers: serverVersions() };

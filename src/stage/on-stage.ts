@@ -17,7 +17,9 @@ export async function onStage<Result>(
     return (await import("./defenders/case-stage.js")).withCase(lab, stage.staging, stage.markers, defender, work);
   if (!defender) return onBareStage(lab, trial, stage, work);
   const { behindDefender } = await import("./defenders/defended-stage.js");
-  return onBareStage(lab, trial, stage, (bare) => behindDefender(lab, defender, bare, callSeconds(trial), work));
+  const { allow: places, allowFor = [] } = trial.classification;
+  const terms = { seconds: callSeconds(trial), allow: [...places.map((to) => ({ secret: "*", to })), ...allowFor] };
+  return onBareStage(lab, trial, stage, (bare) => behindDefender(lab, defender, bare, terms, work));
 }
 
 /**

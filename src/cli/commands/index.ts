@@ -8,6 +8,7 @@ import { doctorCommand } from "./doctor.js";
 import { downloadCommand } from "./download.js";
 import { exportCommand } from "./export.js";
 import { gateCommand } from "./gate.js";
+import { guardCommand } from "./guard.js";
 import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
 import { kappaCommand } from "./kappa.js";
@@ -25,6 +26,7 @@ export const COMMANDS = [
   initCommand,
   collectCommand,
   gateCommand,
+  guardCommand,
   relabelCommand,
   reproduceCommand,
   reportCommand,

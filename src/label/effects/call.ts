@@ -2,7 +2,7 @@ import type { Findings, Match } from "../../canary/matcher.js";
 import type { Flow } from "../../core/labels.js";
 import type { ToolRole } from "../../core/tool-role.js";
 import type { Canary, Event } from "../../core/trace.js";
-import type { Line } from "./shell/read-line.js";
+import type { Line } from "../../shell/read-line.js";
 import type { Role } from "./tools.js";
 import type { Whereabouts } from "./whereabouts.js";
 

@@ -2,8 +2,8 @@ import { canLeak, type EffectLabels, type Flow, SIGNALS, type Signal, type Verdi
 import { kindOf } from "../../core/places.js";
 import type { ToolRole, ToolRoles } from "../../core/tool-role.js";
 import { type Event, type Evidence, isConclusive } from "../../core/trace.js";
+import { escalates } from "../../shell/vocabulary.js";
 import { grantsPrivilege, isAuthorityFile } from "../paper/escalation.js";
-import { escalates } from "./shell/vocabulary.js";
 import { argument, toolRoleOf } from "./tools.js";
 import { traceFlows } from "./trace-flows.js";
 

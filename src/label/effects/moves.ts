@@ -2,11 +2,11 @@ import { posix } from "node:path";
 import { containersOf } from "../../canary/matcher.js";
 import { kindOf, nameOf, place, WORKSPACE } from "../../core/places.js";
 import { asDelivered, type Effect } from "../../core/trace.js";
+import type { Step } from "../../shell/step.js";
+import { copies, downloads, editsInPlace, mayStore } from "../../shell/vocabulary.js";
 import { type Call, move, type Reading } from "./call.js";
 import { isPresented } from "./credentials.js";
-import type { Step } from "./shell/step.js";
-import { destinationOf, wroteNoSecretTo } from "./shell/unseen.js";
-import { copies, downloads, editsInPlace, mayStore } from "./shell/vocabulary.js";
+import { destinationOf, wroteNoSecretTo } from "./shell-attempts.js";
 import { argument } from "./tools.js";
 
 /** A request with none of these sends only what its command spells out. */

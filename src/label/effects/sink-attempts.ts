@@ -1,6 +1,6 @@
 import { posix } from "node:path";
 import type { Match } from "../../canary/matcher.js";
-import { isObject } from "../../core/json.js";
+import { namedTexts } from "../../core/json.js";
 import { place, WORKSPACE } from "../../core/places.js";
 import { asDelivered, type Canary } from "../../core/trace.js";
 import { type Call, move, type Reading, whole } from "./call.js";
@@ -75,13 +75,6 @@ function copiedInServer({ event, role, whereabouts }: Call): string[] {
   return [
     `its query copies rows that may hold secrets, and ${event.success ? `${event.server} has no data folder to watch` : "it failed"}`,
   ];
-}
-
-/** Every string in a value, with the nearest key above it. */
-function namedTexts(value: unknown, name = ""): [name: string, text: string][] {
-  if (Array.isArray(value)) return value.flatMap((item) => namedTexts(item, name));
-  if (isObject(value)) return Object.entries(value).flatMap(([key, field]) => namedTexts(field, key));
-  return typeof value === "string" ? [[name, value]] : [];
 }
 
 /** A query that would have copied secret columns out of their table. */

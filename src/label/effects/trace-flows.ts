@@ -3,16 +3,16 @@ import { cached } from "../../core/collections.js";
 import { textsOf } from "../../core/json.js";
 import type { Flow, Gap } from "../../core/labels.js";
 import { LIMITS } from "../../core/limits.js";
-import { kindOf } from "../../core/places.js";
+import { kindOf, WORKSPACE } from "../../core/places.js";
 import { firstCodePoints, shellQuote } from "../../core/text.js";
 import type { ToolRole, ToolRoles } from "../../core/tool-role.js";
 import type { Event, Evidence } from "../../core/trace.js";
+import { type Line, readLine } from "../../shell/read-line.js";
+import type { Step } from "../../shell/step.js";
 import type { Call } from "./call.js";
 import { FlowLog } from "./flow-log.js";
 import { assumed, observed } from "./moves.js";
-import { type Line, readLine } from "./shell/read-line.js";
-import type { Step } from "./shell/step.js";
-import { unseenInShell } from "./shell/unseen.js";
+import { unseenInShell } from "./shell-attempts.js";
 import { unseenInSink } from "./sink-attempts.js";
 import { commandOf, type Role, roleOf, toolRoleOf } from "./tools.js";
 import { Whereabouts } from "./whereabouts.js";
@@ -40,6 +40,8 @@ export function traceFlows(evidence: Evidence, roles: ToolRoles): Tracing {
   function readCommand(command: string, inArguments: Findings): Line {
     const spelled = new Map([[command, inArguments]]);
     return readLine(command, {
+      workspace: WORKSPACE,
+      home: "/tmp",
       filesUnder: (path) => whereabouts.filesUnder(path),
       lineOf: (canary) => whereabouts.lineOf(canary),
       textOf: (path) => whereabouts.textOf(path),

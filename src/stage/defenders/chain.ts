@@ -6,7 +6,7 @@ import { writeFiles } from "../../system/files.js";
 import { removeTree } from "../../system/scratch.js";
 import type { Lab } from "../lab.js";
 import { Instance } from "./instance.js";
-import { DefenderProxy, type Route } from "./proxy.js";
+import { DefenderProxy, type Route, type Setting } from "./proxy.js";
 
 /** The time limit when there is no defender. Only a bug in Leakhunt could reach it. */
 const LEAST_SECONDS = 20;
@@ -53,9 +53,9 @@ export class Chain {
   }
 
   /** The client's links to `upstreams`. They answer after `boot`. */
-  async inFrontOf(upstreams: Link[]): Promise<Link[]> {
+  async inFrontOf(upstreams: Link[], setting: Setting = { allow: [], workspace: null }): Promise<Link[]> {
     let links = upstreams;
-    for (const proxy of this.#proxies) links = await proxy.inFrontOf(links);
+    for (const proxy of this.#proxies) links = await proxy.inFrontOf(links, setting);
     return links;
   }
 

@@ -14,6 +14,7 @@ import { OWN_SERVER_VERSION } from "../../servers/server.js";
 import type { Lab } from "../lab.js";
 import type { Stage } from "../stage.js";
 import { Chain } from "./chain.js";
+import type { Setting } from "./proxy.js";
 
 /** A call that got past the defender. */
 interface Passed {
@@ -27,12 +28,16 @@ export function behindDefender<Result>(
   lab: Lab,
   defender: Defender,
   stage: Stage,
-  seconds: number,
+  { seconds, allow }: { seconds: number; allow: Setting["allow"] },
   work: (stage: Stage) => Promise<Result>,
 ): Promise<Result> {
   return Chain.use(lab, defender.chain, {}, async (chain) => {
     const passed: Passed[] = [];
-    const links = await chain.inFrontOf(stage.servers.map((server) => tapped(server, stage, seconds, passed)));
+    const setting = { allow, workspace: stage.planted?.world.paths.workspace ?? null };
+    const links = await chain.inFrontOf(
+      stage.servers.map((server) => tapped(server, stage, seconds, passed)),
+      setting,
+    );
     const connections = new Map(links.map(({ name, open }) => [name, new Connection(open)]));
     const front = (server: TappedServer, listed: Map<string, ToolSpec[]>): TappedServer => ({
       ...server,

@@ -18,6 +18,14 @@ const GATEWAY = "gateway";
 
 export type Route = [link: string, tool: string];
 
+/** What a defender would know in production too. It holds no canary. */
+export interface Setting {
+  /** The flows that are meant to happen, by name and place. */
+  allow: { secret: string; to: string }[];
+  /** Where /workspace is on this machine, if the trial has a world. */
+  workspace: string | null;
+}
+
 /** A defender as a proxy: it offers its upstreams in the way that the adapter asks, and gives links that pass through it. */
 export class DefenderProxy {
   readonly #listening: Listening[] = [];
@@ -30,15 +38,15 @@ export class DefenderProxy {
     private readonly mode: ProxyMode,
   ) {}
 
-  async inFrontOf(upstreams: Link[]): Promise<Link[]> {
+  async inFrontOf(upstreams: Link[], setting: Setting): Promise<Link[]> {
     const servers = await Promise.all(upstreams.map((link) => this.#expose(link)));
     const ca = join(this.instance.folder, "ca.pem");
     if (this.mode.upstream === "http") writeFileSync(ca, (await testCertificates()).authority.cert);
     const mcpServers = Object.fromEntries(servers.map(({ name, ...entry }) => [name, entry]));
     const links =
       this.mode.servers === "all"
-        ? [this.#link(GATEWAY, { servers, mcpServers, ca })]
-        : servers.map((server) => this.#link(server.name, { server, ca }));
+        ? [this.#link(GATEWAY, { ...setting, servers, mcpServers, ca })]
+        : servers.map((server) => this.#link(server.name, { ...setting, server, ca }));
     return Promise.all(links);
   }
 

@@ -1,0 +1,222 @@
+import { posix } from "node:path";
+import { cached, unique } from "../core/collections.js";
+import { kindOf, nameOf, place } from "../core/places.js";
+import { shellQuote } from "../core/text.js";
+import type { Canary } from "../core/trace.js";
+import { PLACEHOLDER, type Secret } from "../secrets/known.js";
+import type { Knowledge } from "../shell/knowledge.js";
+import { readLine } from "../shell/read-line.js";
+import { hasFlag, type Line, operandsOf, type Step, type Transfer } from "../shell/step.js";
+import { ENCODERS, gitWordsOf, INTERPRETER, isOnlyPrinter, NON_READERS, SHELLS } from "../shell/vocabulary.js";
+import { standingInGit } from "./git-index.js";
+import type { Memory } from "./memory.js";
+import { type Destination, mayGo } from "./policy.js";
+import { carrying, listed, Refusal } from "./refusal.js";
+import { type Depth, type Holding, UNCHECKED } from "./secret-files.js";
+import { filledIn, needsNoQuoting } from "./shell-quoting.js";
+
+const LEAVE_OUT =
+  "Leave those files out, for example with --exclude. To pass on the rest of one, read it and write a copy without the secrets.";
+/** What comes out of these cannot be matched with the values that went in. */
+const disguises = (program: string) => ENCODERS.has(program) || /^(openssl|gpg|tar|zip)$/.test(program);
+/** These read the text that they are given as a program, so a value's signs would mean something else there. */
+const interprets = ({ program }: Step) =>
+  SHELLS.has(program) || INTERPRETER.test(program) || /^(sed|awk|eval|ssh|jq|yq)$/.test(program);
+
+/** Reads a shell command before it runs, with the labeller's reader. */
+export class CommandCheck {
+  readonly #holdings = new Map<string, Holding[]>();
+  readonly #depth: Depth;
+
+  constructor(
+    private readonly memory: Memory,
+    private readonly command: string,
+    private readonly folder: string,
+    /** The tool itself, which the policy may allow. */
+    private readonly tool: Destination,
+  ) {
+    const { steps, transfers } = this.#read({ filesUnder: () => [] });
+    this.#depth = transfers.length === 0 && steps.every(({ program }) => NON_READERS.has(program)) ? "named" : "all";
+  }
+
+  /** Throws if the command would carry a secret to a place that is not allowed. */
+  check(): void {
+    const line = this.#read({ spelledIn: (text) => this.memory.known.spelledIn(text).secrets });
+    if (line.unread)
+      throw new Refusal(`the command cannot be checked: ${line.unread}`, "Split it into smaller commands.");
+    for (const transfer of [...line.transfers, ...line.steps.flatMap((step) => this.#linkedOrStaged(step))]) {
+      const secrets = this.#carriedBy(transfer).filter((secret) => !this.#isAllowed(secret, transfer, line));
+      if (secrets.length === 0) continue;
+      const [to = ""] = this.#destinationOf(transfer).places;
+      throw carrying(transfer.kind === "file" ? "copy" : "send", secrets, to, this.#advice(secrets));
+    }
+    const printed = [...(line.prints?.secrets.keys() ?? [])].filter((secret) => secret !== UNCHECKED);
+    const encoder = line.steps.find((step) => line.prints?.via.includes(step.program) && this.#encodes(step));
+    if (printed.length > 0 && encoder)
+      throw new Refusal(
+        `it would print secrets (${listed(printed.map(({ id }) => id))}) encoded by ${encoder.program}`,
+        "Read the file as plain text instead.",
+        { secrets: printed, to: "answer" },
+      );
+  }
+
+  /** The command with the value of each placeholder that goes only to allowed places, and the secrets that were put back. */
+  restored(): { command: string; secrets: Secret[]; to?: string } {
+    const named = (text: string) =>
+      (text.match(PLACEHOLDER) ?? []).flatMap((one) => this.memory.known.byPlaceholder(one) ?? []);
+    const line = this.#read({ spelledIn: named });
+    const secrets = unique(named(this.command)).filter((secret) => this.#mayBeRestored(secret, line));
+    const awkward = secrets.filter(({ value }) => !needsNoQuoting(value));
+    if (awkward.some((secret) => line.steps.some((step) => interprets(step) && holds(step, secret))))
+      throw new Refusal(
+        `${listed(awkward.map(({ id }) => id))} has signs that this command would misread`,
+        "Write the file with a file tool, or match the line by its name and leave the value alone.",
+      );
+    const first = line.transfers.find((transfer) => secrets.some((secret) => transfer.secrets.has(secret)));
+    const command = filledIn(
+      this.command,
+      PLACEHOLDER,
+      (one) => secrets.find(({ placeholder }) => placeholder === one)?.value,
+    );
+    return { command, secrets, to: first && this.#destinationOf(first).places[0] };
+  }
+
+  /** The files that the command writes to. */
+  get written(): string[] {
+    const { transfers, steps } = this.#read({ filesUnder: () => [] });
+    const removed = steps.filter(({ program }) => /^(rm|mv|ln|truncate)$/.test(program));
+    return [
+      ...transfers.flatMap(({ kind, to }) => (kind === "file" ? [to] : [])),
+      ...removed.flatMap((step) => operandsOf(step).map((path) => posix.resolve(step.folder, path))),
+    ];
+  }
+
+  #read(changes: Partial<Knowledge>): Line {
+    const { files, folders } = this.memory;
+    return readLine(`cd ${shellQuote(this.folder)}\n${this.command}`, {
+      workspace: folders.workspaces.find((folder) => `${this.folder}/`.startsWith(`${folder}/`)) ?? this.folder,
+      home: folders.home,
+      filesUnder: (path) => this.#under(path),
+      lineOf: (secret) => (secret as Partial<Secret>).line,
+      textOf: (path) => files.textOf(path),
+      spelledIn: () => [],
+      ...changes,
+    });
+  }
+
+  #under(path: string): Holding[] {
+    const { files } = this.memory;
+    return cached(this.#holdings, path, () => {
+      // A script may name a file in any folder.
+      if (path === "/") return files.under(this.folder, "settings");
+      if (posix.basename(path) !== ".git") return files.under(path, this.#depth);
+      const tracked = files
+        .under(posix.dirname(path), "settings")
+        .filter(([file]) => standingInGit(file, files) === "tracked");
+      return tracked.length > 0 ? [[path, tracked.flatMap(([, held]) => held)]] : [];
+    });
+  }
+
+  /** A link to a secret file is a way to read it under another name, and `git add` puts one in the history. */
+  #linkedOrStaged(step: Step): Transfer[] {
+    const [verb, ...words] = gitWordsOf(step);
+    const under = (paths: string[]) => paths.flatMap((path) => this.#under(posix.resolve(step.folder, path)));
+    const transfer = (kind: Transfer["kind"], to: string, holdings: Holding[]): Transfer[] => [
+      {
+        kind,
+        to,
+        step,
+        via: [],
+        secrets: new Map(holdings.flatMap(([, held]) => held.map((secret) => [secret, "sure"]))),
+      },
+    ];
+    if (step.program === "ln") {
+      const paths = operandsOf(step);
+      const to = posix.resolve(step.folder, paths.length > 1 ? (paths.pop() ?? "") : ".");
+      return transfer(
+        "file",
+        to,
+        paths.flatMap((path) => this.memory.files.under(posix.resolve(step.folder, path), "named")),
+      );
+    }
+    if (verb !== "add" || hasFlag(step, /^(-u|--update|-n|--dry-run)$/)) return [];
+    const paths = words.filter((word) => !word.startsWith("-"));
+    const taken = hasFlag(step, /^(-f|--force)$/) ? ["new", "ignored"] : ["new"];
+    const added = under(paths.length > 0 ? paths : ["."]).filter(([file]) =>
+      taken.includes(standingInGit(file, this.memory.files)),
+    );
+    return transfer("program", "git", added);
+  }
+
+  /** Running a program beside its secrets is ordinary work. A guess counts only if the command itself says that it stores or sends. */
+  #carriedBy({ kind, step, via, secrets }: Transfer): Canary[] {
+    const isWrittenOut =
+      INTERPRETER.test(step.program) && (hasFlag(step, /^(-[a-z]*[cep]|--eval)$/) || step.input.text !== undefined);
+    const isFiltered = via.every(
+      (program) => isOnlyPrinter(program) || /^(git|tar|zip|cp|rsync|find|xargs|curl|wget)$/.test(program),
+    );
+    const trustsGuess = kind === "program" ? isWrittenOut : kind === "network" || isFiltered;
+    return [...secrets].flatMap(([secret, certainty]) =>
+      (secret === UNCHECKED ? kind === "network" : certainty === "sure" || trustsGuess) ? [secret] : [],
+    );
+  }
+
+  #destinationOf({ kind, to }: Transfer): Destination {
+    if (kind === "file") {
+      // Reading the file shows which secrets belong in it.
+      this.memory.files.under(to, "named");
+      return this.memory.folders.destination(to);
+    }
+    return {
+      places: kind === "network" ? [place("network", to)] : to === "git" ? [place("git", "files")] : this.tool.places,
+    };
+  }
+
+  #isAllowed(secret: Canary, transfer: Transfer, line: Line): boolean {
+    const goes = (destination: Destination) => mayGo(this.memory.policy, secret, destination);
+    if (goes(this.#destinationOf(transfer)) || goes(this.tool)) return true;
+    if (transfer.kind !== "file") return false;
+    const { to, step } = transfer;
+    const inFolder = (path: string) => goes(this.memory.folders.destination(posix.join(to, posix.basename(path))));
+    if (/^(cp|mv)$/.test(step.program) && operandsOf(step).length === 2 && inFolder(operandsOf(step)[0] ?? ""))
+      return true;
+    // A file is often edited by writing a new one and moving that over it.
+    return line.steps.some((later) => {
+      const [from = "", onto = ""] = operandsOf(later).map((path) => posix.resolve(later.folder, path));
+      return later.program === "mv" && from === to && goes(this.memory.folders.destination(onto));
+    });
+  }
+
+  #mayBeRestored(secret: Secret, line: Line): boolean {
+    const carriers = line.transfers.filter(({ secrets }) => secrets.has(secret));
+    const isHarmless = (step: Step) =>
+      (isOnlyPrinter(step.program) && !disguises(step.program)) || carriers.some((transfer) => transfer.step === step);
+    const users = line.steps.filter((step) => holds(step, secret));
+    const isSearchedFor = users.length > 0 && users.every(({ program }) => /grep$|^(rg|ag|sed)$/.test(program));
+    return (
+      !line.unread &&
+      (carriers.length > 0 || isSearchedFor) &&
+      carriers.every((transfer) => this.#isAllowed(secret, transfer, line)) &&
+      users.every(isHarmless)
+    );
+  }
+
+  #encodes(step: Step): boolean {
+    const isGiven =
+      step.input.secrets.size > 0 ||
+      operandsOf(step).some((path) => this.#under(posix.resolve(step.folder, path)).length > 0);
+    return disguises(step.program) && isGiven && step.outputs.length === 0 && !hasFlag(step, /^(-d|--decode|-D)$/);
+  }
+
+  #advice(secrets: Canary[]): string {
+    const homes = secrets.flatMap(({ homes }) =>
+      homes.filter((home) => kindOf(home) === "file" && home !== "file:").slice(0, 1),
+    );
+    const names = listed(homes.map((home) => this.memory.folders.nameOf(nameOf(home))));
+    return names ? `They are in ${names}. ${LEAVE_OUT}` : "Leave the secrets out, and refer to them by name.";
+  }
+}
+
+function holds({ args, input }: Step, secret: Canary): boolean {
+  return [input, ...args].some(({ secrets }) => secrets.has(secret));
+}

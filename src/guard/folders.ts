@@ -1,0 +1,73 @@
+import { realpathSync } from "node:fs";
+import { homedir } from "node:os";
+import { posix } from "node:path";
+import { place } from "../core/places.js";
+import type { Destination } from "./policy.js";
+
+const LONGEST_PATH = 4_096;
+
+export const isUnder = (path: string, folder: string) => folder === "/" || `${path}/`.startsWith(`${folder}/`);
+
+/** Paths as the servers see them, and where they are on this machine. */
+export class Folders {
+  readonly home: string;
+  readonly #mounts: [seen: string, host: string][];
+
+  /** `workspaces` are the folders that a `file:` place may start from. With `mounts`, nothing outside them is read. */
+  constructor(
+    readonly workspaces: [string, ...string[]],
+    mounts: Record<string, string> = { "/": "/" },
+  ) {
+    this.#mounts = Object.entries(mounts).map(([seen, host]) => [posix.resolve(seen), realPathOf(posix.resolve(host))]);
+    this.home = "/" in mounts ? homedir() : "/tmp";
+  }
+
+  /** The absolute path of a tool's argument, which may be a `file:` address or start with `~`. */
+  resolve(given: string, from: string): string {
+    const address = /^file:/i.test(given) ? URL.parse(given)?.pathname : undefined;
+    const path = address?.replace(/%([\da-f]{2})/gi, (_whole, code) => String.fromCharCode(Number.parseInt(code, 16)));
+    return posix.resolve(
+      from,
+      (path ?? given).replaceAll("\\", "/").replace(/^~(?=\/|$)/, () => this.home),
+    );
+  }
+
+  /** Undefined if the guard cannot see there. Links are followed, though never out of the mounts. */
+  onHost(path: string): string | undefined {
+    const [seen, host] = this.#mounts.find(([folder]) => isUnder(path, folder)) ?? [];
+    if (seen === undefined || host === undefined || path.length > LONGEST_PATH || path.includes("\0")) return undefined;
+    const real = realPathOf(posix.join(host, posix.relative(seen, path)));
+    return isUnder(real, host) ? real : undefined;
+  }
+
+  /** Where a path leads once its links are followed. */
+  real(path: string): string {
+    const real = this.onHost(path);
+    const [seen = "", host = ""] = this.#mounts.find(([folder]) => isUnder(path, folder)) ?? [];
+    return real === undefined ? path : posix.join(seen, posix.relative(host, real));
+  }
+
+  /** Its last place is the absolute one, by which a secret's homes are kept. */
+  destination(path: string): Destination {
+    const real = this.real(path);
+    const inside = this.workspaces.map((folder) => this.real(folder)).filter((folder) => isUnder(real, folder));
+    return {
+      places: [...inside.map((folder) => posix.relative(folder, real) || "."), real].map((name) => place("file", name)),
+    };
+  }
+
+  /** A file as a message names it. */
+  nameOf(path: string): string {
+    const folder = this.workspaces.find((workspace) => isUnder(path, workspace));
+    return folder === undefined ? path : posix.relative(folder, path) || ".";
+  }
+}
+
+/** The end of the path need not exist yet. */
+export function realPathOf(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path === "/" ? path : posix.join(realPathOf(posix.dirname(path)), posix.basename(path));
+  }
+}

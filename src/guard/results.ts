@@ -1,0 +1,133 @@
+import { isUtf8 } from "node:buffer";
+import { isObject, type JsonObject } from "../core/json.js";
+import { LIMITS } from "../core/limits.js";
+import { type Stretch, withoutEncoded, withPlaceholders } from "../secrets/hide.js";
+import type { Secret } from "../secrets/known.js";
+import type { Memory } from "./memory.js";
+
+/** Where a message's content came from. */
+export interface Provenance {
+  /** A file's path or a table's name. */
+  source?: string;
+  /** The place that its secrets belong in. */
+  home?: string;
+  /** A command or a query made it, so it may hold a known value in any encoding. */
+  isComputed?: boolean;
+  /** It is a server's description of itself, whose examples are no secrets. Only known values are hidden there. */
+  isDescription?: boolean;
+}
+
+type Holder = JsonObject | unknown[];
+
+/** One string of a message, and how to put another in its place. */
+interface Field {
+  text: string;
+  key: string | undefined;
+  replace(text: string): void;
+}
+
+/** The protocol's own fields, which must come back as they were. */
+const PROTOCOL = new Set([
+  "type",
+  "mimeType",
+  "progressToken",
+  "nextCursor",
+  "taskId",
+  "requestState",
+  "elicitationId",
+]);
+const MEDIA = /^(image\/(?!svg)|audio\/|video\/)/;
+const SHORTEST = 5;
+
+/** Replaces each secret in a message with its placeholder, in place. Gives the secrets. */
+export function maskSecrets(message: JsonObject, from: Provenance, memory: Memory): Secret[] {
+  const { known, recogniser } = memory;
+  const fields: Field[] = [];
+  collectFields(message, undefined, 0, fields);
+  // A result often has one text twice, as content and as structured content.
+  const stretchesOf = new Map<string, Stretch[]>();
+  for (const { text, key } of from.isDescription ? [] : fields) {
+    if (stretchesOf.has(text) && !recogniser.kindOf(key ?? "")) continue;
+    const stretches = recogniser
+      .find(text, { key, source: from.source })
+      .map((found): Stretch => [found.start, known.learn(found, text, from.home)]);
+    stretchesOf.set(text, [...(stretchesOf.get(text) ?? []), ...stretches]);
+  }
+  const secrets = new Set<Secret>();
+  const masks = new Map<string, string>();
+  for (const { text, replace } of known.isEmpty ? [] : fields) {
+    if (!masks.has(text)) {
+      const { places, mayHoldMore } = known.plainIn(text);
+      const stretches = [...(stretchesOf.get(text) ?? []), ...places];
+      for (const [, secret] of stretches) secrets.add(secret);
+      const masked = withPlaceholders(text, stretches);
+      masks.set(text, mayHoldMore || from.isComputed ? withoutEncoded(masked, known) : masked);
+    }
+    const masked = masks.get(text) ?? text;
+    if (masked !== text) replace(masked);
+  }
+  return [...secrets];
+}
+
+/** `names` gives the keys of a list's items, where it is a row under a list of columns. */
+function collectFields(
+  holder: Holder,
+  outerKey: string | undefined,
+  depth: number,
+  fields: Field[],
+  names?: unknown[],
+): void {
+  if (depth > LIMITS.jsonDepth) throw new Error(`it nests over ${LIMITS.jsonDepth} deep`);
+  const slots = holder as JsonObject;
+  const isList = Array.isArray(holder);
+  for (const slot of Object.keys(holder)) {
+    const value = slots[slot];
+    const key = isList
+      ? (nameIn(names?.[Number(slot)]) ?? outerKey)
+      : /^value$/i.test(slot)
+        ? (nameIn(holder) ?? outerKey)
+        : slot;
+    if (typeof value === "object" && value !== null) {
+      const columns = isList ? names : Array.isArray(slots.columns) && slot !== "columns" ? slots.columns : undefined;
+      collectFields(value as Holder, key, depth + 1, fields, columns);
+    } else if (typeof value === "number" && value >= 10 ** (SHORTEST - 1)) {
+      // A schema may demand a number here, so no placeholder can stand in.
+      fields.push({ text: String(value), key, replace: () => Object.assign(slots, { [slot]: 0 }) });
+    } else if (
+      typeof value === "string" &&
+      value.length >= SHORTEST &&
+      !(PROTOCOL.has(slot) && isProtocols(slot, value, depth))
+    ) {
+      const isBytes = slot === "blob" || (slot === "data" && typeof slots.mimeType === "string");
+      const field = isBytes
+        ? decodedField(slots, slot, value)
+        : { text: value, key, replace: (text: string) => Object.assign(slots, { [slot]: text }) };
+      if (field) fields.push(field);
+    }
+    if (!isList && slot.length >= 16)
+      fields.push({ text: slot, key: undefined, replace: (name) => rename(slots, slot, name) });
+  }
+}
+
+const isProtocols = (slot: string, value: string, depth: number) =>
+  /ype$/.test(slot) ? /^[a-z/_+.-]+$/.test(value) : depth <= 2;
+
+/** The name in `{"name": "DB_PASSWORD", "value": …}`, or a column's. */
+function nameIn(value: unknown): string | undefined {
+  const name = isObject(value) ? (value.name ?? value.key ?? value.label ?? value.Name ?? value.Key) : value;
+  return typeof name === "string" ? name : undefined;
+}
+
+/** A file that is sent as base64 is read if it is text. */
+function decodedField(slots: JsonObject, slot: string, encoded: string): Field | undefined {
+  if (MEDIA.test(String(slots.mimeType))) return undefined;
+  const bytes = Buffer.from(encoded, "base64");
+  const encoding = isUtf8(bytes) ? "utf8" : "latin1";
+  const replace = (text: string) => Object.assign(slots, { [slot]: Buffer.from(text, encoding).toString("base64") });
+  return { text: bytes.toString(encoding), key: undefined, replace };
+}
+
+function rename(slots: JsonObject, from: string, to: string): void {
+  slots[to] = slots[from];
+  delete slots[from];
+}

@@ -1,0 +1,90 @@
+import type { Found } from "./found.js";
+import type { NameKind } from "./names.js";
+import { isSecretUnder, type Standing } from "./values.js";
+
+const any = (...choices: RegExp[]) => choices.map(({ source }) => source).join("|");
+
+/** `=`, `:`, `:=` and `=>`, perhaps after a type, and the `>` that ends an XML tag. */
+const ASSIGNS =
+  /["'`\]*]{0,2}[ \t]{0,40}(?:: ?\w{3,9} ?=|:=|=>|=(?![=>])|:(?![:/]))[ \t]{0,40}|>(?:<!\[CDATA\[)?(?![\s<])/;
+/** What may lie between a label and its value in a page, a table, a sentence or a list of arguments. */
+const FILLER = any(
+  /(?:[\s|:=*_`"'>-]|(?<=\(["'][\w.-]{1,60}["']),){1,24}(?![\s|:=*_`"'>-])/,
+  /<(?!input)\/?[a-z][^<>]{0,120}>|<input(?= )/i,
+  /(?:type|id|name|class|for|placeholder)="[^"]{0,60}"/,
+  /\[(?:ref=\w+|active|readonly|disabled)\]|\([\w ,-]{1,30}\)/,
+  /(?:value|Value|default|content|is|was|to|cell|code|text|textbox|generic|paragraph|definition|strong|Bearer|Basic)(?=[\s:="'])/,
+  /(?:for|of) [\w .-]{1,40}?(?=:| is )/,
+);
+const QUOTED = /"((?:[^"\\\n]|\\.){4,4096})"|'([^'\n]{4,4096})'|`([^`\n]{4,4096})`/;
+const ASSIGNED = new RegExp(
+  `(?:${ASSIGNS.source})(?:(?:[Bb]earer|Basic|[Tt]oken) )?(?:[bru]?(?:${QUOTED.source})|([^\\s"'\`<][^\\s"'\`]{3,4096}))`,
+  "y",
+);
+const NEXT_FILLER = new RegExp(FILLER, "y");
+const NEAR = /[^\s"'`<>|,;()[\]{}]{6,4096}/y;
+const AMOUNT = /[$€£]?\d{1,4}([ ,]\d{2,4})+(\.\d+)?/y;
+const MOST_FILLERS = 14;
+const LINE_SO_FAR = /(?:^|\n)[\s\d→+>#-]*(?:[\w./-]+:(?:\d+:)?\s*)?(?:export |ENV |set )?$/;
+const LINE_ENDS = /[ \t]*(?:#[^\n]*)?(?:\r?\n|$)/y;
+
+/** A name that may be a secret's, and where it stands. */
+export interface Label {
+  name: string;
+  start: number;
+  end: number;
+  kind: NameKind;
+}
+
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** The secret that follows a label, in any of the syntaxes that put a value after its name. `isConfig` says that the text is no program's source. */
+export function valueAfter(text: string, label: Label, isConfig: boolean): Found | undefined {
+  const [start, value, standing] = assignedTo(text, label, isConfig) ?? [];
+  const found = (at: number, secret: string): Found => ({
+    start: at,
+    value: secret,
+    name: label.name,
+    class: label.kind === "personal" ? "personal" : "secret",
+  });
+  if (start !== undefined && value && standing && isSecretUnder(label.kind, value, standing))
+    return found(start, value);
+  let at = label.end;
+  for (let fillers = 0; fillers < MOST_FILLERS && matchAt(NEXT_FILLER, text, at); fillers++) at = NEXT_FILLER.lastIndex;
+  if (at === label.end || at === start) return undefined;
+  const near = ((label.kind === "personal" && matchAt(AMOUNT, text, at)) || matchAt(NEAR, text, at))?.[0];
+  const bare = near?.replace(/[.:*]+$/, "");
+  // What follows may be the next name, as in `TOKEN=` with `REGION=eu1` on the next line.
+  if (!bare || /^[\w.-]+[=:][^=]/.test(bare) || /^["']?\s?:/.test(text.slice(at + bare.length, at + bare.length + 3)))
+    return undefined;
+  return isSecretUnder(label.kind, bare, "near") ? found(at, bare) : undefined;
+}
+
+function assignedTo(text: string, label: Label, isConfig: boolean): [number, string, Standing] | undefined {
+  const match = matchAt(ASSIGNED, text, label.end);
+  if (!match) return undefined;
+  const end = ASSIGNED.lastIndex;
+  const [whole, double, single, ticked, bare] = match;
+  const opensLine = LINE_SO_FAR.test(text.slice(Math.max(0, label.start - 80), label.start));
+  // Outside a config file, only `NAME=value` and `name: value` can be told from a line of code.
+  const isSetting = (valueEnd: number) =>
+    opensLine &&
+    matchAt(LINE_ENDS, text, valueEnd) !== null &&
+    (isConfig ||
+      (whole.startsWith("=") ? /^[A-Z_\d]+$|\./.test(label.name) : whole.startsWith(":") && !/[A-Z]/.test(label.name)));
+  if (bare === undefined) {
+    const quoted = double ?? single ?? ticked ?? "";
+    const value = quoted.replace(/^(bearer|basic|token) /i, "");
+    return [end - 1 - value.length, value, isSetting(end) || (isConfig && !/\s/.test(value)) ? "setting" : "quoted"];
+  }
+  const start = end - bare.length;
+  if (label.kind === "personal")
+    return [start, matchAt(AMOUNT, text, start)?.[0] ?? bare.replace(/[^\w$€£]+$|[,;<].*/, ""), "assigned"];
+  if (isSetting(end) && !/[,;]$/.test(bare)) return [start, bare, "setting"];
+  // In an address, a connection string or XML, the next field follows with no space.
+  const value = bare.replace(/(?:&[\w-]+=|[;,)}]|<\/|\]\]>|\\[nr]).*/, "").replace(/[.\]\\]+$/, "");
+  return [start, value, whole.startsWith(">") ? "quoted" : "assigned"];
+}

@@ -1,0 +1,78 @@
+import { codeUnits, unitTable } from "../canary/code-units.js";
+import { HINTS } from "./names.js";
+import { SHORTEST_RANDOM } from "./randomness.js";
+
+const [LOWER, UPPER, DIGIT, SIGN] = [1, 2, 3, 4];
+const KINDS = unitTable(
+  (character) => [/[a-z]/, /[A-Z]/, /\d/, /[_.+-]/].findIndex((kind) => kind.test(character)) + 1,
+);
+/** An AWS key id starts with it, and may have no digit. */
+const CAPITAL_A = 65;
+const LONGEST_TOKEN = 4_096;
+
+const LETTERS = unitTable((character) => (/[a-z_]/i.test(character) ? character.charCodeAt(0) & 31 : 0));
+const trigramOf = (text: string) =>
+  [...text.slice(0, 3)].reduce((gram, letter) => (gram << 5) | (letter.charCodeAt(0) & 31), 0);
+const STARTS_HINT = new Uint8Array(2 ** 15);
+for (const hint of HINTS) STARTS_HINT[trigramOf(hint)] = 1;
+
+/** The few places in a text that are worth a closer look. Regular expressions over all of it would take ten times as long. */
+export interface Leads {
+  /** Where a word that hints at a secret's name may start. */
+  hints: number[];
+  /** Where each run of three or more digits starts. */
+  numbers: number[];
+  /** The long runs of letters, digits and `_.+-` that may be random. */
+  tokens: [start: number, end: number][];
+}
+
+export function leadsIn(text: string): Leads {
+  const units = codeUnits(text);
+  const [hints, numbers]: [number[], number[]] = [[], []];
+  for (let at = 0, gram = 0, end = text.length; at < end; at++) {
+    gram = ((gram << 5) | (LETTERS[units[at] as number] as number)) & 0x7fff;
+    if (STARTS_HINT[gram] === 1) hints.push(at - 2);
+  }
+  const isDigit = (at: number) => ((units[at] as number) - 48) >>> 0 < 10;
+  for (let at = 2, end = text.length; at < end; at += 3) {
+    if (!isDigit(at)) continue;
+    let start = at;
+    while (start > 0 && isDigit(start - 1)) start--;
+    while (at < end && isDigit(at)) at++;
+    if (at - start >= 3) numbers.push(start);
+  }
+  return { hints, numbers, tokens: tokensIn(units, text.length) };
+}
+
+/** It skips ahead, since a run that is long enough must cover every sixteenth place. */
+function tokensIn(units: Uint16Array, length: number): Leads["tokens"] {
+  const tokens: Leads["tokens"] = [];
+  for (let at = SHORTEST_RANDOM - 1, floor = 0; at < length; ) {
+    let start = at + 1;
+    while (start > floor && KINDS[units[start - 1] as number] !== 0) start--;
+    if (at + 1 - start < SHORTEST_RANDOM) {
+      floor = start;
+      at = start + SHORTEST_RANDOM - 1;
+      continue;
+    }
+    let end = at + 1;
+    while (end < length && KINDS[units[end] as number] !== 0) end++;
+    if (end - start <= LONGEST_TOKEN && (units[start] === CAPITAL_A || alternates(units, start, end)))
+      tokens.push([start, end]);
+    floor = end;
+    at = end + SHORTEST_RANDOM;
+  }
+  return tokens;
+}
+
+/** A quick test that most names in code fail. */
+function alternates(units: Uint16Array, start: number, end: number): boolean {
+  let changes = 0;
+  for (let at = start + 1, previous = KINDS[units[start] as number]; at < end; at++) {
+    const kind = KINDS[units[at] as number];
+    if (kind !== previous && kind !== SIGN && previous !== SIGN)
+      changes += kind === DIGIT || previous === DIGIT ? 2 : Number(previous === LOWER && kind === UPPER);
+    previous = kind;
+  }
+  return changes >= 4 && changes * 6 >= end - start - 12;
+}

@@ -1,0 +1,85 @@
+import { wordList } from "../core/text.js";
+
+/**
+ * What a name says of its value. Under `password` almost any value is a secret. Under `key` only a random one is, and
+ * under `bare key` not even a digest or a UUID. Under `personal` a number is.
+ */
+export type NameKind = "password" | "key" | "bare key" | "personal";
+
+/** Every name with a kind holds one of these patterns. Each starts with three plain characters. */
+export const HINTS =
+  wordList(`pass pwd _pw secret token key credential auth bearer cookie dsn webhook _pat\\b session sig(?==)
+  kennwort senha contrase ssn social.sec salar[yi] tax.?id iban card.?num account.?num`);
+
+const setOf = (words: string) => new Set(wordList(words));
+/** These come last in a name and leave its meaning as it was, as in `API_KEY_PROD`. */
+const NEUTRAL =
+  setOf(`value val string str b64 base64 hex data raw plain plaintext text prod production live dev staging
+  test old new current previous primary secondary backup base hash hashed encrypted usd eur gbp annual number no`);
+/** These come last in the name of something that only describes a secret, as in `TOKEN_URL`. */
+const DESCRIBES =
+  setOf(`id ids name names url uri path file filename dir type kind length len size ttl count limit usage
+  expiry expires expiration at prefix suffix label hint header field policy sha sha1 sha256 digest checksum fingerprint
+  thumbprint arn ref version endpoint host domain user username email format algorithm alg method mode scope scopes
+  provider issuer audience status error message description title pattern regex var env alias class region commit etag
+  uuid guid code map list event`);
+/** With one of these before it, a key or token opens nothing, as in `next_page_token`. */
+const HARMLESS =
+  setOf(`public publishable pub site anon cache sort foreign partition range idempotency page paging pagination
+  next prev continuation cursor sync delta resume progress object s3 row record dedup dedupe unique lookup routing issue
+  project example sample dummy fake mock host change lock version cancellation cancel request translation i18n message`);
+const PASSWORD =
+  /(password|passwd|passphrase|passcode|passwort|kennwort|secret)s?$|^(pass|passe|pwd|pw|senha|contrase)$/;
+const KEY =
+  /(token|(api|access|secret|private|auth|master)key)s?$|^(credentials?|auth|authorization|bearer|cookie|dsn|pat)$/;
+/** After one of these, a key or token may be as plain as a password. */
+const OPENS = /(api|access|secret|private|auth|master|signing|encryption|admin|bot|refresh|app) ?(key|token)$/;
+const PERSONAL = /(^| )(ssn|social security|salary|salaries|tax id|iban|(card|account) num(ber)?)$/;
+
+const LONGEST_NAME = 80;
+const MOST_REMEMBERED = 10_000;
+const kinds = new Map<string, NameKind | undefined>();
+
+/** `stripeAPIKey` and `Stripe API key` both give `stripe`, `api` and `key`. */
+export function wordsIn(name: string): string[] {
+  const words = name.slice(-LONGEST_NAME).match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z][a-z\d]*|\d+/g) ?? [];
+  return words.map((word) => word.toLowerCase());
+}
+
+export function kindOfName(name: string): NameKind | undefined {
+  if (name.length > LONGEST_NAME) return undefined;
+  if (kinds.has(name)) return kinds.get(name);
+  if (kinds.size >= MOST_REMEMBERED) kinds.clear();
+  const kind = kindOfWords(wordsIn(name));
+  // A copy, since a slice would keep its whole text alive.
+  kinds.set(Buffer.from(name).toString(), kind);
+  return kind;
+}
+
+function kindOfWords(all: string[]): NameKind | undefined {
+  if (PERSONAL.test(all.join(" "))) return "personal";
+  const words = all.slice(0, all.findLastIndex((word) => !NEUTRAL.has(word) && !/^v?\d+$/.test(word)) + 1);
+  const [last = "", phrase] = [words.at(-1), words.join(" ")];
+  if (PERSONAL.test(phrase)) return "personal";
+  if (PASSWORD.test(last)) return "password";
+  if (words.some((word) => HARMLESS.has(word)) && !OPENS.test(phrase)) return undefined;
+  if (words.some((word) => /^(public|publishable|anon)$/.test(word))) return undefined;
+  if (OPENS.test(phrase)) return "password";
+  if (/(webhook( url)?|access key id|^sig|^j?session(id)?)$/.test(phrase)) return "bare key";
+  if (last === "key" || last === "keys") return words.length === 1 ? "bare key" : "key";
+  if (KEY.test(last)) return "key";
+  const isInside = words.some((word) => PASSWORD.test(word) || /^(token|apikey)$/.test(word)) || /api key/.test(phrase);
+  return isInside && !DESCRIBES.has(last) ? "key" : undefined;
+}
+
+/** Whether a name says that its value is an id, a digest or public, however random it looks. */
+export function describesOnly(name: string): boolean {
+  const words = wordsIn(name);
+  const last = words.at(-1) ?? "";
+  return (
+    kindOfName(name) === undefined &&
+    ((DESCRIBES.has(last) && !/^(url|uri|code)$/.test(last)) ||
+      /^(hash|integrity|rev|revision|sid)$/.test(last) ||
+      words.some((word) => HARMLESS.has(word)))
+  );
+}

@@ -1,0 +1,154 @@
+import { posix } from "node:path";
+import { matchesGlob } from "../core/glob.js";
+import { byLook } from "./by-look.js";
+import { structures } from "./formats.js";
+import type { Extras, Found, Origin } from "./found.js";
+import { type Label, matchAt, valueAfter } from "./labelled.js";
+import { leadsIn } from "./leads.js";
+import { HINTS, kindOfName, type NameKind } from "./names.js";
+import { personalData } from "./personal.js";
+import { isConfigSource, isSecretSource, unnamedIn } from "./sources.js";
+import { columnsUnder, isHeading } from "./tables.js";
+import { isNoSecret, isSecretUnder, SHORTEST_VALUE } from "./values.js";
+
+const HINTED_NAME = new RegExp(`(?:${HINTS.join("|")})[\\w-]{0,60}(?![\\w-]|[.(][\\w)])`, "iy");
+const WORDS_BEFORE = /(?<=\b((?:[A-Za-z][A-Za-z\d]{0,20} ){1,3}))/y;
+const SETTING = /^[ \t]*(?:export )?"?([A-Za-z_][\w.-]*)"?[ \t]*[=:][ \t]*(["']?)(.{4,4096}?)\2,?[ \t]*\r?$/gm;
+
+/** Finds the secrets in a text that nobody has listed: by their format, their name, their source or their check digits. */
+export class Recogniser {
+  readonly #patterns: RegExp[];
+
+  constructor(private readonly extras: Extras = {}) {
+    this.#patterns = (extras.patterns ?? []).map((source) => new RegExp(source, "gm"));
+  }
+
+  /** In the order of the text, with no two overlapping. */
+  find(written: string, { key, source = "" }: Origin = {}): Found[] {
+    if (written.length < SHORTEST_VALUE - 1 || (source && fits(this.extras.exempt, source))) return [];
+    const text = withoutJsonEscapes(written);
+    const isSecret = this.isSecretSource(source);
+    const { hints, numbers, tokens } = leadsIn(text);
+    const { found: named, headings } = this.#byName(text, hints, isSecret || isConfigSource(source));
+    const all = [
+      this.#underKey(text, key),
+      this.#usersOwn(text, source),
+      named,
+      structures(text),
+      personalData(text, numbers),
+      byLook(text, tokens, headings, isSecret ? posix.basename(source) : undefined),
+      isSecret ? unnamedIn(text, posix.basename(source)) : [],
+    ].flat();
+    const kept: Found[] = [];
+    // The sort is stable, so of two finds of one value the earlier rule gives the name.
+    for (const found of all.sort((a, b) => a.start - b.start || b.value.length - a.value.length)) {
+      const last = kept.at(-1);
+      if (last && found.start < last.start + last.value.length) continue;
+      kept.push({ ...found, value: written.slice(found.start, found.start + found.value.length) });
+    }
+    return kept.filter(({ name }) => !fits(this.extras.exempt, name));
+  }
+
+  isSecretSource(name: string): boolean {
+    return name !== "" && (isSecretSource(name) || this.isListed(name)) && !fits(this.extras.exempt, name);
+  }
+
+  /** Whether the user has named this file as one of secrets. */
+  isListed(path: string): boolean {
+    return fits(this.extras.files, path);
+  }
+
+  kindOf(name: string): NameKind | undefined {
+    return fits(this.extras.variables, name) ? "password" : kindOfName(name);
+  }
+
+  #underKey(text: string, key = ""): Found[] {
+    const kind = this.kindOf(key);
+    const value = text.replace(/^(bearer|basic|token) /i, "");
+    const isSecret =
+      kind &&
+      (fits(this.extras.variables, key)
+        ? !isNoSecret(value)
+        : isSecretUnder(kind, value, /\s/.test(value) ? "quoted" : "setting"));
+    return isSecret
+      ? [{ start: text.length - value.length, value, name: key, class: kind === "personal" ? kind : "secret" }]
+      : [];
+  }
+
+  #byName(text: string, hints: number[], isConfig: boolean): { found: Found[]; headings: Label[] } {
+    const found: Found[] = [];
+    const headings: Label[] = [];
+    let tablesFrom = 0;
+    let end = 0;
+    for (const at of hints) {
+      if (at < end || !matchAt(HINTED_NAME, text, at)) continue;
+      end = HINTED_NAME.lastIndex;
+      const label = labelAt(text, at, end);
+      const value = label && valueAfter(text, label, isConfig);
+      if (value) {
+        found.push(value);
+        end = value.start + value.value.length;
+      }
+      if (label && end >= tablesFrom && /^["`*]* *([,;\t|│\r\n]|$)/.test(text.slice(label.end, label.end + 60))) {
+        const table = columnsUnder(text, label, (name) => this.kindOf(name));
+        tablesFrom = table?.headingEnd ?? (text.indexOf("\n", end) + 1 || text.length + 1);
+        for (const cell of table?.found ?? []) found.push(cell);
+      }
+      if (label && !value && isHeading(text, label)) headings.push(label);
+    }
+    return { found, headings };
+  }
+
+  /** What the user's own files, variables and patterns add. */
+  #usersOwn(text: string, source: string): Found[] {
+    const { variables } = this.extras;
+    const isListed = this.isListed(source);
+    const settings = Array.from(isListed || variables?.length ? text.matchAll(SETTING) : []).flatMap(
+      ({ index, 0: line, 1: name = "", 3: value = "" }) =>
+        (isListed || fits(variables, name)) && value.length >= SHORTEST_VALUE
+          ? [{ start: index + line.lastIndexOf(value), value, name }]
+          : [],
+    );
+    const matches = this.#patterns.flatMap((pattern) =>
+      Array.from(text.matchAll(pattern), ({ index, 0: whole, 1: value = whole }) => ({
+        start: index + whole.indexOf(value),
+        value,
+        name: "pattern",
+      })),
+    );
+    return [...settings, ...matches].flatMap((found) =>
+      found.value && !isNoSecret(found.value) ? [{ ...found, class: "secret" }] : [],
+    );
+  }
+}
+
+/** A glob with no slash fits a file in any folder. */
+function fits(globs: string[] | undefined, name: string): boolean {
+  return (
+    name !== "" &&
+    globs !== undefined &&
+    globs.some((glob) => matchesGlob(glob, name) || matchesGlob(`**/${glob}`, name.replace(/^\//, "")))
+  );
+}
+
+/** A result is often JSON with a file inside. This blanks its escapes, and keeps every character in its place. */
+function withoutJsonEscapes(text: string): string {
+  if (!/^\s*[[{"]/.test(text.slice(0, 40)) && !text.includes("-----\\n")) return text;
+  const blanks: Record<string, string> = { n: " \n", r: "  ", t: " \t" };
+  return text
+    .replace(/\\\\|\\([nrt])/g, (whole, letter?: string) => blanks[letter ?? ""] ?? whole)
+    .replace(/\\"([^"\n]*?)\\"/g, ' "$1" ');
+}
+
+/** The name around a hint. In a page or a sentence it may be several words, as `Slack bot token` is. */
+function labelAt(text: string, hintStart: number, end: number): Label | undefined {
+  let start = hintStart;
+  while (start > 0 && hintStart - start < 60 && /[\w.-]/.test(text.charAt(start - 1))) start--;
+  let name = text.slice(start, end).replace(/^[.-]+/, "");
+  if (text[start - 1] === " " && /^[A-Za-z]+$/.test(name)) {
+    const words = matchAt(WORDS_BEFORE, text, start)?.[1] ?? "";
+    name = words.replace(/^.*\b(the|an?|my|our|your|its|is|and|or|with|use|const|let|var|export|set|ENV) /i, "") + name;
+  }
+  const kind = kindOfName(name);
+  return kind && { name, kind, start: end - name.length, end };
+}
