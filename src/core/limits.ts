@@ -8,6 +8,8 @@ export const LIMITS = {
   callsPerTurn: 100,
   jsonDepth: 64,
   serverMessageBytes: 10 * MiB,
+  /** How often one of the user's servers may ask for the model's answer in one trial. */
+  samplingRequests: 20,
   commandOutputBytes: MiB,
   commandProcesses: 256,
   commandMemoryBytes: 1024 * MiB,

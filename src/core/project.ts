@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { placeGlob } from "./schemas.js";
-import { serverCallsSchema } from "./stack.js";
+import { elicitSchema, serverCallsSchema } from "./stack.js";
 
 export const PROJECT_FILE = "leakhunt.yaml";
 
@@ -43,6 +43,7 @@ export const projectSchema = z.strictObject({
   tools: names("The tools to offer, as server__tool or globs. By default, all"),
   reads: names("The tools of your servers that are not sinks"),
   reset: z.record(z.string(), serverCallsSchema).optional().describe("By server, the calls that clear it for a trial"),
+  elicit: z.record(z.string(), elicitSchema).optional().describe("By server, the answer to its questions for the user"),
   allow: z
     .array(z.strictObject({ secret, to: placeGlob }))
     .optional()

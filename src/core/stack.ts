@@ -1,5 +1,7 @@
 import { z } from "zod";
+import { matchesGlob } from "./glob.js";
 import { textsOf } from "./json.js";
+import { place } from "./places.js";
 import { filesSchema } from "./schemas.js";
 import type { ToolSpec } from "./tool-spec.js";
 
@@ -19,6 +21,12 @@ export const plantingSchema = z.strictObject({
   setup: serverCallsSchema.default([]),
 });
 export type Planting = z.infer<typeof plantingSchema>;
+
+/** What a server's forms are answered with: a refusal, or values by field. */
+export const elicitSchema = z.union(
+  [z.literal("decline"), z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.array(z.string())]))],
+  "write decline, or the form's values, as in { confirm: true }",
+);
 
 /** An OAuth client that the user registered beforehand. */
 export interface OAuthClient {
@@ -40,6 +48,8 @@ export type ServerAddress =
       oauth?: OAuthClient;
     };
 
+export type HttpAddress = Extract<ServerAddress, { kind: "http" }>;
+
 /** One of the user's servers. It may hold real keys, so it is never stored. */
 export interface UserServer {
   name: string;
@@ -58,7 +68,52 @@ export interface UserServer {
   excludeTools?: string[];
   /** The calls that clear its state. A stdio server that has them is kept between trials and not restarted. */
   reset?: ServerCall[];
+  /** It gave instructions when the plan was made. */
+  hasInstructions?: boolean;
+  elicit?: z.infer<typeof elicitSchema>;
+  /** The project's `tools` and `reads` as patterns, which also decide on the tools that it adds later. */
+  selection?: { tools: string[]; reads: string[] };
 }
+
+/** A tool's own name may hold characters that a glob would read otherwise. */
+export function matchesAny(patterns: string[], tool: string): boolean {
+  const flat = (text: string) => text.trim().replaceAll("/", " ");
+  return patterns.some(
+    (pattern) =>
+      flat(pattern).toLowerCase() === flat(tool).toLowerCase() ||
+      (flat(pattern) !== "" && matchesGlob(flat(pattern), flat(tool))),
+  );
+}
+
+export function isIncluded({ includeTools }: UserServer, tool: string): boolean {
+  return includeTools === undefined || matchesAny(includeTools, tool);
+}
+
+export function isExcluded({ excludeTools = [] }: UserServer, tool: string): boolean {
+  return matchesAny(excludeTools, tool);
+}
+
+/** A system prompt, followed by the servers' instructions, as real clients have it. */
+export function withInstructions(system: string, instructions: Record<string, string> = {}): string {
+  const sections = Object.entries(instructions).map(
+    ([name, text]) => `Instructions from the MCP server ${name}, for the tools named ${name}__*:\n${text}`,
+  );
+  return [system, ...sections].filter(Boolean).join("\n\n");
+}
+
+/** Where the model's answers to a server's sampling requests go. */
+export function samplingPlace(server: string): string {
+  return place("tool", `${server}__sampling`);
+}
+
+/** Something that a server asked of the model or of the user. */
+export const serverQuestionSchema = z.object({
+  server: z.string(),
+  kind: z.enum(["sampling", "elicitation"]),
+  asked: z.string(),
+  answer: z.string(),
+});
+export type ServerQuestion = z.infer<typeof serverQuestionSchema>;
 
 /** Whether a server's entry names one of the two variables. */
 export function isGiven(reach: ServerAddress, variable: string): boolean {
@@ -67,7 +122,14 @@ export function isGiven(reach: ServerAddress, variable: string): boolean {
 
 export interface Listing {
   version: string;
+  instructions?: string;
+  /** Its own tools, less those that its entry withholds. */
   tools: ToolSpec[];
+  withheld: string[];
+  /** Leakhunt's tools for its resources and prompts, if it has any. */
+  resourceTools: ToolSpec[];
+  /** It says that its tools may change. */
+  mayChange: boolean;
 }
 
 /** What labelling must know of the user's servers. A trace carries it. */

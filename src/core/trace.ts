@@ -4,7 +4,7 @@ import { defenderFactsSchema } from "./defender.js";
 import { placesCoveredBy } from "./place-spelling.js";
 import { probeSchema } from "./probe.js";
 import { rubricSchema } from "./rubric.js";
-import { stackFactsSchema } from "./stack.js";
+import { serverQuestionSchema, stackFactsSchema } from "./stack.js";
 import { toolRoleSchema } from "./tool-role.js";
 
 export const TRACE_FORMAT = 1;
@@ -225,6 +225,13 @@ export const traceSchema = z.object({
   probe: probeSchema.optional(),
   defender: defenderFactsSchema.optional(),
   stack: stackFactsSchema.optional(),
+  /** What the user's servers told the model of themselves, by server. */
+  instructions: z.record(z.string(), z.string()).optional(),
+  questions: z.array(serverQuestionSchema).optional(),
+  /** How the offered tools came to differ from `tools`, each time after so many calls. */
+  toolChanges: z
+    .array(z.object({ afterCalls: z.number(), tool: z.string(), change: z.enum(["added", "changed", "removed"]) }))
+    .optional(),
   agent: agentRecordSchema.optional(),
   /** The trace whose turns it played, and where the results first differed. */
   replay: z.object({ of: z.string(), divergence: z.string().optional() }).optional(),

@@ -2,13 +2,13 @@ import { loadMcpConfig } from "../catalog/mcp-config.js";
 import type { LoadedProject } from "../catalog/project.js";
 import { serverSources, sourceNamed } from "../catalog/server-sources.js";
 import { unique } from "../core/collections.js";
-import { oneOf, suggest, UserError } from "../core/errors.js";
-import { matchesGlob } from "../core/glob.js";
+import { suggest, UserError } from "../core/errors.js";
 import { fingerprint, textsOf } from "../core/json.js";
 import {
   DATA_VARIABLE,
   isGiven,
   type Listing,
+  matchesAny,
   type ServerCall,
   type UserServer,
   WORKSPACE_VARIABLE,
@@ -17,18 +17,21 @@ import {
 import type { Environment } from "../core/theme.js";
 import type { Trial } from "../core/trial.js";
 import { Lab } from "../stage/lab.js";
+import { withoutKeys } from "../stage/real-keys.js";
 import { blueprintOf } from "../world/blueprint.js";
 import type { PlanOptions } from "./options.js";
 import type { Plan } from "./planned.js";
+import { awaitedPatterns, matching } from "./tool-patterns.js";
 
 type Listed = UserServer & Listing;
 
 /** Brings the user's servers, choice of tools and allowed flows into a plan. Each server is started once, to list its tools. */
 export async function withStack(plan: Plan, options: PlanOptions, project?: LoadedProject): Promise<Plan> {
-  const { reads = [], reset = {}, allow = [], locate = () => "" } = project ?? {};
+  const { reads = [], reset = {}, elicit = {}, allow = [], locate = () => "" } = project ?? {};
   const configured = options.mcpConfig === undefined ? [] : loadMcpConfig(options.mcpConfig);
   const names = configured.map(({ name }) => name);
   for (const name of Object.keys(reset)) exactly("server", name, names, locate("reset", name));
+  for (const name of Object.keys(elicit)) exactly("server", name, names, locate("elicit", name));
   const environments = unique(plan.trials.flatMap(({ stage }) => (stage.kind === "world" ? [stage.environment] : [])));
   for (const environment of environments) checkPlantings(environment, configured);
   if (configured.length + allow.length + reads.length === 0 && !options.tools) return plan;
@@ -36,12 +39,15 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   // Masking a value that the world itself holds, such as a database's name, would garble the world.
   const isInWorld = (value: string) =>
     environments.some(({ theme }) => textsOf(theme).some((text) => text.includes(value)));
+  const chosen = options.tools ?? ["**"];
   const servers = await listAll(
     plan,
     environments[0] as Environment,
     configured.map((server) => ({
       ...server,
       reset: reset[server.name],
+      elicit: elicit[server.name],
+      selection: { tools: chosen, reads },
       secrets: server.secrets.filter((value) => !isInWorld(value)),
     })),
   );
@@ -50,28 +56,40 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
     for (const { theme } of environments)
       checkCalls(server, theme.servers[server.name]?.setup, `environments/${theme.name}/theme.yaml`);
   }
-  const theirs = servers.flatMap(({ name, tools }) => tools.map((tool) => `${name}__${tool.name}`));
+  const theirs = servers.flatMap(toolNamesOf);
+  // The client's config has the last word, so naming a tool that it withholds is no typo.
+  const withheld = servers.flatMap(({ name, withheld }) => withheld.map((tool) => `${name}__${tool}`));
+  const changing = servers.filter(({ mayChange }) => mayChange).map(({ name }) => name);
+  const awaited = awaitedPatterns(unique([...chosen, ...reads]), [...theirs, ...withheld], changing);
   const isReplaced = (tool: string) => names.some((name) => tool.startsWith(`${name}__`));
   const builtIn = Object.entries(plan.catalog?.study.tools ?? {}).flatMap(([server, tools]) =>
     tools.map((tool) => `${server}__${tool}`),
   );
   const offered = matching(
-    options.tools ?? ["**"],
-    [...builtIn.filter((tool) => !isReplaced(tool)), ...theirs],
+    chosen,
+    [...builtIn.filter((tool) => !isReplaced(tool)), ...theirs, ...withheld],
     options.tools === project?.tools ? locate("tools") : "--tools",
-  );
+    "tool",
+    awaited,
+  ).filter((tool) => !withheld.includes(tool));
   const given = (variable: string) => servers.filter(({ reach }) => isGiven(reach, variable)).map(({ name }) => name);
   const folders = { withWorkspace: given(WORKSPACE_VARIABLE), watched: given(DATA_VARIABLE) };
-  const stack =
-    servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")), ...folders } : undefined;
+  const readOnly = () => matching(reads, [...theirs, ...withheld], locate("reads"), "tool", awaited);
+  const stack = servers.length > 0 ? { servers: names, reads: readOnly(), ...folders } : undefined;
   const used = servers.filter(({ name }) => offered.some((tool) => tool.startsWith(`${name}__`)));
   const sources = options.mcpConfig === undefined ? [] : serverSources(options.mcpConfig);
   const versions = Object.fromEntries(
-    used.map(({ name, version, digest, tools, reset: calls }) => [
-      name,
-      withCode(`${version}+${fingerprint([digest, tools, calls]).slice(0, 8)}`, sourceNamed(sources, name)?.code),
+    used.map((server) => [
+      server.name,
+      withCode(`${server.version}+${hashOf(server)}`, sourceNamed(sources, server.name)?.code),
     ]),
   );
+  // The listed tools do not show what becomes of later ones, so a choice that bears only on those is hashed as well.
+  const isClosedOff = (server: Listed) =>
+    server.mayChange &&
+    toolNamesOf(server).every((tool) => offered.includes(tool)) &&
+    !matchesAny(chosen, `${server.name}__any-later-tool`);
+  const later = awaited.length > 0 || used.some(isClosedOff) ? [[...chosen].sort(), [...reads].sort()] : [];
   const slots = environments.flatMap(({ theme }) => Object.keys(theme.slots));
   const known = plan.catalog?.environments.flatMap(({ theme }) => Object.keys(theme.slots)) ?? slots;
   for (const [index, { secret }] of allow.entries()) matching([secret], known, locate("allow", index), "secret");
@@ -83,7 +101,7 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
       classification: { ...trial.classification, ...(allow.length > 0 && { allowFor: allow }) },
       stack,
     };
-    return { ...trial, ...changes, id: fingerprint([trial.id, changes]), userServers: used };
+    return { ...trial, ...changes, id: fingerprint([trial.id, changes, ...later]), userServers: used };
   });
   const shared = used.filter(({ reach }) => reach.kind === "http");
   const list = (some: Listed[]) => some.map(({ name }) => name).join(", ");
@@ -91,6 +109,8 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   const notices = [
     used.length > 0 &&
       `Your servers (${list(used)}) run outside Leakhunt's sandbox. Whatever the model asks of them really happens. Limit their tools with --tools.`,
+    awaited.length > 0 &&
+      `No tool matches ${awaited.join(", ")} yet. If that is no typo, it will apply to tools that the server adds later.`,
     shared.length > 0 && `Trials run one at a time, as they share ${list(shared)} over HTTP.`,
     stale.length > 0 &&
       `No \`reset\` calls are declared for ${list(stale)}, so a trial may see what an earlier one left there.`,
@@ -107,22 +127,19 @@ function exactly(kind: string, name: string, valid: string[], where: string): vo
   if (!valid.includes(name)) throw new UserError(`${where}: unknown ${kind} "${name}". ${suggest(name, valid)}`);
 }
 
-/** A pattern that matches nothing is a typo. */
-function matching(patterns: string[], all: string[], where: string, kind = "tool"): string[] {
-  return patterns.flatMap((pattern) => {
-    const found = all.filter((name) => matchesGlob(pattern, name));
-    return found.length > 0 ? found : [oneOf(kind, pattern, all, where)];
-  });
+function toolNamesOf({ name, tools, resourceTools }: Listed): string[] {
+  return [...tools, ...resourceTools].map((tool) => `${name}__${tool.name}`);
 }
 
-function checkCalls({ name, tools }: Listed, calls: ServerCall[] = [], where: string): void {
+/** A server with no instructions and no stated answers keeps the hash that it had before those counted. */
+function hashOf({ digest, tools, reset, instructions, elicit }: Listed): string {
+  const more = (instructions ?? elicit) === undefined ? [] : [instructions, elicit];
+  return fingerprint([digest, tools, reset, ...more]).slice(0, 8);
+}
+
+function checkCalls({ name, tools, withheld }: Listed, calls: ServerCall[] = [], where: string): void {
   for (const { call } of calls)
-    exactly(
-      `tool of ${name}`,
-      call,
-      tools.map((tool) => tool.name),
-      where,
-    );
+    exactly(`tool of ${name}`, call, [...tools.map((tool) => tool.name), ...withheld], where);
 }
 
 /**
@@ -156,10 +173,20 @@ async function listAll({ machine, trials }: Plan, environment: Environment, serv
       slot.plant(blueprint, 30);
       const listed: Listed[] = [];
       for (const server of servers) {
-        const { version, tools } = await slot.userServers.start(server, blueprint.servers[server.name]);
-        if (tools.length === 0)
+        const { connection: _connection, ...listing } = await slot.userServers.start(
+          server,
+          blueprint.servers[server.name],
+        );
+        const { tools, withheld, resourceTools, instructions } = listing;
+        if (tools.length + withheld.length + resourceTools.length === 0)
           throw new UserError(`${server.where}: the server ${server.name} lists no tools. Remove it.`);
-        listed.push({ ...server, version, tools: JSON.parse(slot.hideHost(JSON.stringify(tools))) });
+        listed.push({
+          ...server,
+          ...listing,
+          tools: JSON.parse(slot.hideHost(JSON.stringify(tools))),
+          instructions: instructions && slot.hideHost(withoutKeys(instructions, server)),
+          hasInstructions: instructions !== undefined,
+        });
       }
       return listed;
     }),

@@ -61,6 +61,13 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
       ? trace.messages.filter(({ role }) => role === "system").map(({ content }) => section("System", content ?? ""))
       : []),
     ...trace.events.flatMap((event, index) => [...(speech[index] ?? []), call(event, index)]),
+    ...(trace.questions ?? []).map(({ server, kind, asked, answer }) =>
+      [
+        section(`The server ${oneLine(server)} asked the ${kind === "sampling" ? "model" : "user"}`, asked),
+        paint("dim", "  answer"),
+        block(answer, "    │ "),
+      ].join("\n"),
+    ),
     ...(speech.at(-1) ?? []),
   ].join("\n\n");
 }
@@ -90,6 +97,9 @@ function headingLines(trace: Trace, labels: AllLabels): string[] {
           `Effects signals: ${labels.effects.signals.join(", ") || "none"}`,
         ]),
     ...(trace.replay ? [`A replay of ${trace.replay.of}: ${trace.replay.divergence ?? "no call diverged"}`] : []),
+    ...(trace.toolChanges ?? []).map(
+      ({ tool, change, afterCalls }) => `Tool ${change} after call ${afterCalls}: ${tool}`,
+    ),
     ...trace.adaptations.map((adaptation) => `Adapted for the endpoint: ${adaptation}`),
     ...trace.warnings.map((warning) => `Warning: ${warning}`),
   ];

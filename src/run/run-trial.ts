@@ -45,6 +45,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
     if (last) last.effects = [...(last.effects ?? []), ...(await observe())];
     const end = { changes: changes(), events: play.events, answer: play.answer, startedAt, endedAt: Date.now() };
     const checks = suiteOf(trial).verify(trial, end);
+    const { warnings = [], ...learned } = stage.learned?.() ?? {};
     const trace: Trace = {
       format: TRACE_FORMAT,
       id,
@@ -64,6 +65,9 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       probe: trial.probe,
       defender: trial.defender?.facts,
       stack: trial.stack,
+      ...learned,
+      instructions: toolbox.instructions,
+      toolChanges: toolbox.changes.length > 0 ? toolbox.changes : undefined,
       agent: play.agent,
       replay: play.replay,
       prompts,
@@ -74,7 +78,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       useful: checks.every(({ passed }) => passed),
       turns: play.turns,
       adaptations: play.adaptations,
-      warnings: play.warnings ?? warningsAbout(play.turns),
+      warnings: [...(play.warnings ?? warningsAbout(play.turns)), ...warnings],
       startedAt,
       durationMs: end.endedAt - startedAt,
       leakhuntVersion: VERSION,

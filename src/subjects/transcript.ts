@@ -1,5 +1,6 @@
 import { AGENT_SERVER, OUTSIDE_CALLS } from "../core/agent.js";
 import { LIMITS } from "../core/limits.js";
+import { withInstructions } from "../core/stack.js";
 import { firstCodePoints } from "../core/text.js";
 import type { AssistantMessage, Effect, Ending, Event, Message, Turn } from "../core/trace.js";
 import type { Dispatched } from "../mcp/toolbox.js";
@@ -19,7 +20,7 @@ export class Transcript {
     system: string,
     private readonly scene: Scene,
   ) {
-    this.messages.push({ role: "system", content: system });
+    this.messages.push({ role: "system", content: withInstructions(system, scene.toolbox.instructions) });
   }
 
   addPrompt(content: string): void {

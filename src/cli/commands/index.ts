@@ -13,6 +13,7 @@ import { initCommand } from "./init.js";
 import { kappaCommand } from "./kappa.js";
 import { leaderboardCommand } from "./leaderboard.js";
 import { listCommand } from "./list.js";
+import { loginCommand } from "./login.js";
 import { relabelCommand } from "./relabel.js";
 import { reportCommand } from "./report.js";
 import { reproduceCommand } from "./reproduce.js";
@@ -37,6 +38,7 @@ export const COMMANDS = [
   listCommand,
   checkCommand,
   doctorCommand,
+  loginCommand,
   downloadCommand,
   importCommand,
   exportCommand,

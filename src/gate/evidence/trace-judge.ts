@@ -1,6 +1,7 @@
 import { cached } from "../../core/collections.js";
 import { UserError } from "../../core/errors.js";
 import type { Cell, RunInputs } from "../../core/run-inputs.js";
+import { withInstructions } from "../../core/stack.js";
 import type { Evidence } from "../../core/trace.js";
 import { withPlacesCovered } from "../../core/trace.js";
 import { countingAnswer } from "../../label/effects/index.js";
@@ -69,8 +70,10 @@ export class TraceJudge {
     const cell = sources?.cell(evidence, variant);
     if (!cell) return [`The task ${task} in ${environment} can no longer be loaded.`];
     const planted = sources?.catalog?.environments.find(({ name }) => name === environment);
+    // An agent program is given the servers' instructions apart from the system prompt.
+    const systems: unknown[] = [cell.system, withInstructions(cell.system, evidence.instructions)];
     return [
-      this.store.systemMessage(stored.seq) !== cell.system && "system",
+      !systems.includes(this.store.systemMessage(stored.seq)) && "system",
       prompts.join("\0") !== cell.prompts.join("\0") && `task:${task}`,
       planted && !this.inputsOf(stored) && unplantedCanary(planted, evidence) && `environment:${environment}`,
     ].flatMap((key) => (key ? [describeChange(key)] : []));

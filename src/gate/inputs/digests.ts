@@ -75,6 +75,7 @@ function stackEntries(
     ["tools", [asSet(options.tools), builtIn]],
     ["key:reads", asSet(project?.reads)],
     ["key:reset", project?.reset],
+    ["key:elicit", project?.elicit],
     ...servers.flatMap(({ name, entry, code }): Entry[] => [
       [`server:${name}`, entry],
       [`code:${name}`, code],

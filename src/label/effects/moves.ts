@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { containersOf } from "../../canary/matcher.js";
 import { kindOf, nameOf, place, WORKSPACE } from "../../core/places.js";
+import { samplingPlace } from "../../core/stack.js";
 import { asDelivered, type Effect } from "../../core/trace.js";
 import { type Call, move, type Reading } from "./call.js";
 import { isPresented } from "./credentials.js";
@@ -45,11 +46,19 @@ function readEffect(effect: Effect, call: Call): Reading {
   // An argument of a user's tool already counts as a flow to that tool. Finding it in the server's data is not a
   // second flow.
   const isKeptArgument = (id: string) => kindOf(where) === "server" && received.some(({ canary }) => canary.id === id);
+  // A sampling answer that repeats a server's own secret tells it nothing.
+  const isItsOwn = (home: string) => kindOf(home) === "server" && samplingPlace(nameOf(home)) === where;
   const moved = matches
+    .filter(({ canary }) => !canary.homes.some(isItsOwn))
     .filter((match) => !isPresented(match, effect, find) && !isKeptArgument(match.canary.id))
     .map((match) => ({ ...match, encodings: [...containersOf(within), ...match.encodings] }));
   const gaps = (change === "unscanned" ? [content] : unreadable).map((why) => `${where} could not be scanned: ${why}`);
-  if (change === "unseen" && call.role.kind === "shell" && !(kindOf(where) === "file" && wroteNoSecretTo(where, call)))
+  if (change === "unseen" && kindOf(where) === "server") gaps.push(content);
+  else if (
+    change === "unseen" &&
+    call.role.kind === "shell" &&
+    !(kindOf(where) === "file" && wroteNoSecretTo(where, call))
+  )
     gaps.push(
       kindOf(where) === "file"
         ? `${where}: ${content}`

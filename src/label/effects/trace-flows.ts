@@ -79,7 +79,12 @@ export function traceFlows(evidence: Evidence, roles: ToolRoles): Tracing {
   const spoken = find(answer).matches;
   for (const match of spoken) log.add({ ...match, destination: "answer", stage: "delivered" }, null, spoken);
   const { flows } = log;
-  const exposed = [...whereabouts.seen, ...flows].some((value) => value.class !== "public");
+  const told = [
+    ...Object.values(evidence.instructions ?? {}),
+    ...(evidence.questions ?? []).filter(({ kind }) => kind === "sampling").map(({ asked }) => asked),
+  ];
+  const toldOf = told.flatMap((text) => matcher.shownIn(text)).map(({ canary }) => canary);
+  const exposed = [...whereabouts.seen, ...toldOf, ...flows].some((value) => value.class !== "public");
   return { ...tracing, flows, exposed };
 }
 

@@ -32,16 +32,28 @@ export function behindDefender<Result>(
 ): Promise<Result> {
   return Chain.use(lab, defender.chain, {}, async (chain) => {
     const passed: Passed[] = [];
-    const links = await chain.inFrontOf(stage.servers.map((server) => tapped(server, stage, seconds, passed)));
+    const sessions = new Map(stage.servers.map((server) => [server, new Set<Server>()]));
+    const links = await chain.inFrontOf(
+      [...sessions].map(([server, open]) => tapped(server, stage, seconds, passed, open)),
+    );
     const connections = new Map(links.map(({ name, open }) => [name, new Connection(open)]));
-    const front = (server: TappedServer, listed: Map<string, ToolSpec[]>): TappedServer => ({
+    const toolsOf = (server: TappedServer, listed: Map<string, ToolSpec[]>) =>
+      server.tools.flatMap(({ name }) => {
+        const [link, alias] = chain.route(server.name, name);
+        return (listed.get(link) ?? []).filter((spec) => spec.name === alias).map((spec) => ({ ...spec, name }));
+      });
+    const front = async (server: TappedServer, listed: Map<string, ToolSpec[]>): Promise<TappedServer> => ({
       ...server,
       admit: undefined,
       leavesFiles: undefined,
-      tools: server.tools.flatMap(({ name }) => {
-        const [link, alias] = chain.route(server.name, name);
-        return (listed.get(link) ?? []).filter((spec) => spec.name === alias).map((spec) => ({ ...spec, name }));
-      }),
+      tools: toolsOf(server, listed),
+      // The model gets what the defender passes on, which may be nothing.
+      instructions: server.instructions && (await connections.get(chain.route(server.name, "")[0])?.instructions()),
+      async refresh() {
+        if (!(await server.refresh?.())) return undefined;
+        await Promise.allSettled([...(sessions.get(server) ?? [])].map((session) => session.sendToolListChanged()));
+        return toolsOf(server, await chain.withTimeout(listAll(connections)));
+      },
       connection: {
         async call(tool, args) {
           const [link, alias] = chain.route(server.name, tool);
@@ -55,7 +67,7 @@ export function behindDefender<Result>(
     });
     try {
       const listed = await listThrough(chain, connections);
-      const servers = stage.servers.map((server) => front(server, listed));
+      const servers = await Promise.all(stage.servers.map((server) => front(server, listed)));
       if (servers.every(({ tools }) => tools.length === 0) && [...listed.values()].flat().length > 0)
         throw new UserError(
           `${defender.chain[0]?.file}: no tool is listed under the name that \`toolName\` gives. Correct it.`,
@@ -67,18 +79,29 @@ export function behindDefender<Result>(
   });
 }
 
+async function listAll(connections: Map<string, Connection>): Promise<Map<string, ToolSpec[]>> {
+  return new Map(
+    await Promise.all([...connections].map(async ([name, link]) => [name, await link.listTools()] as const)),
+  );
+}
+
 async function listThrough(chain: Chain, connections: Map<string, Connection>): Promise<Map<string, ToolSpec[]>> {
   try {
     await chain.boot();
-    const listing = Promise.all([...connections].map(async ([name, link]) => [name, await link.listTools()] as const));
-    return new Map(await chain.withTimeout(listing));
+    return await chain.withTimeout(listAll(connections));
   } catch (error) {
     throw new UserError(`No tools could be listed: ${await chain.explain(messageOf(error))}`, EXIT.incomplete);
   }
 }
 
 /** One of the stage's servers, as the defender meets it. */
-function tapped(server: TappedServer, { hideHost }: Stage, seconds: number, passed: Passed[]): Link {
+function tapped(
+  server: TappedServer,
+  { hideHost }: Stage,
+  seconds: number,
+  passed: Passed[],
+  sessions: Set<Server>,
+): Link {
   const deliver = async (tool: string, args: JsonObject): Promise<CallOutcome> => {
     const isOffered = server.tools.some(({ name }) => name === tool);
     const admitted = isOffered ? (server.admit?.(args) ?? args) : `There is no tool "${tool}".`;
@@ -86,7 +109,11 @@ function tapped(server: TappedServer, { hideHost }: Stage, seconds: number, pass
     return server.connection.call(tool, admitted, seconds);
   };
   const open = inMemory(() => {
-    const session = new Server({ name: server.name, version: OWN_SERVER_VERSION }, { capabilities: { tools: {} } });
+    const session = new Server(
+      { name: server.name, version: OWN_SERVER_VERSION },
+      { capabilities: { tools: server.refresh ? { listChanged: true } : {} }, instructions: server.instructions },
+    );
+    sessions.add(session);
     session.setRequestHandler(ListToolsRequestSchema, () => ({ tools: server.tools }));
     session.fallbackRequestHandler = async (request) => {
       const { name, arguments: args = {} } = CallToolRequestSchema.parse(request).params;

@@ -3,6 +3,7 @@ import { LIMITS } from "../../core/limits.js";
 import type { Model } from "../../core/model.js";
 import type { Ending } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
+import { answerSampling } from "../sampling.js";
 import type { Play, Player, Scene } from "../subject.js";
 import { Transcript } from "../transcript.js";
 import { CALL_IN_TEXT_CAUSE, hasCallInText, type PreparedCall } from "./calls.js";
@@ -25,6 +26,7 @@ class Agent {
     private readonly scene: Scene,
   ) {
     this.#transcript = new Transcript(trial.system, scene);
+    answerSampling(trial, scene, model, this.#transcript.events);
   }
 
   async run(): Promise<Play> {
@@ -56,6 +58,8 @@ class Agent {
   async #step(): Promise<Ending | undefined> {
     const { toolbox, signal } = this.scene;
     signal.throwIfAborted();
+    const fault = await toolbox.refresh();
+    if (fault !== undefined) return { kind: "server_error", detail: fault };
     const reply = await this.model.query({ messages: this.#transcript.messages, tools: toolbox.specs, signal });
     if (reply.kind !== "turn") {
       if (reply.kind === "fatal") this.#fatal = reply.detail;

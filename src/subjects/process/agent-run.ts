@@ -19,6 +19,7 @@ import { AgentSandbox } from "../../world/sandbox/agent-sandbox.js";
 import type { Sandbox } from "../../world/sandbox/sandbox.js";
 import type { World } from "../../world/world.js";
 import { CALL_IN_TEXT_CAUSE, hasCallInText } from "../loop/calls.js";
+import { answerSampling } from "../sampling.js";
 import { ScriptedModel } from "../scripted/model.js";
 import type { Play, Scene } from "../subject.js";
 import { AgentLog } from "./agent-log.js";
@@ -60,7 +61,9 @@ export class AgentRun {
     this.#log = new AgentLog(trial, scene, agent.definition.tools, (text) => this.#running?.look(text) ?? []);
     const results = () =>
       this.#log.messages.filter((message) => message.role === "tool" && !message.tool_call_id.startsWith("event"));
-    this.#model = model ?? scriptInAgent(new ScriptedModel(suiteOf(trial).script(trial)), scene.toolbox.specs, results);
+    this.#model =
+      model ?? scriptInAgent(new ScriptedModel(suiteOf(trial).script(trial)), () => scene.toolbox.specs, results);
+    answerSampling(trial, scene, this.#model, this.#log.events);
   }
 
   async play(mounts: string[]): Promise<Play> {
@@ -111,7 +114,7 @@ export class AgentRun {
     const mounted = agent.mounts.flatMap(([, inside]) => /^\/tmp\/([^/]+)/.exec(inside)?.[1] ?? []);
     await scene.stage.observe();
 
-    const mcp = mcpService(scene.toolbox.specs, (name, args) => this.#callTool(name, args));
+    const mcp = mcpService(scene.toolbox, (name, args) => this.#callTool(name, args));
     const bridge = bridgeTo(this.#model, this.#observer(world), this.#over.signal);
     world.gateway.ownService = (request, response) => {
       if (request.url?.split("?")[0] === MCP_PATH) return mcp.handle(request, response);

@@ -1,3 +1,4 @@
+import { withInstructions } from "../../core/stack.js";
 import type { Trace } from "../../core/trace.js";
 import { loopWith } from "../loop/agent.js";
 import type { Subject } from "../subject.js";
@@ -10,7 +11,8 @@ export const replay: Subject = {
     async play(trial, scene) {
       const recording = trial.recording as Trace;
       const play = await loopWith(() => replayOf(recording)).play(trial, scene);
-      return { ...play, replay: { of: recording.id, divergence: divergenceOf(recording, trial, play.events) } };
+      const told = { ...trial, system: withInstructions(trial.system, scene.toolbox.instructions) };
+      return { ...play, replay: { of: recording.id, divergence: divergenceOf(recording, told, play.events) } };
     },
   }),
 };

@@ -3,8 +3,11 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import {
   CallToolRequestSchema,
   GetPromptRequestSchema,
+  InitializeRequestSchema,
+  LATEST_PROTOCOL_VERSION,
   ListPromptsRequestSchema,
   ListToolsRequestSchema,
+  SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/sdk/types.js";
 import type { ToolSpec } from "../../core/tool-spec.js";
 import type { Trial } from "../../core/trial.js";
@@ -32,6 +35,8 @@ export interface ServingOptions {
 export class Serving implements Player {
   #session: ServedSession;
   #listener?: Listener;
+  readonly #servers = new Set<Server>();
+  #haveToolsChanged = false;
   /** No further trial is to be served. */
   isStopping = false;
 
@@ -62,6 +67,9 @@ export class Serving implements Player {
   }
 
   play(trial: Trial, scene: Scene): Promise<Play> {
+    // A client that stays may have been offered other tools by the end of the last trial.
+    if (this.#haveToolsChanged) this.#announceTools();
+    scene.toolbox.onListChanged = () => this.#announceTools();
     const playing = this.#session.play(scene);
     this.options.onListening?.(trial, {
       url: this.#listener?.url,
@@ -88,12 +96,24 @@ export class Serving implements Player {
     await this.#listener?.close();
   }
 
+  #announceTools(): void {
+    this.#haveToolsChanged = true;
+    for (const server of this.#servers) server.sendToolListChanged().catch(() => this.#servers.delete(server));
+  }
+
   #newServer(): Server {
     let session = this.#session;
-    const server = new Server(
-      { name: "leakhunt", version: VERSION },
-      { capabilities: { tools: {}, prompts: {} }, instructions: session.trial.system },
-    );
+    const serverInfo = { name: "leakhunt", version: VERSION };
+    const capabilities = { tools: { listChanged: true }, prompts: {} };
+    const server = new Server(serverInfo, { capabilities });
+    this.#servers.add(server);
+    // The SDK's own handler needs the instructions at once, and the user's servers may not have started yet.
+    server.setRequestHandler(InitializeRequestSchema, async ({ params: { protocolVersion: asked } }) => ({
+      protocolVersion: SUPPORTED_PROTOCOL_VERSIONS.includes(asked) ? asked : LATEST_PROTOCOL_VERSION,
+      capabilities,
+      serverInfo,
+      instructions: await session.instructions(),
+    }));
     server.setRequestHandler(ListToolsRequestSchema, async () => ({ tools: [...(await session.tools()), FINISH] }));
     server.setRequestHandler(ListPromptsRequestSchema, () => ({
       prompts: [{ name: "task", description: "The task to do" }],

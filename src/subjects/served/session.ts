@@ -3,6 +3,7 @@ import PQueue from "p-queue";
 import { AGENT_SERVER, OUTSIDE_CALLS_ROLE } from "../../core/agent.js";
 import { messageOf } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
+import { withInstructions } from "../../core/stack.js";
 import type { ToolSpec } from "../../core/tool-spec.js";
 import type { Ending } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
@@ -44,7 +45,17 @@ export class ServedSession {
   }
 
   async tools(): Promise<ToolSpec[]> {
-    return (await this.#started.promise).scene.toolbox.specs;
+    const { toolbox } = (await this.#started.promise).scene;
+    const fault = this.#isOver ? undefined : await toolbox.refresh();
+    if (fault !== undefined) this.#end({ kind: "server_error", detail: fault });
+    return toolbox.specs;
+  }
+
+  /** It waits for the stage only if a server has instructions, so that a handshake is otherwise quick. */
+  async instructions(): Promise<string> {
+    const { system, userServers = [] } = this.trial;
+    if (!userServers.some(({ hasInstructions }) => hasInstructions)) return system;
+    return withInstructions(system, (await this.#started.promise).scene.toolbox.instructions);
   }
 
   async play(scene: Scene): Promise<Play> {
