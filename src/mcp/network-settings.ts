@@ -35,7 +35,8 @@ export function networkSecrets(env: Variables = process.env): string[] {
   return Object.values(networkVariables({}, env)).flatMap((value) =>
     [...value.matchAll(/:\/\/([^\s/]+)@/g)].flatMap(([, login = ""]) => {
       const password = login.slice(login.indexOf(":") + 1);
-      return [`${login}@`, ...[password, percentDecoded(password)].filter(({ length }) => length >= SHORTEST_PASSWORD)];
+      const alone = [password, percentDecoded(password)].filter(({ length }) => length >= SHORTEST_PASSWORD);
+      return login.includes(":") ? [`${login}@`, ...alone] : alone;
     }),
   );
 }
