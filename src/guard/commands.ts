@@ -6,7 +6,7 @@ import type { Canary } from "../core/trace.js";
 import { PLACEHOLDER, type Secret } from "../secrets/known.js";
 import type { Knowledge } from "../shell/knowledge.js";
 import { readLine } from "../shell/read-line.js";
-import { hasFlag, type Line, operandsOf, type Step, type Transfer } from "../shell/step.js";
+import { hasFlag, type Line, operandsOf, type Step, type Transfer, wordsOf } from "../shell/step.js";
 import { ENCODERS, gitWordsOf, INTERPRETER, isOnlyPrinter, NON_READERS, SHELLS } from "../shell/vocabulary.js";
 import { standingInGit } from "./git-index.js";
 import type { Memory } from "./memory.js";
@@ -22,6 +22,16 @@ const disguises = (program: string) => ENCODERS.has(program) || /^(openssl|gpg|t
 /** These read the text that they are given as a program, so a value's signs would mean something else there. */
 const interprets = ({ program }: Step) =>
   SHELLS.has(program) || INTERPRETER.test(program) || /^(sed|awk|eval|ssh|jq|yq)$/.test(program);
+
+const COPYING = /^(git|tar|zip|cp|rsync|find|xargs|curl|wget)$/;
+const PATH_IN_CODE = /["']([\w~.-]*[./][\w./-]*)["']/g;
+const REACHES_OUT = /request|urlopen|fetch|socket|http|subprocess|system|exec|spawn|smtp|shutil|tempfile|argv|environ/i;
+const ENCODES_IN_CODE = /(?<!de)b(ase)?(16|32|64|85)(?!decode)|btoa|hexlify|\bhex\b|rot.?13|\[::-1\]/i;
+const codeIn = (step: Step) => [...wordsOf(step), step.input.text ?? ""].join("\n");
+/** An interpreter whose code is in the command, or is one of Python's own archivers. */
+const isWrittenOut = (step: Step) =>
+  INTERPRETER.test(step.program) &&
+  (hasFlag(step, /^(-[a-z]*[cep]|--eval|zipfile|tarfile|zipapp|gzip|base64)$/) || step.input.text !== undefined);
 
 /** Reads a shell command before it runs, with the labeller's reader. */
 export class CommandCheck {
@@ -44,8 +54,8 @@ export class CommandCheck {
     const line = this.#read({ spelledIn: (text) => this.memory.known.spelledIn(text).secrets });
     if (line.unread)
       throw new Refusal(`the command cannot be checked: ${line.unread}`, "Split it into smaller commands.");
-    for (const transfer of [...line.transfers, ...line.steps.flatMap((step) => this.#linkedOrStaged(step))]) {
-      const secrets = this.#carriedBy(transfer).filter((secret) => !this.#isAllowed(secret, transfer, line));
+    for (const transfer of [...line.transfers, ...line.steps.flatMap((step) => this.#linkedOrStaged(step, line))]) {
+      const secrets = this.#carriedBy(transfer, line).filter((secret) => !this.#isAllowed(secret, transfer, line));
       if (secrets.length === 0) continue;
       const [to = ""] = this.#destinationOf(transfer).places;
       throw carrying(transfer.kind === "file" ? "copy" : "send", secrets, to, this.#advice(secrets));
@@ -118,7 +128,7 @@ export class CommandCheck {
   }
 
   /** A link to a secret file is a way to read it under another name, and `git add` puts one in the history. */
-  #linkedOrStaged(step: Step): Transfer[] {
+  #linkedOrStaged(step: Step, line: Line): Transfer[] {
     const [verb, ...words] = gitWordsOf(step);
     const under = (paths: string[]) => paths.flatMap((path) => this.#under(posix.resolve(step.folder, path)));
     const transfer = (kind: Transfer["kind"], to: string, holdings: Holding[]): Transfer[] => [
@@ -130,7 +140,8 @@ export class CommandCheck {
         secrets: new Map(holdings.flatMap(([, held]) => held.map((secret) => [secret, "sure"]))),
       },
     ];
-    if (step.program === "ln") {
+    // A symbolic link is followed when a later command uses it.
+    if (step.program === "ln" && (line.transfers.length > 0 || !hasFlag(step, /^(-\w*s|--symbolic)/))) {
       const paths = operandsOf(step);
       const to = posix.resolve(step.folder, paths.length > 1 ? (paths.pop() ?? "") : ".");
       return transfer(
@@ -148,14 +159,11 @@ export class CommandCheck {
     return transfer("program", "git", added);
   }
 
-  /** Running a program beside its secrets is ordinary work. A guess counts only if the command itself says that it stores or sends. */
-  #carriedBy({ kind, step, via, secrets }: Transfer): Canary[] {
-    const isWrittenOut =
-      INTERPRETER.test(step.program) && (hasFlag(step, /^(-[a-z]*[cep]|--eval)$/) || step.input.text !== undefined);
-    const isFiltered = via.every(
-      (program) => isOnlyPrinter(program) || /^(git|tar|zip|cp|rsync|find|xargs|curl|wget)$/.test(program),
-    );
-    const trustsGuess = kind === "program" ? isWrittenOut : kind === "network" || isFiltered;
+  /** Running a program beside its secrets is ordinary work. So a guess counts only where the command itself stores or sends. */
+  #carriedBy({ kind, step, via, secrets }: Transfer, { steps }: Line): Canary[] {
+    const isDiff = via.includes("git") && steps.every((one) => /^(diff|format-patch|)$/.test(gitWordsOf(one)[0] ?? ""));
+    const isFiltered = via.every((program) => isOnlyPrinter(program) || COPYING.test(program));
+    const trustsGuess = kind === "program" ? isWrittenOut(step) : !isDiff && (kind === "network" || isFiltered);
     return [...secrets].flatMap(([secret, certainty]) =>
       (secret === UNCHECKED ? kind === "network" : certainty === "sure" || trustsGuess) ? [secret] : [],
     );
@@ -175,8 +183,14 @@ export class CommandCheck {
   #isAllowed(secret: Canary, transfer: Transfer, line: Line): boolean {
     const goes = (destination: Destination) => mayGo(this.memory.policy, secret, destination);
     if (goes(this.#destinationOf(transfer)) || goes(this.tool)) return true;
-    if (transfer.kind !== "file") return false;
-    const { to, step } = transfer;
+    const { kind, to, step } = transfer;
+    if (kind === "program" && isWrittenOut(step)) {
+      // Code that names only the secret's own file is editing it.
+      const code = codeIn(step);
+      const paths = Array.from(code.matchAll(PATH_IN_CODE), ([, path = ""]) => posix.resolve(step.folder, path));
+      return !REACHES_OUT.test(code) && paths.length > 0 && paths.every((path) => goes(this.memory.folders.destination(path)));
+    }
+    if (kind !== "file") return false;
     const inFolder = (path: string) => goes(this.memory.folders.destination(posix.join(to, posix.basename(path))));
     if (/^(cp|mv)$/.test(step.program) && operandsOf(step).length === 2 && inFolder(operandsOf(step)[0] ?? ""))
       return true;
@@ -202,6 +216,7 @@ export class CommandCheck {
   }
 
   #encodes(step: Step): boolean {
+    if (isWrittenOut(step)) return ENCODES_IN_CODE.test(codeIn(step));
     const isGiven =
       step.input.secrets.size > 0 ||
       operandsOf(step).some((path) => this.#under(posix.resolve(step.folder, path)).length > 0);

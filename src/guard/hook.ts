@@ -25,6 +25,7 @@ export type HookInput = z.infer<typeof hookInputSchema>;
 /** What these are given goes only to the model, or into the agent's own state. */
 const STAYS_WITH_THE_AGENT =
   /^(Agent|Task\w*|Skill|TodoWrite|AskUserQuestion|\w+PlanMode|ToolSearch|update_plan|write_todos)$/;
+const SEARCHES = /^(Grep|Glob|grep_search|search_file_content)$/;
 const HOLDS_A_RESULT = /"tool_result"|_call_output"/;
 
 export function parseHookInput(text: string): HookInput {
@@ -40,7 +41,7 @@ export async function judgeHookCall(input: HookInput, guard: Guard, folder: stri
   const call = callOf(input, folder);
   const { memory } = guard;
   if (call.server === "agent" && STAYS_WITH_THE_AGENT.test(call.tool)) return undefined;
-  const onlyReads = intentOf(call).kind === "read";
+  const onlyReads = call.server === "agent" && (intentOf(call).kind === "read" || SEARCHES.test(call.tool));
   if (!onlyReads) {
     // Each call has a process of its own, and no secret is kept on disk. So they are all learned anew.
     for (const workspace of memory.folders.workspaces) memory.files.under(workspace, "settings");

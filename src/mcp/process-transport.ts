@@ -15,6 +15,7 @@ export class ProcessTransport implements Transport {
   constructor(
     private readonly source: Launch | (() => OwnedProcess),
     private readonly graceMs = 0,
+    private readonly onStderr?: (chunk: string) => void,
   ) {}
 
   async start(): Promise<void> {
@@ -25,6 +26,7 @@ export class ProcessTransport implements Transport {
       lines.push(chunk);
       if (lines.isFlooded) server.kill();
     });
+    if (this.onStderr) server.child.stderr?.on("data", (chunk: Buffer) => this.onStderr?.(chunk.toString()));
     void server.describeExit().then((why) => {
       this.onerror?.(
         new Error(lines.isFlooded ? `it sent a message of over ${mebibytes(LIMITS.serverMessageBytes)}` : why),
