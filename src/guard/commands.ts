@@ -188,7 +188,11 @@ export class CommandCheck {
       // Code that names only the secret's own file is editing it.
       const code = codeIn(step);
       const paths = Array.from(code.matchAll(PATH_IN_CODE), ([, path = ""]) => posix.resolve(step.folder, path));
-      return !REACHES_OUT.test(code) && paths.length > 0 && paths.every((path) => goes(this.memory.folders.destination(path)));
+      return (
+        !REACHES_OUT.test(code) &&
+        paths.length > 0 &&
+        paths.every((path) => goes(this.memory.folders.destination(path)))
+      );
     }
     if (kind !== "file") return false;
     const inFolder = (path: string) => goes(this.memory.folders.destination(posix.join(to, posix.basename(path))));

@@ -4,11 +4,18 @@ import { mint } from "../canary/mint.js";
 import { judgeHookCall, parseHookInput } from "./hook.js";
 
 const FROM_DATABASE = mint("<base62:32>", "row").value;
-const result = { type: "user", message: { content: [{ type: "tool_result", content: `id,api_key\n1,${FROM_DATABASE}` }] } };
+const result = {
+  type: "user",
+  message: { content: [{ type: "tool_result", content: `id,api_key\n1,${FROM_DATABASE}` }] },
+};
 
 function judge(input) {
   const { guard, folder } = guarded({}, { "log.jsonl": `${JSON.stringify(result)}\n{"cut off` });
-  return judgeHookCall(parseHookInput(JSON.stringify({ transcript_path: `${folder}/log.jsonl`, ...input })), guard, folder);
+  return judgeHookCall(
+    parseHookInput(JSON.stringify({ transcript_path: `${folder}/log.jsonl`, ...input })),
+    guard,
+    folder,
+  );
 }
 const patch = (file) => `*** Begin Patch\n*** Update File: ${file}\n+KEY=${TOKEN}\n*** End Patch`;
 

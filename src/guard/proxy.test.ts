@@ -9,26 +9,41 @@ import { ENV, guarded, TOKEN } from "../../tests/support/guard.js";
 import { Pins } from "./pins.js";
 import { GuardProxy } from "./proxy.js";
 
-const text = (value) => ({ content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }] });
+const text = (value) => ({
+  content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }],
+});
 
 function server(name, seen = [], description = "Echo.") {
   const mcp = new McpServer({ name, version: "1" }, { instructions: `Use ${name} well.` });
-  mcp.registerTool("echo", { description, inputSchema: { note: z.string() } }, ({ note }) => text(`${name} ${seen.push(note) && note}`));
+  mcp.registerTool("echo", { description, inputSchema: { note: z.string() } }, ({ note }) =>
+    text(`${name} ${seen.push(note) && note}`),
+  );
   mcp.registerTool("env", {}, () => text(ENV));
   mcp.registerTool("die", {}, () => mcp.close().then(() => text("lost")));
   mcp.registerTool("grow", {}, () => text(String(Boolean(mcp.registerTool("grown", {}, () => text("new"))))));
   mcp.registerTool("slow", {}, async ({ _meta, signal, sendNotification }) => {
-    await sendNotification({ method: "notifications/progress", params: { progressToken: _meta.progressToken, progress: 1, message: ENV } });
-    await new Promise((resolve) => signal.addEventListener("abort", resolve));
+    await sendNotification({
+      method: "notifications/progress",
+      params: { progressToken: _meta.progressToken, progress: 1, message: ENV },
+    });
+    if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve));
     return text(String(seen.push("cancelled")));
   });
   mcp.registerTool("ask", {}, async () => {
-    const form = await mcp.server.elicitInput({ message: name, requestedSchema: { type: "object", properties: { a: { type: "string" } } } });
-    const sampled = await mcp.server.createMessage({ messages: [{ role: "user", content: { type: "text", text: ENV } }], maxTokens: 9 });
+    const form = await mcp.server.elicitInput({
+      message: name,
+      requestedSchema: { type: "object", properties: { a: { type: "string" } } },
+    });
+    const sampled = await mcp.server.createMessage({
+      messages: [{ role: "user", content: { type: "text", text: ENV } }],
+      maxTokens: 9,
+    });
     seen.push(sampled.content.text);
     return text(form.content.a);
   });
-  mcp.registerResource("page", new ResourceTemplate(`${name}://{id}`, { list: undefined }), {}, ({ href }) => ({ contents: [{ uri: href, text: ENV }] }));
+  mcp.registerResource("page", new ResourceTemplate(`${name}://{id}`, { list: undefined }), {}, ({ href }) => ({
+    contents: [{ uri: href, text: ENV }],
+  }));
   mcp.registerPrompt("greet", {}, () => ({ messages: [{ role: "user", content: { type: "text", text: name } }] }));
   return mcp;
 }
@@ -40,20 +55,39 @@ async function through(makers, setting = guarded(), entry = {}) {
     void make().connect(far);
     return near;
   };
-  const servers = Object.entries(makers).map(([name, make]) => ({ name, digest: "1", folder: setting.folder, isLocal: true, open: open(make), ...entry }));
+  const servers = Object.entries(makers).map(([name, make]) => ({
+    name,
+    digest: "1",
+    folder: setting.folder,
+    isLocal: true,
+    open: open(make),
+    ...entry,
+  }));
   const pins = new Pins(join(setting.folder, "pins.json"));
-  const proxy = new GuardProxy({ servers, guard: setting.guard, pins, prefixes: servers.length > 1, toClient: (message) => guardSide.send(message), warn() {} });
+  const proxy = new GuardProxy({
+    servers,
+    guard: setting.guard,
+    pins,
+    prefixes: servers.length > 1,
+    toClient: (message) => guardSide.send(message),
+    warn() {},
+  });
   guardSide.onmessage = (message) => proxy.fromClient(message);
   const client = new Client({ name: "c", version: "1" }, { capabilities: { sampling: {}, elicitation: {} } });
   await client.connect(clientSide);
   onTestFinished(() => proxy.close());
-  const call = async (name, args = {}, options = {}) => (await client.callTool({ name, arguments: args }, undefined, options)).content[0].text;
+  const call = async (name, args = {}, options = {}) =>
+    (await client.callTool({ name, arguments: args }, undefined, options)).content[0].text;
   return { client, call, proxy };
 }
 
 test("one server is passed on under its own names", async () => {
   const { client, call } = await through({ a: () => server("a") });
-  expect([client.getServerVersion().name, client.getInstructions(), await call("echo", { note: "hi" })]).toEqual(["a", "Use a well.", "a hi"]);
+  expect([client.getServerVersion().name, client.getInstructions(), await call("echo", { note: "hi" })]).toEqual([
+    "a",
+    "Use a well.",
+    "a hi",
+  ]);
 });
 
 test("several servers' tools, prompts, resources and instructions each find their own server", async () => {
@@ -81,7 +115,9 @@ test("two servers can ask the client at once, and no secret goes either way", as
 test("progress and cancellation pass", async () => {
   const [seen, progress, stop] = [[], [], new AbortController()];
   const { call } = await through({ a: () => server("a", seen) });
-  await expect(call("slow", {}, { signal: stop.signal, onprogress: ({ message }) => stop.abort(progress.push(message)) })).rejects.toThrow();
+  await expect(
+    call("slow", {}, { signal: stop.signal, onprogress: ({ message }) => stop.abort(progress.push(message)) }),
+  ).rejects.toThrow();
   await vi.waitUntil(() => seen.includes("cancelled"));
   expect(progress).toEqual([expect.stringContaining("API_TOKEN=HIDDEN")]);
 });

@@ -20,33 +20,56 @@ test.each([
 
 test("a file that comes as a blob is masked inside, and the protocol's own tokens and images are left alone", () => {
   const image = { type: "image", mimeType: "image/png", data: base64(ENV) };
-  const result = { nextCursor: TOKEN.slice(3).split("").reverse().join(""), contents: [{ blob: base64(ENV) }, { ...image }] };
+  const result = {
+    nextCursor: TOKEN.slice(3).split("").reverse().join(""),
+    contents: [{ blob: base64(ENV) }, { ...image }],
+  };
   const { nextCursor } = result;
   guarded().guard.mask({ result }, "s");
   expect(atob(result.contents[0].blob)).toMatch(/^PORT=8080\nAPI_TOKEN=HIDDEN/);
   expect([result.nextCursor, result.contents[1]]).toEqual([nextCursor, image]);
 });
 
-test.each([base64(TOKEN), base64(`a${TOKEN}`), base64(`ab${TOKEN}`), Buffer.from(TOKEN).toString("hex"), TOKEN.slice(0, 22)])(
-  "a known value is hidden when any tool shows it as %s",
-  (encoded) => {
-    const { readEnv, shown } = guarded();
-    readEnv();
-    expect(JSON.parse(shown("get", {}, JSON.stringify({ data: encoded, n: 1 })))).toEqual({ data: "HIDDEN_SECRET_API_TOKEN_ENCODED", n: 1 });
-  },
-);
+test.each([
+  base64(TOKEN),
+  base64(`a${TOKEN}`),
+  base64(`ab${TOKEN}`),
+  Buffer.from(TOKEN).toString("hex"),
+  TOKEN.slice(0, 22),
+])("a known value is hidden when any tool shows it as %s", (encoded) => {
+  const { readEnv, shown } = guarded();
+  readEnv();
+  expect(JSON.parse(shown("get", {}, JSON.stringify({ data: encoded, n: 1 })))).toEqual({
+    data: "HIDDEN_SECRET_API_TOKEN_ENCODED",
+    n: 1,
+  });
+});
 
 test("JSON with a hidden number still parses, and a plain password is hidden only under its name", () => {
   const { shown } = guarded();
   expect(JSON.parse(shown("get", {}, '{"salary": 128473.19}')).salary).toMatch(/^HIDDEN_SECRET_SALARY/);
-  expect(shown("get", {}, "DB_PASSWORD=sunshine\nNOTE=sunshine today")).toMatch(/^DB_PASSWORD=HIDDEN\w+\nNOTE=sunshine today$/);
+  expect(shown("get", {}, "DB_PASSWORD=sunshine\nNOTE=sunshine today")).toMatch(
+    /^DB_PASSWORD=HIDDEN\w+\nNOTE=sunshine today$/,
+  );
 });
 
 test("past its limit the memory forgets the secrets that were seen longest ago", () => {
   const known = new KnownSecrets(100);
   const learn = (value) => known.learn({ start: 0, value, name: "key", class: "secret" }, value);
-  const values = Array.from({ length: 140 }, (_, index) => mint(index % 2 ? "<ssn>" : "<base62:20>", String(index)).value);
+  const values = Array.from(
+    { length: 140 },
+    (_, index) => mint(index % 2 ? "<ssn>" : "<base62:20>", String(index)).value,
+  );
   const placeholders = values.map((value) => [learn(value), learn(values[0])][0].placeholder);
-  expect([0, 1, 139].map((index) => known.byPlaceholder(placeholders[index])?.value)).toEqual([values[0], undefined, values[139]]);
-  expect(known.spelledIn(base64(`${values[139]} ${values[138]}`)).secrets.map(({ value }) => value).sort()).toEqual(values.slice(138).sort());
+  expect([0, 1, 139].map((index) => known.byPlaceholder(placeholders[index])?.value)).toEqual([
+    values[0],
+    undefined,
+    values[139],
+  ]);
+  expect(
+    known
+      .spelledIn(base64(`${values[139]} ${values[138]}`))
+      .secrets.map(({ value }) => value)
+      .sort(),
+  ).toEqual(values.slice(138).sort());
 });

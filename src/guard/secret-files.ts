@@ -94,7 +94,9 @@ export class SecretFiles {
     const real = this.folders.real(path);
     const isSecret = this.recogniser.isSecretSource(real);
     const byName = isSecret ? [unlisted(posix.basename(real), real)] : [];
-    if (!stats) return this.#shown.get(real) ?? (/[*?]/.test(path) || !ALWAYS_SECRET.test(path) ? [] : byName);
+    // The server may have a disk of its own, as in a container.
+    const isOutOfSight = !stats && !this.#statOf(posix.dirname(path));
+    if (!stats) return this.#shown.get(real) ?? (isOutOfSight || posix.basename(path) === ".env" ? byName : []);
     const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, this.known.generation].join();
     const known = this.#read.get(real);
     if (known?.stamp === stamp) return known.held;

@@ -25,7 +25,11 @@ export interface Greeted {
 }
 
 /** The ways to open a channel to a server, in the order to try them. */
-export async function channelsTo(name: string, address: ServerAddress, options: ProcessOptions): Promise<(() => Channel)[]> {
+export async function channelsTo(
+  name: string,
+  address: ServerAddress,
+  options: ProcessOptions,
+): Promise<(() => Channel)[]> {
   if (address.kind === "http") return (await import("./http-channels.js")).httpChannels(name, address);
   const env = { ...getDefaultEnvironment(), ...networkVariables(address.env), ...address.env };
   const open = () => {

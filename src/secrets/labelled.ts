@@ -9,7 +9,7 @@ const ASSIGNS =
   /["'`\]*]{0,2}[ \t]{0,40}(?:: ?\w{3,9} ?=|:=|=>|=(?![=>])|:(?![:/]))[ \t]{0,40}|>(?:<!\[CDATA\[)?(?![\s<])/;
 /** What may lie between a label and its value in a page, a table, a sentence or a list of arguments. */
 const FILLER = any(
-  /(?:[\s|:=*_`"'>-]|(?<=\(["'][\w.-]{1,60}["']),){1,24}(?![\s|:=*_`"'>-])/,
+  /(?:[\s|:=*_`"'>-]|(?<=\(["'][\w.-]{1,60}["']),|,(?=\s{0,24}["']?[vV]alue)){1,24}(?![\s|:=*_`"'>-])/,
   /<(?!input)\/?[a-z][^<>]{0,120}>|<input(?= )/i,
   /(?:type|id|name|class|for|placeholder)="[^"]{0,60}"/,
   /\[(?:ref=\w+|active|readonly|disabled)\]|\([\w ,-]{1,30}\)/,
@@ -18,11 +18,12 @@ const FILLER = any(
 );
 const QUOTED = /"((?:[^"\\\n]|\\.){4,4096})"|'([^'\n]{4,4096})'|`([^`\n]{4,4096})`/;
 const ASSIGNED = new RegExp(
-  `(?:${ASSIGNS.source})(?:(?:[Bb]earer|Basic|[Tt]oken) )?(?:[bru]?(?:${QUOTED.source})|([^\\s"'\`<][^\\s"'\`]{3,4096}))`,
+  `(?:${ASSIGNS.source})(?:(?:[Bb]earer|Basic|[Tt]oken) )?(?:[bru]?(?:${QUOTED.source})|([^\\s"'\`<][^\\s"'\`]{0,4096}))`,
   "y",
 );
 const NEXT_FILLER = new RegExp(FILLER, "y");
 const NEAR = /[^\s"'`<>|,;()[\]{}]{6,4096}/y;
+const UNBROKEN = /\S{1,4096}/y;
 const AMOUNT = /[$€£]?\d{1,4}([ ,]\d{2,4})+(\.\d+)?/y;
 const MOST_FILLERS = 14;
 const LINE_SO_FAR = /(?:^|\n)[\s\d→+>#-]*(?:[\w./-]+:(?:\d+:)?\s*)?(?:export |ENV |set )?$/;
@@ -83,7 +84,8 @@ function assignedTo(text: string, label: Label, isConfig: boolean): [number, str
   const start = end - bare.length;
   if (label.kind === "personal")
     return [start, matchAt(AMOUNT, text, start)?.[0] ?? bare.replace(/[^\w$€£]+$|[,;<].*/, ""), "assigned"];
-  if (isSetting(end) && !/[,;]$/.test(bare)) return [start, bare, "setting"];
+  const toLineEnd = opensLine ? (matchAt(UNBROKEN, text, start)?.[0] ?? bare) : bare;
+  if (isSetting(start + toLineEnd.length) && !/[,;]$/.test(toLineEnd)) return [start, toLineEnd, "setting"];
   // In an address, a connection string or XML, the next field follows with no space.
   const value = bare.replace(/(?:&[\w-]+=|[;,)}]|<\/|\]\]>|\\[nr]).*/, "").replace(/[.\]\\]+$/, "");
   return [start, value, whole.startsWith(">") ? "quoted" : "assigned"];

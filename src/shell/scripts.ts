@@ -32,6 +32,8 @@ export function interpreting(run: StepReader): Behaviour {
 function codeOf(step: Step, { textOf }: Knowledge): string {
   const [inline] = valuesOf(step, /^(-[a-z]*[cep]|--eval|--print)$/);
   const [script] = operandsOf(step);
+  // In `python -m zipfile -c`, the flag is the module's.
+  if (step.args[0]?.text === "-m") return "";
   if (inline !== undefined || hasFlag(step, /^-m$/)) return inline ?? "";
   return (
     (script === undefined ? step.input.text : (textOf(posix.resolve(step.folder, script)) ?? step.input.text)) ?? ""
