@@ -55,7 +55,9 @@ export function noteTokens({ url }: HttpAddress, { client, tokens }: Login): voi
 }
 
 export function tokensOf(address: ServerAddress): string[] {
-  return address.kind === "http" ? [...(held.get(address.url) ?? [])] : [];
+  if (address.kind !== "http") return [];
+  const secret = address.oauth?.clientSecret;
+  return [...(held.get(address.url) ?? []), ...(secret ? [secret] : [])];
 }
 
 export function hasLogin(address: ServerAddress): boolean {

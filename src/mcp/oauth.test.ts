@@ -56,6 +56,7 @@ test("client credentials get a token and then another, and an echoed token is hi
   expect(await echo(connection)).toBe("hi");
   oauth.valid.clear();
   expect(await echo(connection, `was ${oauth.issued[0]}`)).toBe("was [OAuth token of crm]");
+  expect(await echo(connection, "right-secret")).toBe("[OAuth token of crm]");
   expect(oauth.grants).toEqual(["client_credentials", "client_credentials"]);
   expect(await echo(withSecret("wrong"))).toMatch(/invalid_grant.*Check its oauth clientId and clientSecret/);
 });
