@@ -121,7 +121,7 @@ test.each([
   `{"next_page_token": "${made("<base62:40>")}", "idempotency_key": "${made("<hex:32>")}"}`,
   `STRIPE_PUBLISHABLE_KEY=${made("pk_live_<base62:24>")}`,
   `{"id": "${made("pi_<base62:24>")}", "call": "${made("toolu_<base62:24>")}"}`,
-  "DB_PASSWORD=changeme\nAPI_TOKEN=<your token>\nSECRET_KEY=${SECRET_KEY}\nTOKEN=\nREGION=eu-central-1b",
+  `DB_PASSWORD=changeme\nAPI_TOKEN=<your token>\nSECRET_KEY=\${SECRET_KEY}\nTOKEN=\nREGION=eu-central-1b`,
   "POSTGRES_PASSWORD=postgres\nPWD=/home/kim/app2\nTOKEN_TTL=86400000",
   "const token = await getAccessToken2(user);\npassword: string;\nsecret: options.clientSecret,",
   '{"password": "Enter your password", "max_tokens": 100000}',
