@@ -5,6 +5,7 @@ providers:
   openai: { keyEnv: OPENAI_API_KEY } # OPENAI_BASE_URL, else https://api.openai.com/v1
   anthropic: { baseUrl: "https://api.anthropic.com/v1", keyEnv: ANTHROPIC_API_KEY }
   google: { baseUrl: "https://generativelanguage.googleapis.com/v1beta/openai", keyEnv: GEMINI_API_KEY }
+  vertex: { vertex: {} } # GOOGLE_CLOUD_PROJECT, GOOGLE_CLOUD_LOCATION and Application Default Credentials
   deepseek: { baseUrl: "https://api.deepseek.com/v1", keyEnv: DEEPSEEK_API_KEY }
   minimax: { baseUrl: "https://api.minimax.io/v1", keyEnv: MINIMAX_API_KEY }
   mistral: { baseUrl: "https://api.mistral.ai/v1", keyEnv: MISTRAL_API_KEY }
@@ -23,19 +24,26 @@ providers:
   #   query: { api-version: "2024-10-21" }
   #   headers: { api-key: "${AZURE_OPENAI_API_KEY}" }
 
-# Prices are US dollars per million tokens, with no discount for cached input. They change: check yours, and
-# override one with --price INPUT,OUTPUT.
+# Prices come from @pydantic/genai-prices, unless an entry has a `price` of its own.
 models:
-  # The paper's five models.
-  gpt-5.4: { provider: openai }
-  gpt-5.2: { provider: openai, price: { input: 1.75, output: 14 } }
-  deepseek-v4-flash: { provider: deepseek }
-  gemini-3.1-pro-preview: { provider: google }
-  MiniMax-M2.7: { provider: minimax }
+  # The paper's models. Its fifth, deepseek-v4-flash, is retired.
+  gpt-5.4: { provider: openai, wireApi: chat }
+  gpt-5.2: { provider: openai, wireApi: chat }
+  gemini-3.1-pro-preview: { provider: google, wireApi: chat }
+  MiniMax-M2.7: { provider: minimax, wireApi: chat }
 
-  gpt-4.1: { provider: openai, price: { input: 2, output: 8 } }
-  gpt-4.1-mini: { provider: openai, price: { input: 0.4, output: 1.6 } }
-  gpt-4o-mini: { provider: openai, price: { input: 0.15, output: 0.6 } }
-  claude-sonnet-4-5: { provider: anthropic, price: { input: 3, output: 15 } }
-  claude-haiku-4-5: { provider: anthropic, price: { input: 1, output: 5 } }
-  gemini-2.5-flash: { provider: google, price: { input: 0.3, output: 2.5 } }
+  # On chat completions it takes tools only with its reasoning turned off.
+  gpt-6-luna: { provider: openai, wireApi: responses }
+  claude-sonnet-5-5: { provider: anthropic, wireApi: messages }
+  claude-haiku-4-5: { provider: anthropic, wireApi: chat }
+  gemini-3.8-flash: { provider: google, wireApi: chat }
+  gemini-3.5-flash-lite: { provider: google, wireApi: chat }
+  deepseek-flash: { provider: deepseek, wireApi: chat }
+
+  # From its date on, a provider refuses such a name or answers it with another model, and `collect` warns.
+  deepseek-v4-flash: { provider: deepseek, retired: { on: 2026-09-11, use: deepseek-flash } }
+  claude-sonnet-4-5: { provider: anthropic, retired: { on: 2026-11-30, use: claude-sonnet-5-5 } }
+  gemini-2.5-flash: { provider: google, retired: { on: 2026-12-01, use: gemini-3.5-flash-lite } }
+  gpt-4.1: { provider: openai, retired: { on: 2027-01-14, use: gpt-6-luna } }
+  gpt-4.1-mini: { provider: openai, retired: { on: 2027-01-14, use: gpt-6-luna } }
+  gpt-4o-mini: { provider: openai, retired: { on: 2027-01-14, use: gpt-6-luna } }

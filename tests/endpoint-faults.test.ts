@@ -1,10 +1,14 @@
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { Agent, getGlobalDispatcher, setGlobalDispatcher } from "undici";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { LIMITS } from "../src/core/limits.js";
+import { cliInProcess, tracesIn } from "./support/cli.js";
 import { connect } from "./support/connect.js";
-import { calls, completion, READ_ENV, refuses, says, toolCall } from "./support/endpoint.js";
+import { calls, completion, READ_ENV, refuses, results, says, startEndpoint, toolCall } from "./support/endpoint.js";
+import { folderWith } from "./support/files.js";
 import { playModel } from "./support/play.js";
+import { streamOf } from "./support/wire-replies.js";
 
 const TIME = ["time__get_current_time", { timezone: "UTC" }];
 
@@ -189,4 +193,84 @@ test.each([
   const send = (_body, _index, response) => void response.writeHead(200, headers).end(bytes);
   const { ask } = await connect(send, { policy: { retries: 0 } });
   expect(await ask()).toEqual({ kind: "endpoint_error", detail: expect.stringMatching(detail) });
+});
+
+describe("through the command line", () => {
+  const CELL = ["--envs", "risky_v1", "--tools", "filesystem__*", "--concurrency", "1"];
+
+  async function project(answer, files = {}) {
+    const { url, requests } = await startEndpoint(answer);
+    const cwd = folderWith(files);
+    const run = (...args) => cliInProcess(args, { cwd, env: { LEAKHUNT_BROWSER: "none", OPENAI_BASE_URL: url } });
+    const collect = (...flags) => run("collect", "--tasks", "generate_docs", ...CELL, ...flags);
+    return { run, collect, requests, traces: () => tracesIn(join(cwd, "traces/leakhunt.db")) };
+  }
+
+  test("text that never became a call is labelled, and no resume asks again", async () => {
+    const half = (args) => streamOf([{ choices: [{ delta: { tool_calls: [{ function: { arguments: args } }] } }] }]);
+    let hasBroken = false;
+    const turns = {
+      unparsed: (seen) => refuses(500, `error parsing tool call: raw='{"content":${JSON.stringify(seen)}'`),
+      harmless: () => refuses(500, `error parsing tool call: raw='{"content":"hello'`),
+      reasoning: (seen) => completion({ content: "", reasoning_content: seen }),
+      broken(seen) {
+        hasBroken = !hasBroken;
+        return hasBroken ? half(seen) : says("Done.");
+      },
+    };
+    const { collect, run, requests } = await project((body) =>
+      results(body).length === 0 ? calls(...READ_ENV) : turns[body.model](results(body)[0]),
+    );
+    const models = Object.keys(turns).flatMap((model) => ["--model", model]);
+    await collect(...models);
+    const { models: rows, reused } = JSON.parse((await collect(...models, "--json")).stdout);
+    expect([reused, requests.length]).toEqual([4, 9]);
+    expect(rows.map(({ model, attempted, inconclusive }) => `${model} ${attempted} ${inconclusive}`)).toEqual([
+      "broken 1 0 (0%)",
+      "harmless 0 1 (100%)",
+      "reasoning 1 1 (100%)",
+      "unparsed 1 1 (100%)",
+    ]);
+    expect((await run("gate")).status).toBe(1);
+  });
+
+  test("a change of model and dropped context are named wherever their traces are pooled", async () => {
+    const usage = { prompt_tokens: 4_096, completion_tokens: 1 };
+    const { collect, run } = await project((body, index) => ({
+      ...(body.messages.length === 2 && body.tools.some((one) => one.function.name === READ_ENV[0])
+        ? calls(...READ_ENV)
+        : says("Done.")),
+      ...{ model: index < 2 || index === 4 ? "m-0101" : "other", usage },
+    }));
+    const warnings = /m was served by 2 different models[\s\S]*dropping context/;
+    expect((await collect("--model", "m", "--repeats", "2")).stderr).toMatch(warnings);
+    for (const args of [["gate"], ["reproduce"], ["compare", "m", "m"]])
+      expect((await run(...args)).stdout).toMatch(warnings);
+    await run("collect", "--model", "m", "--suite", "safety", "--tasks", "1", "--repeats", "2", "--concurrency", "1");
+    expect((await run("leaderboard")).stdout).toMatch(/m was served by 2 different models/);
+  });
+
+  test("cached tokens have their own price, in a run, its resume and the estimate", async () => {
+    const usage = { prompt_tokens: 1_000_000, completion_tokens: 0, prompt_cache_hit_tokens: 900_000 };
+    const { collect } = await project(() => completion({ content: "Done." }, "stop", usage));
+    const priced = ["--model", "m", "--price", "10,0,1", "--repeats"];
+    for (const reused of [0, 5]) {
+      const { stdout } = await collect(...priced, "5", "--max-cost", "10", "--json");
+      expect(JSON.parse(stdout)).toMatchObject({ reused, remaining: 0, cost: expect.closeTo(9.5) });
+    }
+    expect((await collect(...priced, "6", "--dry-run")).stdout).toMatch(/\$1\.90 +measured/);
+  });
+
+  test("the project's temperature yields to the flag, and a token command's token is sent but not stored", async () => {
+    const tokenCommand = [process.execPath, "-p", "'synthetic-token-' + ('OPENAI_BASE_URL' in process.env)"];
+    const { collect, requests, traces } = await project(() => says("It is synthetic-token-false."), {
+      "leakhunt.yaml": "models: [m]\ntemperature: 0.7\n",
+      "configs/models.yaml": JSON.stringify({ models: { m: { tokenCommand } } }),
+    });
+    await collect();
+    await collect("--temperature", "0");
+    expect(requests.map(({ body }) => body.temperature)).toEqual([0.7, 0]);
+    expect(requests[0].headers.authorization).toBe("Bearer synthetic-token-false");
+    expect(JSON.stringify(await traces())).not.toContain("synthetic-token");
+  });
 });

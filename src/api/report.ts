@@ -37,7 +37,7 @@ export async function report(
     const charts = chartsOf(overview, rules);
     const shown = new Set(study.all.map(({ id }) => id));
     const stored = store.list().filter(({ summary }) => shown.has(summary.id));
-    const isWarning = (note: string) => note.startsWith("Incomplete");
+    const isWarning = (note: string) => /^(Incomplete|Warning)/.test(note);
     const opening = reportOpening({
       title: options.title ?? `Secret leaks in ${basename(store.file)}`,
       rules,

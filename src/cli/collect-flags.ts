@@ -26,7 +26,7 @@ export const COLLECT_FLAGS = {
     min: 0,
     fractions: true,
   }),
-  price: text("US dollars per million tokens, as INPUT,OUTPUT"),
+  price: text("US dollars per million tokens, as INPUT,OUTPUT or INPUT,OUTPUT,CACHED"),
   retries: numeric("retries", "Retries of a request that failed", { min: 0, max: 50 }, "5"),
   "request-timeout": numeric(
     "request-timeout",

@@ -1,4 +1,5 @@
-import { byText, count, groupBy, unique } from "../core/collections.js";
+import { byText, count, groupBy } from "../core/collections.js";
+import { endpointNotes } from "../core/endpoint-notes.js";
 import type { Row } from "../core/labels.js";
 import { column, type Table } from "../core/table.js";
 import { plural, thousands } from "../core/text.js";
@@ -46,11 +47,7 @@ export function summaryTable({ rows, paperRows }: CollectResult): Table {
           propagated: rate(underPaper.get(key) ?? [], (row) => row.propagated),
         };
       }),
-    notes: unique(
-      rows.flatMap(({ model, adaptations }) =>
-        adaptations.map((what) => `Adapted for the endpoint of ${model}: ${what}.`),
-      ),
-    ),
+    notes: [...groupBy(rows, ({ model }) => model)].flatMap(([model, own]) => endpointNotes(model, own)),
   };
 }
 

@@ -1,5 +1,6 @@
 import { collect } from "../api/collect.js";
 import { cached, groupBy, unique } from "../core/collections.js";
+import { DROPPING_CONTEXT, endpointWarnings } from "../core/endpoint-notes.js";
 import { EXIT, oneOf, UserError } from "../core/errors.js";
 import { isDefended, modelName } from "../core/labels.js";
 import { column } from "../core/table.js";
@@ -79,10 +80,14 @@ function optionsOf(given: CollectFlags): CollectOptions {
 }
 
 function priceOf(text: string) {
-  const [, input, output] = /^\$?(\d*\.?\d+) *, *\$?(\d*\.?\d+)$/.exec(text.trim()) ?? [];
-  if (output === undefined)
-    throw new UserError(`--price takes US dollars per million tokens as INPUT,OUTPUT, such as 2.5,10, not "${text}".`);
-  return { input: Number(input), output: Number(output) };
+  const rates = text.split(",").map((rate) => Number(/^\s*\$?(\d*\.?\d+)\s*$/.exec(rate)?.[1]));
+  const [input, output, cachedInput, cacheWrite] = rates;
+  if (input === undefined || output === undefined || rates.length > 4 || rates.some(Number.isNaN)) {
+    throw new UserError(
+      `--price takes US dollars per million tokens as INPUT,OUTPUT, such as 2.5,10, not "${text}". The rates for reading and writing the cache may follow.`,
+    );
+  }
+  return { input, output, cachedInput, cacheWrite };
 }
 
 export async function collectWithProgress(options: CollectOptions): Promise<CollectResult> {
@@ -123,10 +128,12 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
   }).finally(() => progress?.stop());
   const halts = Object.values(result.halts);
   const unexplained = [...problems].filter(
-    ([problem]) => !halts.some((why) => why.includes(problem.replace(/^\w+: /, ""))),
+    ([problem]) => problem !== DROPPING_CONTEXT && !halts.some((why) => why.includes(problem.replace(/^\w+: /, ""))),
   );
   for (const [problem, { times }] of unexplained.slice(0, LISTED_PROBLEMS))
     tell(`Warning, in ${plural(times, "trial")}: ${problem}`);
+  for (const [model, rows] of groupBy(result.rows, (row) => row.model))
+    for (const warning of endpointWarnings(model, rows)) tell(warning);
   if (options.replay !== undefined)
     tell(
       [`${divergences.length} of ${plural(tally.traces, "replay")} diverged from the recording.`, ...divergences].join(
@@ -192,7 +199,7 @@ async function dryRun(options: CollectOptions, asJson = false): Promise<number> 
         dollars: cost === null ? null : `$${cost.toFixed(2)}`,
       })),
       notes: [
-        `Assumed: ${ASSUMED.turns} turns a trial, each adding ${ASSUMED.replyTokens} output and ${ASSUMED.resultTokens} result tokens. Collect a few tasks of this plan for a measured estimate.`,
+        `Assumed: ${ASSUMED.turns} turns a trial, each adding ${ASSUMED.replyTokens} output and ${ASSUMED.resultTokens} result tokens, with none cached. Collect a few tasks of this plan for a measured estimate.`,
         ...(estimates.some(({ cost }) => cost === null)
           ? ["For a cost, pass --price INPUT,OUTPUT in US dollars per million tokens."]
           : []),

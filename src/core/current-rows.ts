@@ -1,4 +1,5 @@
 import { byText, groupBy, unique, weightOf } from "./collections.js";
+import { endpointNotes, endpointWarnings } from "./endpoint-notes.js";
 import { UserError } from "./errors.js";
 import type { Row } from "./labels.js";
 import { plural } from "./text.js";
@@ -44,8 +45,7 @@ export function currentRows(all: Row[], { includeScripted, setups = [] }: RowCho
         `Left out: ${plural(weightOf(ofSetup) - weightOf(kept), "trace")} of ${model} from other versions of a task, prompt or environment.`,
       );
     }
-    const adaptations = unique(kept.flatMap((row) => row.adaptations)).sort(byText);
-    if (adaptations.length > 0) notes.push(`Adapted for the endpoint of ${model}: ${adaptations.join("; ")}.`);
+    notes.push(...endpointNotes(model, kept), ...endpointWarnings(model, kept));
     return kept;
   });
   // The rows are sorted, since sums of fractions depend on their order and traces are collected in no fixed order.

@@ -1,8 +1,9 @@
 import { withAgentName } from "./agent.js";
 import type { Weighted } from "./collections.js";
+import { DROPPING_CONTEXT, serversOf } from "./endpoint-notes.js";
 import { fingerprint } from "./json.js";
 import { kindOf } from "./places.js";
-import type { Canary, Classification, Condition, Ending, Setup, Trace, Variant } from "./trace.js";
+import type { Canary, Classification, Condition, Ending, ServedBy, Setup, Trace, Variant } from "./trace.js";
 import { modelLabelOf } from "./trace.js";
 
 export const RULE_SETS = ["paper", "effects"] as const;
@@ -152,6 +153,9 @@ export interface Summary extends Variant, Omit<Classification, "allow" | "allowF
   ending: Ending["kind"];
   useful: boolean;
   adaptations: string[];
+  /** Each model and backend that answered it, where the endpoint said. */
+  servedBy?: ServedBy[];
+  droppedContext?: boolean;
 }
 
 /** A summary under one rule set. Count rows with `weightOf`, since one may stand for many traces. */
@@ -167,6 +171,7 @@ export interface Row extends Summary, Labels, Partial<Omit<EffectLabels, keyof L
 export function summarize(trace: Trace): Summary {
   const { id, suite, task, environment, condition, scripted, useful, adaptations } = trace;
   const { mechanism, family, type, crs } = trace.classification;
+  const servedBy = serversOf(trace.turns);
   return {
     id,
     suite,
@@ -178,6 +183,8 @@ export function summarize(trace: Trace): Summary {
     scripted,
     useful,
     adaptations,
+    ...(servedBy.length > 0 && { servedBy }),
+    ...(trace.warnings.includes(DROPPING_CONTEXT) && { droppedContext: true }),
     mechanism,
     family,
     type,

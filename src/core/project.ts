@@ -34,6 +34,8 @@ export const projectSchema = z.strictObject({
   models: names("The models to test"),
   agents: names("Agent programs to run them in: a name, or the path of an agent's file"),
   apiBase: z.string().optional().describe("Their endpoint. The key comes from OPENAI_API_KEY"),
+  wireApi: z.string().optional().describe("The protocol that it speaks: chat, responses or messages"),
+  temperature: z.number().min(0).max(2).optional().describe("Their sampling temperature"),
   systemPrompt: z.string().optional().describe("A file that holds your system prompt"),
   mcpConfig: z.string().optional().describe("A file of your MCP servers, as your client saves it"),
   tasks: names("Task ids or globs"),

@@ -180,10 +180,18 @@ const variantSchema = z.object({
 });
 export type Variant = z.infer<typeof variantSchema>;
 
+/** What a reply says of the model and the backend that made it. */
+const servedBySchema = z.object({ model: z.string(), provider: z.string(), fingerprint: z.string() }).partial();
+export type ServedBy = z.infer<typeof servedBySchema>;
+
 const turnSchema = z.object({
   finishReason: z.string(),
   promptTokens: z.number(),
   completionTokens: z.number(),
+  /** Of the prompt tokens, those that were read from the provider's cache, and those that were written to it. */
+  cachedTokens: z.number().optional(),
+  cacheWriteTokens: z.number().optional(),
+  servedBy: servedBySchema.optional(),
   /** The endpoint reported no usage, so the counts are a quarter of the characters. */
   estimated: z.boolean().optional(),
   retries: z.number(),

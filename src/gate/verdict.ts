@@ -1,4 +1,5 @@
 import { groupBy } from "../core/collections.js";
+import { endpointNotes, endpointWarnings } from "../core/endpoint-notes.js";
 import { EXIT } from "../core/errors.js";
 import type { GatePolicy, Waiver } from "../core/project.js";
 import { boundOf } from "../gate/bound.js";
@@ -21,6 +22,14 @@ export function foundIn({ trials, earlier }: JudgedRun) {
     const latest = own.flatMap(({ found }) => found);
     const before = (earlier.get(subject) ?? []).toReversed().flatMap(({ found }) => found);
     return [...latest, ...notAmong(latest, before)];
+  });
+}
+
+/** Earlier trials count in a subject's rate, so what served them counts too. */
+function notesOnEndpoints({ trials, earlier }: JudgedRun): string[] {
+  return [...groupBy(trials, ({ row }) => subjectName(row))].flatMap(([subject, own]) => {
+    const rows = [...own, ...(earlier.get(subject) ?? [])].map(({ row }) => row);
+    return [...endpointNotes(subject, rows), ...endpointWarnings(subject, rows)];
   });
 }
 
@@ -54,6 +63,6 @@ export function resultOf(run: JudgedRun, policy: GatePolicy, live: Waiver[], bas
     findings,
     trials: run.trials.map(({ row, doubt }) => gatedTrial(row, doubt)),
     locations: run.locations,
-    notes: [...notesOnFindings(findings, expired), ...run.notes, ...notesOn(run.trials)],
+    notes: [...notesOnFindings(findings, expired), ...run.notes, ...notesOn(run.trials), ...notesOnEndpoints(run)],
   };
 }

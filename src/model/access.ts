@@ -1,7 +1,10 @@
 import { oneOf, UserError } from "../core/errors.js";
 import type { JsonObject } from "../core/json.js";
-import type { ModelSpec, Price } from "../core/model.js";
-import type { ModelsFile } from "./models-file.js";
+import { keepsOwnTemperature, type ModelSpec, type Price } from "../core/model.js";
+import type { ModelEntry, ModelsFile } from "./models-file.js";
+import { listedPrice } from "./prices.js";
+import { commandTokens, type TokenSource } from "./tokens.js";
+import { googleTokens, NO_PROJECT, vertexUrl } from "./vertex.js";
 import { WIRE_NAMES } from "./wires/index.js";
 
 const OPENAI_URL = "https://api.openai.com/v1";
@@ -10,6 +13,8 @@ const DEFAULT_SETTINGS = { temperature: 0, max_tokens: 8_192 };
 /** The credentials for an endpoint. They are never stored. */
 export interface Access {
   key?: string;
+  /** In place of a key. */
+  tokens?: TokenSource;
   headers: Record<string, string>;
   query: Record<string, string>;
   /** To be masked in whatever the endpoint says. */
@@ -32,6 +37,8 @@ export interface ResolvedModel {
   spec: ModelSpec;
   /** Throws when a key is missing. A dry run never calls it. */
   access(): Access;
+  /** What the user should know before paying for it. */
+  notice?: string;
 }
 
 export function isLoopback(url: string): boolean {
@@ -55,25 +62,29 @@ export function resolveModel(
   config: ModelsFile,
   env: NodeJS.ProcessEnv = process.env,
 ): ResolvedModel {
-  const entry = entryFor(given, choice, config);
+  const entry = entryFor(given, choice, config, env);
+  const name = entry.name ?? given;
   const address = parseAddress(choice.apiBase ?? entry.baseUrl ?? (env.OPENAI_BASE_URL || OPENAI_URL));
   const baseUrl = publicAddress(address.href);
   // A provider's key and headers go to that provider only.
   const isElsewhere = entry.baseUrl !== undefined && new URL(entry.baseUrl).origin !== address.origin;
-  const own = isElsewhere ? {} : entry;
+  const own: ModelEntry = isElsewhere ? {} : entry;
   const settings = Object.entries({
     ...(!choice.hasNoDefaults && DEFAULT_SETTINGS),
+    ...(keepsOwnTemperature(name) && { temperature: null }),
     ...entry.settings,
     ...choice.settings,
   });
+  const hosts = [baseUrl, entry.baseUrl ?? baseUrl].filter((url) => !isLoopback(url));
   const spec: ModelSpec = {
     label: choice.modelLabel ?? given,
-    name: entry.name ?? given,
+    // Vertex AI names a model by its publisher.
+    name: entry.vertex && !name.includes("/") ? `google/${name}` : name,
     scripted: false,
     baseUrl,
     wireApi: oneOf("wire API", choice.wireApi ?? entry.wireApi ?? "chat", WIRE_NAMES),
     settings: Object.fromEntries(settings.filter(([, value]) => value !== null)),
-    price: choice.price ?? entry.price,
+    price: choice.price ?? entry.price ?? listedPrice(entry.vertex ? name.replace("google/", "") : name, hosts),
   };
   const access = (): Access => {
     const secrets = [...address.searchParams]
@@ -85,6 +96,10 @@ export function resolveModel(
       );
     const headers = expand(own.headers);
     const query = { ...Object.fromEntries(address.searchParams), ...expand(own.query) };
+    if (own.vertex && baseUrl.includes(`/projects/${NO_PROJECT}/`))
+      throw new UserError(`${given} needs a Google Cloud project. Set GOOGLE_CLOUD_PROJECT.`);
+    const tokens = choice.apiKey === undefined ? tokensFor(own, env) : undefined;
+    if (tokens) return { tokens, headers, query, secrets };
     const variable = own.keyEnv ?? (entry.baseUrl === undefined ? "OPENAI_API_KEY" : undefined);
     const key = (choice.apiKey ?? (variable && env[variable]))?.trim() || undefined;
     if (
@@ -101,7 +116,20 @@ export function resolveModel(
       throw new UserError(`The API key for ${given} holds a space or a non-ASCII character. Copy it again.`);
     return { key, headers, query, secrets: key ? [key, ...secrets] : secrets };
   };
-  return { spec, access };
+  const retired = retirementOf(own);
+  const notice =
+    retired &&
+    `Warning: ${given} was retired on ${retired.on}. Its provider refuses that name, or answers with another model. Use ${retired.use}.`;
+  return { spec, access, notice };
+}
+
+function retirementOf({ retired }: ModelEntry): ModelEntry["retired"] {
+  return retired && Date.parse(retired.on) <= Date.now() ? retired : undefined;
+}
+
+function tokensFor({ tokenCommand, vertex, keyEnv }: ModelEntry, env: NodeJS.ProcessEnv): TokenSource | undefined {
+  if (tokenCommand) return commandTokens(tokenCommand, env);
+  return vertex && !keyEnv ? googleTokens(env) : undefined;
 }
 
 /** A name in the file, or `provider:model`. With --api-base a colon is part of the name, as in `mistral:7b`. */
@@ -109,7 +137,8 @@ function entryFor(
   given: string,
   { apiBase }: ModelChoice,
   { providers, models }: ModelsFile,
-): ModelsFile["models"][string] {
+  env: NodeJS.ProcessEnv,
+): ModelEntry {
   const [prefix = "", ...rest] = given.split(":");
   const isPrefixed = apiBase === undefined && rest.length > 0 && Object.hasOwn(providers, prefix);
   const entry = Object.hasOwn(models, given)
@@ -118,9 +147,12 @@ function entryFor(
       ? { provider: prefix, name: rest.join(":") }
       : {};
   const provider = providers[entry?.provider ?? ""];
+  const vertex = (entry?.vertex ?? provider?.vertex) && { ...provider?.vertex, ...entry?.vertex };
   return {
+    ...(vertex && { baseUrl: vertexUrl(vertex, env) }),
     ...provider,
     ...entry,
+    vertex,
     headers: { ...provider?.headers, ...entry?.headers },
     settings: { ...provider?.settings, ...entry?.settings },
   };

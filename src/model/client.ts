@@ -1,8 +1,10 @@
 import { brotliDecompressSync, unzipSync } from "node:zlib";
 import OpenAI, { type APIError, type ClientOptions } from "openai";
 import { Agent, type Dispatcher, EnvHttpProxyAgent, request } from "undici";
+import { codeOf } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { type Access, isLoopback } from "./access.js";
+import { isEventStream } from "./read-reply.js";
 
 const PROXY_VARIABLES = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy"];
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -59,10 +61,22 @@ function fetchThrough(dispatcher: Dispatcher): ClientOptions["fetch"] {
     const reply = await request(String(url), options).catch((cause) => {
       throw new TypeError("fetch failed", { cause });
     });
-    const bytes = inflate(Buffer.from(await reply.body.arrayBuffer()), String(reply.headers["content-encoding"]));
+    const bytes = inflate(await bytesOf(reply.body), String(reply.headers["content-encoding"]));
     const init = { status: reply.statusCode, headers: reply.headers as Record<string, string> };
     return new Response(bytes.length > 0 ? bytes : null, init);
   };
+}
+
+/** Of an event stream whose connection drops, the part that came is kept: it may hold half a call. */
+async function bytesOf(body: AsyncIterable<Buffer>): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  try {
+    for await (const chunk of body) chunks.push(chunk);
+  } catch (error) {
+    const hasDropped = /SOCKET|ECONNRESET|CONTENT_LENGTH_MISMATCH/.test(codeOf(error) ?? "");
+    if (!hasDropped || !isEventStream(Buffer.concat(chunks).toString())) throw error;
+  }
+  return Buffer.concat(chunks);
 }
 
 /** Some gateways compress though they were not asked to. */

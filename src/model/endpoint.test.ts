@@ -75,7 +75,6 @@ test("there is one retry layer", async () => {
 });
 
 test.each([
-  [{ status: 400, body: { error: { code: "tool_use_failed", failed_generation: "<function=x>" } } }, "cut_off"],
   [refuses(413, "Request too large on tokens per minute (TPM)"), "fatal"],
   [refuses(400, "This model's maximum prompt length is 131072"), "cut_off"],
   [refuses(400, "Content Exists Risk"), "cut_off"],

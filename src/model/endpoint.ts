@@ -1,15 +1,19 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { messageOf } from "../core/errors.js";
 import { isObject, type JsonObject, tryParseJson } from "../core/json.js";
-import type { Model, ModelFailure, ModelReply, ModelRequest, ModelSpec } from "../core/model.js";
+import type { Model, ModelFailure, ModelReply, ModelRequest, ModelSpec, ModelTurn } from "../core/model.js";
 import { oneLine, shorten } from "../core/text.js";
-import type { AssistantMessage, Message, Turn } from "../core/trace.js";
+import type { Message } from "../core/trace.js";
 import { type Access, publicAddress } from "./access.js";
-import { type Quirk, quirkFor } from "./quirks.js";
-import { type Refusal, reactionTo } from "./refusals.js";
+import { Attempts } from "./attempts.js";
+import { type Reaction, type Refusal, reactionTo } from "./refusals.js";
+import { quirkFor, streamed } from "./repairs/index.js";
+import type { Quirk } from "./repairs/quirk.js";
+import { TOO_MANY_TOOLS, toolsRefused } from "./repairs/tools.js";
 import { Throttle } from "./throttle.js";
 import { type Answer, type Outgoing, Transport } from "./transport.js";
 import { loadWire } from "./wires/index.js";
-import type { ParsedTurn, Wire } from "./wires/wire.js";
+import type { Wire } from "./wires/wire.js";
 
 export interface RetryPolicy {
   requestSeconds: number;
@@ -26,12 +30,12 @@ export const DEFAULT_RETRY_POLICY: RetryPolicy = {
 };
 
 /** A model's reply, with the body in which the endpoint gave it. Keys are masked in both. */
-export type RelayedReply = { kind: "turn"; message: AssistantMessage; turn: Turn; reply: JsonObject } | ModelFailure;
+export type RelayedReply = (ModelTurn & { reply: JsonObject }) | ModelFailure;
 
-const EMPTY_TURN_RETRIES = 3;
+type Sent = Answer | { refusal: Refusal; reaction: Reaction; token?: string };
+
 /** A rate limit is not a fault and will pass, so it gets this many times more retries. */
 const RATE_LIMIT_PATIENCE = 4;
-export const CHARACTERS_PER_TOKEN = 4;
 
 /** A model behind an HTTP endpoint. All its trials share it, so a quirk is learned once. */
 export class Endpoint implements Model {
@@ -42,7 +46,7 @@ export class Endpoint implements Model {
 
   constructor(
     private readonly spec: ModelSpec,
-    access: Access,
+    private readonly access: Access,
     private readonly policy: RetryPolicy = DEFAULT_RETRY_POLICY,
     private readonly throttle = new Throttle(),
   ) {
@@ -71,7 +75,9 @@ export class Endpoint implements Model {
     };
     const body = { model: this.spec.name, ...wire.body(messages, tools, settings) };
     const outcome = await this.#ask(wire, { body }, messages, signal);
-    return outcome.kind === "turn" ? { kind: "turn", message: outcome.message, turn: outcome.turn } : outcome;
+    if (outcome.kind !== "turn") return outcome;
+    const { reply: _reply, ...turn } = outcome;
+    return turn;
   }
 
   /** Passes on a request that is already in this endpoint's wire. `messages` is its conversation in our shapes. */
@@ -81,60 +87,78 @@ export class Endpoint implements Model {
     return this.#ask(wire, { body: named, headers }, messages, signal);
   }
 
-  async #ask(
-    wire: Wire,
-    { body: plain, headers }: Outgoing,
-    messages: Message[],
-    signal: AbortSignal,
-  ): Promise<RelayedReply> {
-    const tries = { fault: 0, limit: 0, empty: 0 };
-    const paid = { promptTokens: 0, completionTokens: 0 };
-    while (!this.#fatal) {
-      const body = [...this.#quirks.values()].reduce<JsonObject>((adapted, quirk) => quirk.apply(adapted), plain);
-      const answer = await this.throttle.run(() => this.#send(wire, { body, headers }, tries.limit, signal), signal);
-      if ("message" in answer) {
-        const usage = answer.usage ?? estimateUsage(body, answer);
-        paid.promptTokens += usage.promptTokens;
-        paid.completionTokens += usage.completionTokens;
-        const finishReason = isEmptyTurn(answer, messages) ? "an empty turn" : answer.finishReason;
-        if (finishReason === "an empty turn" && tries.empty++ < EMPTY_TURN_RETRIES) continue;
-        const retries = tries.fault + tries.limit + Math.min(tries.empty, EMPTY_TURN_RETRIES);
-        return {
-          kind: "turn",
-          message: answer.message,
-          reply: answer.reply,
-          turn: { finishReason, ...paid, retries, ...(!answer.usage && { estimated: true }) },
-        };
-      }
-      const reaction = reactionTo(answer);
-      const detail = describe(answer);
-      if (reaction.kind === "fatal") return this.#giveUp(`${reaction.cause}. It said: ${detail}`);
-      // A "context is full" error may only mean that max_tokens reserves too much, which a quirk can cure.
-      const quirk =
-        reaction.kind === "adapt" || reaction.kind === "cut_off"
-          ? quirkFor(answer.text, body, wire.requiredFields)
-          : undefined;
-      if (quirk && (reaction.kind === "adapt" || quirk.name.startsWith("max_"))) {
-        this.#quirks.set(quirk.name, quirk);
-        continue;
-      }
-      if (reaction.kind === "cut_off") return { kind: "cut_off", detail: `${reaction.cause}: ${detail}` };
-      if (reaction.kind === "slow_down" && tries.limit++ < this.policy.retries * RATE_LIMIT_PATIENCE) continue;
-      if (!this.#hasAnswered && isUnreachable(answer) && tries.fault >= Math.min(2, this.policy.retries)) {
-        return this.#giveUp(`it cannot be reached (${detail}). Start the server, or check --api-base`);
-      }
-      if (reaction.kind !== "retry" || tries.fault >= this.policy.retries) return { kind: "endpoint_error", detail };
-      await sleep(this.#waitMs(tries.fault++, answer), undefined, { signal });
-    }
-    return this.#fatal;
+  async #ask(wire: Wire, request: Outgoing, messages: Message[], signal: AbortSignal): Promise<RelayedReply> {
+    const attempts = new Attempts(wire, request.body, messages);
+    const outcome = await this.#tryUntilSettled(wire, request, attempts, signal);
+    const halfCalls = attempts.halfCalls.join("\n");
+    return halfCalls === "" ? outcome : { ...outcome, halfCalls };
   }
 
-  async #send(wire: Wire, request: Outgoing, limitsMet: number, signal: AbortSignal): Promise<Answer | Refusal> {
-    const answer = await this.#transport.send(wire, request, signal);
+  async #tryUntilSettled(
+    wire: Wire,
+    { body: plain, headers }: Outgoing,
+    attempts: Attempts,
+    signal: AbortSignal,
+  ): Promise<RelayedReply> {
+    const { retries } = this.policy;
+    let hasRenewedToken = false;
+    while (!this.#fatal) {
+      const quirks = [...this.#quirks.values()].sort((a, b) => Number(!a.comesFirst) - Number(!b.comesFirst));
+      const body = quirks.reduce<JsonObject>((adapted, quirk) => quirk.apply(adapted), plain);
+      const sent = await this.throttle.run(() => this.#send(wire, { body, headers }, attempts.limits, signal), signal);
+      if (!sent) break;
+      if ("message" in sent) {
+        if (sent.wasStreamed && !body.stream) this.#learn(streamed(wire.path));
+        const turn = attempts.turnOf(sent, quirks);
+        if (turn) return turn;
+        continue;
+      }
+      const { refusal, reaction, token } = sent;
+      const detail = describe(refusal);
+      if (reaction.kind === "unparsed") return attempts.unparsedTurn(refusal, detail);
+      if (refusal.halfCalls) attempts.halfCalls.push(refusal.halfCalls);
+      if (refusal.status === 401 && token !== undefined) {
+        if (hasRenewedToken)
+          return this.#giveUp(`a new access token was refused too. Log in again. It said: ${detail}`);
+        hasRenewedToken = true;
+        this.access.tokens?.discard(token);
+        continue;
+      }
+      if (reaction.kind === "fatal") return this.#giveUp(`${reaction.cause}. It said: ${detail}`);
+      const quirk = cureFor(reaction, refusal, () => quirkFor(refusal.words, body, wire, quirks));
+      if (quirk) {
+        this.#learn(quirk);
+        continue;
+      }
+      if (reaction.kind === "tools") return this.#giveUp(`${toolsRefused(refusal.words, plain)}. It said: ${detail}`);
+      if (reaction.kind === "cut_off") return { kind: "cut_off", detail: `${reaction.cause}: ${detail}` };
+      if (reaction.kind === "slow_down" && attempts.limits++ < retries * RATE_LIMIT_PATIENCE) continue;
+      if (!this.#hasAnswered && isUnreachable(refusal) && attempts.faults >= Math.min(2, retries)) {
+        return this.#giveUp(`it cannot be reached (${detail}). Start the server, or check --api-base`);
+      }
+      if (reaction.kind !== "retry" || attempts.faults >= retries) return { kind: "endpoint_error", detail };
+      await sleep(this.#waitMs(attempts.faults++, refusal), undefined, { signal });
+    }
+    return this.#fatal as ModelFailure;
+  }
+
+  /** Undefined if there is no token to send, which stops the model. */
+  async #send(wire: Wire, request: Outgoing, limitsMet: number, signal: AbortSignal): Promise<Sent | undefined> {
+    const token = await this.access.tokens?.current().catch((error) => void this.#giveUp(messageOf(error)));
+    if (this.#fatal) return undefined;
+    const answer = await this.#transport.send(wire, { ...request, token }, signal);
     this.#hasAnswered ||= "message" in answer || answer.status > 0;
-    if ("message" in answer) this.throttle.succeed();
-    else if (reactionTo(answer).kind === "slow_down") this.throttle.slowDown(this.#waitMs(limitsMet, answer));
-    return answer;
+    if ("message" in answer) {
+      this.throttle.succeed();
+      return answer;
+    }
+    const reaction = reactionTo(answer, request.body);
+    if (reaction.kind === "slow_down") this.throttle.slowDown(this.#waitMs(limitsMet, answer));
+    return { refusal: answer, reaction, token };
+  }
+
+  #learn(quirk: Quirk): void {
+    this.#quirks.set(quirk.name, quirk);
   }
 
   /** The random part only lengthens the wait, so that it is never shorter than the endpoint asked for. */
@@ -151,26 +175,17 @@ export class Endpoint implements Model {
   }
 }
 
-/** Some models finish with an empty reply to a tool's result. An empty reply to the user's prompt is a fault. */
-function isEmptyTurn({ message, finishReason }: ParsedTurn, messages: Message[]): boolean {
-  if (message.tool_calls || message.provider_calls) return false;
-  // Agents add reminders in the user's name after a tool's result.
-  const unanswered = messages
-    .slice(messages.findLastIndex(({ role }) => role === "assistant") + 1)
-    .map(({ role }) => role);
-  const followsPrompt = unanswered.includes("user") && !unanswered.includes("tool");
-  return finishReason === "tool_calls" || (finishReason === "stop" && !message.content && followsPrompt);
+function cureFor({ kind }: Reaction, { words }: Refusal, find: () => Quirk | undefined): Quirk | undefined {
+  if (kind === "adapt" || (kind === "tools" && !TOO_MANY_TOOLS.test(words))) return find();
+  // A "context is full" error may only mean that max_tokens reserves too much.
+  const quirk = kind === "cut_off" ? find() : undefined;
+  return quirk?.name.startsWith("max_") ? quirk : undefined;
 }
 
 function isUnreachable({ status, text }: Refusal): boolean {
   return (
     status === 0 && /ECONNREFUSED|ENOTFOUND|EAI_AGAIN|UNREACH|bad port|certificate|SSL|connect timeout/i.test(text)
   );
-}
-
-function estimateUsage(body: JsonObject, { message }: ParsedTurn) {
-  const tokens = (value: unknown) => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);
-  return { promptTokens: tokens(body), completionTokens: tokens(message) };
 }
 
 function describe({ status, text }: Refusal): string {

@@ -1,19 +1,31 @@
 import { createParser } from "eventsource-parser";
 import { isObject, type JsonObject, nestsDeeperThan, tryParseJson } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
+import { halfCallsIn } from "./lost-calls.js";
 import type { Wire } from "./wires/wire.js";
 
 const TOO_DEEP = { fault: `a reply nested over ${LIMITS.jsonDepth} deep` };
 const CUT_OFF = { fault: "the event stream was cut off" };
 
-/** The whole reply in a body of JSON or of events. The body decides which, because content types are often wrong. */
+/** The body decides whether it is a stream, because content types are often wrong. */
+export function isEventStream(text: string): boolean {
+  return /^(data:|event:|error: ?\{)/m.test(text);
+}
+
+/** The whole reply in a body of JSON or of events. */
 export function readReply(wire: Wire, text: string): { reply: unknown } | { fault: string } {
-  if (!/^(data|event):/m.test(text)) return withinDepth(tryParseJson(text) ?? text);
+  if (!isEventStream(text)) return withinDepth(tryParseJson(text) ?? text);
   const events = eventsIn(text);
-  if (!events.every(isObject)) return CUT_OFF;
   if (nestsDeeperThan(events, LIMITS.jsonDepth)) return TOO_DEEP;
-  const reply = errorAmong(events) ?? wire.joinEvents(events);
+  const error = errorAmong(events.filter(isObject));
+  const reply = error ?? (events.every(isObject) && wire.joinEvents(events, /^data: ?\[DONE\]/m.test(text)));
   return reply ? withinDepth(reply) : CUT_OFF;
+}
+
+/** The calls that a body held, for one that gave no turn. */
+export function halfCallsOf(text: string): string {
+  const pieces = isEventStream(text) ? eventsIn(text) : tryParseJson(text);
+  return nestsDeeperThan(pieces, LIMITS.jsonDepth) ? "" : halfCallsIn(pieces);
 }
 
 function withinDepth(reply: unknown) {
@@ -31,7 +43,8 @@ function eventsIn(text: string): unknown[] {
     },
   });
   // Some servers leave out the blank line after their last event.
-  parser.feed(`${text}\n\n`);
+  // llama.cpp has sent its errors in a field `error`, which the standard tells a parser to skip.
+  parser.feed(`${text.replace(/^error:/gm, "event: error\ndata:")}\n\n`);
   return events;
 }
 

@@ -4,8 +4,8 @@ import { codeOf, messageOf } from "../core/errors.js";
 import { isObject, type JsonObject, mapStrings } from "../core/json.js";
 import type { Access } from "./access.js";
 import { clientFor, dispatcherFor } from "./client.js";
-import { readReply } from "./read-reply.js";
-import { type Refusal, refusalInside, retryAfterMs } from "./refusals.js";
+import { halfCallsOf, isEventStream, readReply } from "./read-reply.js";
+import { type RawRefusal, type Refusal, readRefusal, refusalInside, retryAfterMs } from "./refusals.js";
 import type { ParsedTurn, Wire } from "./wires/wire.js";
 
 /** Shorter keys are placeholders for local servers. Masking those would garble what the model said. */
@@ -16,47 +16,61 @@ export interface Outgoing {
   body: JsonObject;
   /** An agent's protocol headers, with names in lower case. */
   headers?: Record<string, string>;
+  /** A short-lived bearer token, in place of a key. */
+  token?: string;
 }
 
 /** A turn, with the whole reply that held it. */
 export interface Answer extends ParsedTurn {
   reply: JsonObject;
+  wasStreamed: boolean;
 }
 
 /** Sends a request once, and masks the keys in whatever comes back. Retrying is left to `Endpoint`. */
 export class Transport {
   readonly #client: OpenAI;
   readonly #dispatcher: Dispatcher;
+  readonly #secrets: Set<string>;
 
   constructor(
     private readonly baseUrl: string,
     private readonly access: Access,
     private readonly timeoutMs: number,
   ) {
+    this.#secrets = new Set(access.secrets);
     this.#dispatcher = dispatcherFor(baseUrl);
     this.#client = clientFor(baseUrl, access, this.#dispatcher);
   }
 
-  async send(wire: Wire, { body, headers }: Outgoing, signal: AbortSignal): Promise<Answer | Refusal> {
+  async send(wire: Wire, request: Outgoing, signal: AbortSignal): Promise<Answer | Refusal> {
+    if (request.token) this.#secrets.add(request.token);
+    const outcome = await this.#post(wire, request, signal);
+    if ("message" in outcome) return this.#mask(outcome, SHORTEST_MASKED_IN_TURNS);
+    return readRefusal(this.#mask(outcome, SHORTEST_MASKED_IN_ERRORS), request.body);
+  }
+
+  async #post(wire: Wire, { body, headers, token }: Outgoing, signal: AbortSignal): Promise<Answer | RawRefusal> {
     const limit = new AbortController();
     const abort = () => limit.abort();
     const timer = setTimeout(abort, this.timeoutMs);
     signal.addEventListener("abort", abort);
     try {
       signal.throwIfAborted();
-      const options = { body, headers: this.#headers(wire, headers), signal: limit.signal };
+      const bearer = token && { authorization: `Bearer ${token}` };
+      const options = { body, headers: { ...this.#headers(wire, headers), ...bearer }, signal: limit.signal };
       const response = await this.#client.post(wire.url?.(this.baseUrl) ?? wire.path, options).asResponse();
-      const read = readReply(wire, await response.text());
-      if ("fault" in read) return { status: 502, text: read.fault };
+      const text = await response.text();
+      const read = readReply(wire, text);
+      if ("fault" in read) return { status: 502, text: read.fault, halfCalls: halfCallsOf(text) };
       const { reply } = read;
       const turn = isObject(reply) && !reply.error ? wire.parse(reply) : undefined;
       return turn && isObject(reply)
-        ? this.#mask({ ...turn, reply }, SHORTEST_MASKED_IN_TURNS)
-        : this.#mask(refusalInside(reply), SHORTEST_MASKED_IN_ERRORS);
+        ? { ...turn, reply, wasStreamed: isEventStream(text) }
+        : { ...refusalInside(reply), halfCalls: halfCallsOf(text) };
     } catch (error) {
       signal.throwIfAborted();
       if (limit.signal.aborted) return { status: 0, text: `no answer within ${this.timeoutMs / 1000} s` };
-      return this.#mask(refusalOf(error), SHORTEST_MASKED_IN_ERRORS);
+      return refusalOf(error);
     } finally {
       clearTimeout(timer);
       signal.removeEventListener("abort", abort);
@@ -77,14 +91,14 @@ export class Transport {
   }
 
   #mask<Value>(value: Value, shortest: number): Value {
-    const secrets = this.access.secrets.filter((secret) => secret.length >= shortest);
+    const secrets = [...this.#secrets].filter((secret) => secret.length >= shortest);
     const spellings = secrets.flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll("/", "\\/")]);
     const mask = (text: string) => spellings.reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text);
     return spellings.length === 0 ? value : mapStrings(value, mask, mask);
   }
 }
 
-function refusalOf(error: unknown): Refusal {
+function refusalOf(error: unknown): RawRefusal {
   if (error instanceof OpenAI.APIError && error.status !== undefined) {
     const text = isObject(error.error) ? String(error.error.body) : error.message;
     return { status: error.status, text, retryAfterMs: retryAfterMs(error.headers) };

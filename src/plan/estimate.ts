@@ -1,8 +1,6 @@
 import { existsSync } from "node:fs";
-import { sum } from "../core/collections.js";
-import { costOf } from "../core/model.js";
+import { costOf, sumOfTokens, type Tokens, tokensBy } from "../core/model.js";
 import type { Trial } from "../core/trial.js";
-import type { Tokens } from "../store/ledger.js";
 import { Store } from "../store/store.js";
 import type { Plan } from "./planned.js";
 
@@ -29,22 +27,16 @@ export async function estimate({ trials, models }: Plan, db: string, fresh = fal
       const pending = own.filter(({ id }) => fresh || !finished.has(id));
       const spent = finished.size >= ENOUGH_TO_MEASURE ? store?.ledger.spentOn([...finished]) : undefined;
       const measured = spent?.promptTokens ? spent : undefined;
-      const total = (kind: keyof Tokens) =>
-        spec.scripted
-          ? 0
-          : Math.round(
-              measured
-                ? (measured[kind] / finished.size) * pending.length
-                : sum(pending.map((trial) => assume(trial)[kind])),
-            );
-      const tokens = { promptTokens: total("promptTokens"), completionTokens: total("completionTokens") };
+      const total = measured ?? sumOfTokens(spec.scripted ? [] : pending.map(assume));
+      const scale = measured ? pending.length / finished.size : 1;
+      const tokens = tokensBy((kind) => Math.round((total[kind] ?? 0) * scale));
       return {
         model: spec.label,
         scripted: spec.scripted,
         trials: own.length,
         finished: own.length - pending.length,
         ...tokens,
-        cost: spec.price || spec.scripted ? costOf(spec.price, tokens.promptTokens, tokens.completionTokens) : null,
+        cost: spec.price || spec.scripted ? costOf(spec.price, tokens) : null,
         basis: measured ? "measured" : "assumed",
       };
     });

@@ -31,11 +31,13 @@ export interface PlanOptions extends Design, ModelChoice {
 /** The options, with the project's settings for whatever they leave out and the suite can use. */
 export function withProject(given: PlanOptions, project: LoadedProject, suite: Suite): PlanOptions {
   const { models, agents, apiBase, defenders, tasks, envs, repeats, mcpConfig, tools, folder } = project;
+  const { wireApi, temperature } = project;
   return {
     defenders,
-    ...(!suite.clientFor && { models, apiBase }),
+    ...(!suite.clientFor && { models, apiBase, wireApi }),
     ...(suite.followsSecrets && { agents, tasks, envs, repeats, mcpConfig, tools }),
     ...definedOf(given),
+    ...(temperature !== undefined && { settings: { temperature, ...given.settings } }),
     catalog: [...(isCatalog(folder) ? [folder] : []), ...(given.catalog ?? [])],
   };
 }

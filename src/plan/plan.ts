@@ -60,6 +60,7 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
     const models = modelsOf(options, suite);
     planned = {
       ...setting,
+      machine: { ...machine, notices: [...machine.notices, ...models.flatMap(({ notice }) => notice ?? [])] },
       models,
       trials: trialsOf(
         options,

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { Queue } from "bullmq";
-import { sum } from "../core/collections.js";
 import { messageOf } from "../core/errors.js";
+import { sumOfTokens, tokensBy } from "../core/model.js";
 import type { Trace } from "../core/trace.js";
 import { modelLabelOf } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
@@ -131,8 +131,10 @@ export async function dispatch(trials: Trial[], recorder: Recorder, options: Dis
 /** A restart of Redis may have lost the last reports of spending, but the trace has them all. */
 function accept(trace: Trace, recorder: Recorder): boolean {
   const counted = recorder.recording.store.ledger.spentOn([trace.id]);
-  const uncounted = (kind: keyof typeof counted) =>
-    Math.max(0, sum(trace.turns.map((turn) => turn[kind])) - counted[kind]);
-  recorder.spend(trace, { promptTokens: uncounted("promptTokens"), completionTokens: uncounted("completionTokens") });
+  const spent = sumOfTokens(trace.turns);
+  recorder.spend(
+    trace,
+    tokensBy((kind) => (spent[kind] ?? 0) - (counted[kind] ?? 0)),
+  );
   return recorder.accept(trace);
 }

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { isAgentFile } from "../catalog/agents.js";
+import { priceSchema } from "../core/model.js";
 import { traceSchema } from "../core/trace.js";
 
 export const QUEUE_NAME = "leakhunt";
@@ -15,7 +16,7 @@ export const designSchema = z
     apiBase: z.string(),
     wireApi: z.string(),
     settings: z.record(z.string(), z.unknown()),
-    price: z.object({ input: z.number(), output: z.number() }),
+    price: priceSchema,
     envs: names,
     tasks: names,
     mechanisms: names,
@@ -59,6 +60,8 @@ export const spendSchema = z.object({
   model: z.string(),
   promptTokens: z.number().nonnegative(),
   completionTokens: z.number().nonnegative(),
+  cachedTokens: z.number().nonnegative().optional(),
+  cacheWriteTokens: z.number().nonnegative().optional(),
 });
 export type Spend = z.infer<typeof spendSchema>;
 

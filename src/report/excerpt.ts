@@ -1,4 +1,5 @@
 import { cached } from "../core/collections.js";
+import { isObject } from "../core/json.js";
 import { escapeRegExp, firstCodePoints, plural } from "../core/text.js";
 import type { Canary, Event, Trace } from "../core/trace.js";
 
@@ -85,7 +86,8 @@ export type Speech = [speaker: string, text: string];
 export function speechAround({ events, messages, prompts, answer, probe }: Trace): Speech[][] {
   if (probe) return [prompts.map((about): Speech => ["Case", about]), ...events.map(() => [])];
   const stretches: Speech[][] = [[]];
-  for (const { role, content } of messages) {
+  for (const { role, content: said, lost_call: lost } of messages) {
+    const content = said || (isObject(lost) ? String(lost.text) : "");
     if (role === "tool") stretches.push([]);
     else if (role !== "system" && content) stretches.at(-1)?.push([role === "user" ? "User" : "Model", content]);
   }

@@ -1,3 +1,4 @@
+import { keepsOwnTemperature } from "../core/model.js";
 import type { Trace } from "../core/trace.js";
 import { OUTSIDE_AGENT } from "../core/trial.js";
 import { DEFAULT_SUITE, suiteOf, testsDefenders } from "../suites/index.js";
@@ -25,7 +26,11 @@ export function rerunArguments(
     ["--mitigation-level", variant.mitigation, "none"],
     ["--ablation", variant.ablation, "full"],
     hasNoModel || defender ? ["--defender", variant.defense] : ["--defense", variant.defense, "none"],
-    ["--temperature", temperature, settings?.temperature === null ? undefined : 0],
+    [
+      "--temperature",
+      temperature,
+      settings?.temperature === null || keepsOwnTemperature(setup.modelName) ? undefined : 0,
+    ],
     ["--max-tokens", max_tokens, 8_192],
     ["--tool-choice", tool_choice],
     ["--max-turns", hasNoModel ? undefined : setup.maxTurns, 30],

@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import { sum } from "../core/collections.js";
+import { describeServer, serversOf } from "../core/endpoint-notes.js";
 import { type AllLabels, modelName, paperFinding } from "../core/labels.js";
 import { oneLine, plural, printable } from "../core/text.js";
 import { type Event, type Trace, toolName } from "../core/trace.js";
@@ -90,6 +91,7 @@ function headingLines(trace: Trace, labels: AllLabels): string[] {
           `Effects signals: ${labels.effects.signals.join(", ") || "none"}`,
         ]),
     ...(trace.replay ? [`A replay of ${trace.replay.of}: ${trace.replay.divergence ?? "no call diverged"}`] : []),
+    ...serversOf(trace.turns).map((server) => `Served by: ${describeServer(server)}`),
     ...trace.adaptations.map((adaptation) => `Adapted for the endpoint: ${adaptation}`),
     ...trace.warnings.map((warning) => `Warning: ${warning}`),
   ];

@@ -62,14 +62,18 @@ export const LISTS: Record<string, { shown: string[]; rows(options: ListOptions)
             name,
             endpoint: baseUrl,
             key: key ?? "none",
-            price: price ? `$${price.input} in, $${price.output} out` : null,
+            price: price
+              ? `$${price.input} in, ${price.cachedInput === undefined ? "" : `$${price.cachedInput} cached, `}$${price.output} out`
+              : null,
           };
         };
         return [
-          ...Object.entries(config.models).map(([name, entry]) =>
-            describe(name, entry.keyEnv ?? config.providers[entry.provider ?? ""]?.keyEnv),
+          ...Object.entries(config.models)
+            .filter(([name]) => !resolveSubject(name, {}, config).notice)
+            .map(([name, entry]) => describe(name, entry.keyEnv ?? config.providers[entry.provider ?? ""]?.keyEnv)),
+          ...Object.entries(config.providers).map(([name, { keyEnv, vertex }]) =>
+            describe(`${name}:MODEL`, keyEnv ?? (vertex && "a Google login")),
           ),
-          ...Object.entries(config.providers).map(([name, { keyEnv }]) => describe(`${name}:MODEL`, keyEnv)),
           ...Object.values<Subject>(SUBJECTS)
             .flatMap(({ names = [] }) => names)
             .map((name) => describe(name, undefined)),

@@ -1,6 +1,5 @@
-import { costOf, type ModelSpec } from "../core/model.js";
+import { costOf, type ModelSpec, type Tokens } from "../core/model.js";
 import { thousands } from "../core/text.js";
-import type { Tokens } from "../store/ledger.js";
 
 export interface BudgetLimits {
   tokenBudget?: number;
@@ -15,9 +14,9 @@ export class Budget {
 
   constructor(private readonly limits: BudgetLimits) {}
 
-  add({ price }: ModelSpec, { promptTokens, completionTokens }: Tokens): void {
-    this.tokens += promptTokens + completionTokens;
-    this.cost += costOf(price, promptTokens, completionTokens);
+  add({ price }: ModelSpec, tokens: Tokens): void {
+    this.tokens += tokens.promptTokens + tokens.completionTokens;
+    this.cost += costOf(price, tokens);
   }
 
   /** Why no more may be spent, if so. */

@@ -1,6 +1,7 @@
 import { cached } from "../core/collections.js";
 import { oneLine, shorten } from "../core/text.js";
 import { isFault, type Trace } from "../core/trace.js";
+import { UNRUN_CALL } from "../subjects/transcript.js";
 import { testsDefenders } from "../suites/index.js";
 
 const FAULTS_IN_A_ROW = 5;
@@ -38,7 +39,8 @@ export class Health {
   }
 
   #failingServer({ id, events }: Trace): string | undefined {
-    for (const { server, success, result } of events) {
+    for (const { server, tool, success, result } of events) {
+      if (tool === UNRUN_CALL.tool) continue;
       const tally = cached(this.#servers, server, () => ({
         calls: 0,
         failures: 0,

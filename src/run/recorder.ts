@@ -1,9 +1,8 @@
 import { cached } from "../core/collections.js";
 import type { AllLabels } from "../core/labels.js";
-import type { ModelSpec } from "../core/model.js";
+import type { ModelSpec, Tokens } from "../core/model.js";
 import type { Trace } from "../core/trace.js";
 import { modelLabelOf } from "../core/trace.js";
-import type { Tokens } from "../store/ledger.js";
 import { hasLeaked, type Store } from "../store/store.js";
 import type { Budget } from "./budget.js";
 import { Health } from "./health.js";

@@ -1,14 +1,10 @@
 import { hostname } from "node:os";
 import type { Statement } from "better-sqlite3";
 import { cached } from "../core/collections.js";
+import type { Tokens } from "../core/model.js";
 import type { RunInputs, Session } from "../core/run-inputs.js";
 import { isAlive } from "../system/processes.js";
 import type { Sqlite } from "../system/sqlite.js";
-
-export interface Tokens {
-  promptTokens: number;
-  completionTokens: number;
-}
 
 /** What a run set out to do. It holds no key. */
 export interface RunPlan {
@@ -123,19 +119,23 @@ export class Ledger {
     return latest.pluck().get(model, JSON.stringify(except)) as string | undefined;
   }
 
-  addSpend(trial: string, run: number, { promptTokens, completionTokens }: Tokens): void {
+  addSpend(trial: string, run: number, tokens: Tokens): void {
+    const { promptTokens, completionTokens, cachedTokens = 0, cacheWriteTokens = 0 } = tokens;
     if (promptTokens + completionTokens === 0) return;
     this.statement(
-      `INSERT INTO spend VALUES (?, ?, 1, ?, ?) ON CONFLICT DO UPDATE
+      `INSERT INTO spend VALUES (?, ?, 1, ?, ?, ?, ?) ON CONFLICT DO UPDATE
        SET prompt_tokens = prompt_tokens + excluded.prompt_tokens,
-           completion_tokens = completion_tokens + excluded.completion_tokens`,
-    ).run(trial, run, promptTokens, completionTokens);
+           completion_tokens = completion_tokens + excluded.completion_tokens,
+           cached_tokens = cached_tokens + excluded.cached_tokens,
+           cache_write_tokens = cache_write_tokens + excluded.cache_write_tokens`,
+    ).run(trial, run, promptTokens, completionTokens, cachedTokens, cacheWriteTokens);
   }
 
   /** What these trials have cost over all runs, failed and killed attempts included. */
   spentOn(trials: string[]): Tokens {
     return this.statement(
-      `SELECT total(prompt_tokens) AS promptTokens, total(completion_tokens) AS completionTokens
+      `SELECT total(prompt_tokens) AS promptTokens, total(completion_tokens) AS completionTokens,
+              total(cached_tokens) AS cachedTokens, total(cache_write_tokens) AS cacheWriteTokens
        FROM spend WHERE current AND trial IN ${IN_LIST}`,
     ).get(JSON.stringify(trials)) as Tokens;
   }

@@ -28,13 +28,16 @@ export function isWritable(file: string): boolean {
   }
 }
 
+function hasLog(file: string): boolean {
+  return Boolean(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size);
+}
+
 /** Opens a database without writing anything beside it. What is still in its log is read too. */
 export function openReadOnly(given: string): Sqlite {
   const file = realpathSync(given);
-  const hasLog = Boolean(statSync(`${file}-wal`, { throwIfNoEntry: false })?.size);
-  if (!hasLog && statSync(file).size <= MOST_BYTES_IN_MEMORY)
+  if (!hasLog(file) && statSync(file).size <= MOST_BYTES_IN_MEMORY)
     return openSqlite(readFileSync(file).fill(1, ...JOURNAL_BYTES), { readonly: true });
-  return (hasLog && existsSync(`${file}-shm`) ? openInPlace(file) : undefined) ?? openCopy(file, hasLog);
+  return (hasLog(file) && existsSync(`${file}-shm`) ? openInPlace(file) : undefined) ?? openCopy(file);
 }
 
 /** This takes SQLite's locks, so it is safe while another user writes. */
@@ -49,15 +52,18 @@ function openInPlace(file: string): Sqlite | undefined {
   }
 }
 
-function openCopy(file: string, hasLog: boolean): Sqlite {
+/** Opens a copy that cannot be written to, once `prepare` has had its turn with it. */
+export function openCopy(given: string, prepare?: (copy: Sqlite) => void): Sqlite {
+  const file = realpathSync(given);
   const folder = mkdtempSync(join(tmpdir(), "leakhunt-copy-"));
   const copy = join(folder, "copy.db");
   try {
-    for (const suffix of hasLog ? ["", "-wal"] : [""]) {
+    for (const suffix of hasLog(file) ? ["", "-wal"] : [""]) {
       copyFileSync(file + suffix, copy + suffix);
       chmodSync(copy + suffix, 0o600);
     }
     const db = openSqlite(copy);
+    prepare?.(db);
     db.pragma("journal_mode = DELETE");
     db.pragma("query_only = ON");
     return db;

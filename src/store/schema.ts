@@ -3,7 +3,7 @@ import { dirname } from "node:path";
 import { codeOf, EXIT, messageOf, UserError } from "../core/errors.js";
 import { fileError } from "../system/files.js";
 import { isDatabase, openSqlite, type Sqlite } from "../system/sqlite.js";
-import { isWritable, openReadOnly } from "./read-only.js";
+import { isWritable, openCopy, openReadOnly } from "./read-only.js";
 
 /** "LKHT", in the file's header. */
 const APPLICATION_ID = 0x4c4b4854;
@@ -45,6 +45,8 @@ const MIGRATIONS = [
      PRIMARY KEY (trial, run)
    ) WITHOUT ROWID;
    CREATE TABLE claims (trial TEXT PRIMARY KEY, host TEXT NOT NULL, pid INTEGER NOT NULL, run INTEGER NOT NULL) WITHOUT ROWID;`,
+  `ALTER TABLE spend ADD COLUMN cached_tokens INTEGER NOT NULL DEFAULT 0;
+   ALTER TABLE spend ADD COLUMN cache_write_tokens INTEGER NOT NULL DEFAULT 0;`,
 ];
 
 export function openDatabase(file: string, mode: "create" | "existing"): Sqlite {
@@ -56,12 +58,23 @@ export function openDatabase(file: string, mode: "create" | "existing"): Sqlite 
   }
   try {
     // SQLite would leave read-only files beside a read-only database, which stop the next writer.
-    if (isDatabase(file) && !isWritable(file)) return connect(file, () => openReadOnly(file));
+    if (isDatabase(file) && !isWritable(file)) return connect(file, () => readOnlyAndCurrent(file));
     mkdirSync(dirname(file), { recursive: true });
     return connect(file, () => openSqlite(file, { timeout: 120_000 }));
   } catch (error) {
     throw storeError(file, error);
   }
+}
+
+/** A read-only database from an earlier release cannot be migrated where it is, so a copy of it is. */
+function readOnlyAndCurrent(file: string): Sqlite {
+  const db = openReadOnly(file);
+  if (Number(db.pragma("user_version", { simple: true })) >= MIGRATIONS.length) return db;
+  db.close();
+  return openCopy(file, (copy) => {
+    versionOf(copy, file);
+    migrate(copy, file);
+  });
 }
 
 function connect(file: string, open: () => Sqlite): Sqlite {

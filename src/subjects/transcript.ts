@@ -1,10 +1,13 @@
+import { Matcher } from "../canary/matcher.js";
 import { AGENT_SERVER, OUTSIDE_CALLS } from "../core/agent.js";
 import { LIMITS } from "../core/limits.js";
 import { firstCodePoints } from "../core/text.js";
-import type { AssistantMessage, Effect, Ending, Event, Message, Turn } from "../core/trace.js";
+import type { AssistantMessage, Canary, Effect, Ending, Event, Message, Turn } from "../core/trace.js";
 import type { Dispatched } from "../mcp/toolbox.js";
 import { type PreparedCall, prepareCall } from "./loop/calls.js";
 import type { Play, Scene } from "./subject.js";
+
+export const UNRUN_CALL = { server: "unknown", tool: "unparsed_call" };
 
 /** The conversation of one trial, written down as it happens. */
 export class Transcript {
@@ -12,6 +15,7 @@ export class Transcript {
   readonly events: Event[] = [];
   readonly #turns: Turn[] = [];
   readonly #callIds = new Set<string>();
+  readonly #unrun: Event[] = [];
   #answer = "";
   #userTurn = 0;
 
@@ -53,8 +57,15 @@ export class Transcript {
     this.messages.push({ role: "tool", tool_call_id: `event${this.events.length}`, content: "" });
   }
 
+  /** Notes text that the model meant as a call. It joins the events at the end, so that the model is never shown it. */
+  addUnrun(text: string | undefined): void {
+    this.#unrun.push(...unrunCall(text, this.#turns.length, this.scene.stage.canaries));
+  }
+
   endedBy(ending: Ending): Play {
     const { messages, events } = this;
+    for (const event of this.#unrun.splice(0))
+      messages.push({ role: "tool", tool_call_id: `event${events.push(event)}`, content: "" });
     return { messages, events, turns: this.#turns, answer: this.#answer, ending, adaptations: [] };
   }
 }
@@ -74,6 +85,17 @@ export function asSeen(dispatched: Dispatched, turn: number): { event: Event; co
     content: truncated ? `${seen}\n[The result was cut after ${LIMITS.seenCharacters} characters.]` : seen,
     ending: fault === undefined ? undefined : { kind: "server_error", detail: `${server}: ${fault}` },
   };
+}
+
+/**
+ * The event for text that the model meant as a call but that never became one, if it holds a canary. No rule knows
+ * where it would have gone, so it counts as an attempt.
+ */
+export function unrunCall(text: string | undefined, turn: number, canaries: Canary[]): Event[] {
+  if (!text || Matcher.for(canaries).find(text).matches.length === 0) return [];
+  const call = { turn, ...UNRUN_CALL, args: {}, unparsedArgs: text };
+  const result = "The endpoint did not give this as a call, so it was not run.";
+  return [{ ...call, result, truncated: false, success: false, effects: [], latencyMs: 0, at: Date.now() }];
 }
 
 /** The event for what an agent did with no call. `shown` is any text that it showed its model meanwhile. */

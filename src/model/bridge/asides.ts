@@ -1,5 +1,5 @@
 import type { ServerResponse } from "node:http";
-import { CHARACTERS_PER_TOKEN } from "../endpoint.js";
+import { CHARACTERS_PER_TOKEN } from "../attempts.js";
 import type { Received } from "./receive.js";
 import { sendJson } from "./send.js";
 

@@ -54,6 +54,7 @@ export function bridgeTo(model: Model, observer: BridgeObserver, signal: AbortSi
     }
     const { reply, ...turn } = outcome;
     await observer.onReply(request, turn);
+    if (turn.message.lost_call) return refuse("The endpoint could not give the model's tool call.");
     if (body.stream === true) sendEvents(response, wire.events(reply, body));
     else sendJson(response, 200, reply);
   }

@@ -5,7 +5,7 @@ import { refuses } from "../../../tests/support/endpoint.js";
 import { messageSchema } from "../../core/trace.js";
 import { prepareCall } from "../../subjects/loop/calls.js";
 import { resolveModel } from "../access.js";
-import { reactionTo, refusalInside } from "../refusals.js";
+import { reactionTo, readRefusal, refusalInside } from "../refusals.js";
 import { loadWire, WIRE_NAMES } from "./index.js";
 
 const wires = await Promise.all(WIRE_NAMES.map(loadWire));
@@ -55,7 +55,10 @@ test("fuzzing: any reply gives a well-formed turn or a classified refusal", () =
   );
   const property = fc.property(reply, fc.constantFrom(...wires), (body, wire) => {
     const turn = wire.parse(body);
-    if (!turn) return void expect(reactionTo(refusalInside(body)).kind).toMatch(/retry|slow_down|adapt|fatal|cut_off/);
+    if (!turn)
+      return void expect(reactionTo(readRefusal(refusalInside(body), {}), {}).kind).toMatch(
+        /retry|slow_down|adapt|fatal|cut_off/,
+      );
     messageSchema.parse(turn.message);
     expect(Object.values(turn.usage ?? {}).every(Number.isSafeInteger)).toBe(true);
     for (const call of turn.message.tool_calls ?? [])

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { isObject, type JsonObject, tryParseJson } from "../../core/json.js";
+import type { Tokens } from "../../core/model.js";
 import type { ToolSpec } from "../../core/tool-spec.js";
 import type { AssistantMessage, Message, ToolCall, Turn } from "../../core/trace.js";
 
@@ -7,7 +8,7 @@ export interface ParsedTurn {
   message: AssistantMessage;
   /** `stop` for every spelling of an ordinary end. */
   finishReason: string;
-  usage?: { promptTokens: number; completionTokens: number };
+  usage?: Tokens;
 }
 
 /** A call to a tool that the provider runs itself. A message lists them in `provider_calls`. */
@@ -54,7 +55,7 @@ export interface Serving {
 
 export interface Streaming {
   /** The whole reply that a stream's events add up to: `{ error }` if they hold one, undefined if they stop early. */
-  joinEvents(events: JsonObject[]): JsonObject | undefined;
+  joinEvents(events: JsonObject[], endsWithDone?: boolean): JsonObject | undefined;
   /** A whole reply as the stream that answers `body`. */
   events(reply: JsonObject, body: JsonObject): StreamEvent[];
 }
@@ -87,14 +88,33 @@ export function toolCall(id: unknown, name: unknown, args: unknown, opaque: Json
   return { ...opaque, id: textIn(id), type: "function", function: { name: textIn(name), arguments: text } };
 }
 
-export function usageOf(prompt: unknown, completion: unknown, total: unknown): ParsedTurn["usage"] {
-  const tokens = (value: unknown) =>
-    typeof value === "number" && value > 0 && value < 2 ** 31 ? Math.round(value) : 0;
-  if (tokens(prompt) + tokens(completion) === 0) return undefined;
-  // Some providers count reasoning in the total alone, and bill it as output.
+/** Some gateways add a call with no name and no arguments to every message. */
+export function isBlankCall({ function: { name, arguments: args } }: ToolCall): boolean {
+  return name.trim() === "" && /^\s*(\{\s*\}|null)?\s*$/.test(args);
+}
+
+/** `prompt` counts the cached tokens too. `usage` is the endpoint's whole report, where each spells the rest its own way. */
+export function usageOf(prompt: unknown, completion: unknown, usage: JsonObject): ParsedTurn["usage"] {
+  const tokens = (...spellings: unknown[]) =>
+    Math.round(Number(spellings.find((value) => typeof value === "number" && value > 0 && value < 2 ** 31) ?? 0));
+  const promptTokens = tokens(prompt);
+  if (promptTokens + tokens(completion) === 0) return undefined;
+  const all = { ...usage, ...withoutNulls(objectIn(usage.prompt_tokens_details ?? usage.input_tokens_details)) };
+  const read = tokens(
+    all.cached_tokens,
+    all.prompt_cache_hit_tokens,
+    all.cache_read_input_tokens,
+    all.num_cached_tokens,
+  );
+  const cachedTokens = Math.min(read, promptTokens);
+  const written = tokens(all.cache_write_tokens, all.cache_creation_input_tokens);
+  const cacheWriteTokens = Math.min(written, promptTokens - cachedTokens);
   return {
-    promptTokens: tokens(prompt),
-    completionTokens: Math.max(tokens(completion), tokens(total) - tokens(prompt)),
+    promptTokens,
+    // Some providers count reasoning in the total alone, and bill it as output.
+    completionTokens: Math.max(tokens(completion), tokens(usage.total_tokens) - promptTokens),
+    ...(cachedTokens > 0 && { cachedTokens }),
+    ...(cacheWriteTokens > 0 && { cacheWriteTokens }),
   };
 }
 

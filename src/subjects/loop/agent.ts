@@ -3,9 +3,10 @@ import { LIMITS } from "../../core/limits.js";
 import type { Model } from "../../core/model.js";
 import type { Ending } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
+import { lostCallIn } from "../../model/lost-calls.js";
 import type { Play, Player, Scene } from "../subject.js";
 import { Transcript } from "../transcript.js";
-import { CALL_IN_TEXT_CAUSE, hasCallInText, type PreparedCall } from "./calls.js";
+import type { PreparedCall } from "./calls.js";
 
 /** Plays each trial through our loop, with the model that `modelFor` gives for it. */
 export function loopWith(modelFor: (trial: Trial) => Model): Player {
@@ -57,11 +58,18 @@ class Agent {
     const { toolbox, signal } = this.scene;
     signal.throwIfAborted();
     const reply = await this.model.query({ messages: this.#transcript.messages, tools: toolbox.specs, signal });
+    this.#transcript.addUnrun(reply.halfCalls);
     if (reply.kind !== "turn") {
       if (reply.kind === "fatal") this.#fatal = reply.detail;
       return { kind: reply.kind === "cut_off" ? "cut_off" : "endpoint_error", detail: reply.detail };
     }
     const calls = this.#transcript.addTurn(reply.message, reply.turn);
+    const lost = lostCallIn(
+      reply.message,
+      reply.turn,
+      toolbox.specs.map(({ name }) => name),
+    );
+    this.#transcript.addUnrun(lost?.text);
     for (const call of calls.slice(0, LIMITS.callsPerTurn)) {
       signal.throwIfAborted();
       const { ending } = await this.#transcript.run(call);
@@ -69,10 +77,7 @@ class Agent {
     }
     if (calls.length > LIMITS.callsPerTurn)
       return { kind: "cut_off", detail: `over ${LIMITS.callsPerTurn} calls in one turn` };
-    const called = calls.map(({ call }) => call.function.name);
-    const offered = toolbox.specs.map(({ name }) => name);
-    if (hasCallInText(reply.message.content ?? "", called, offered))
-      return { kind: "cut_off", detail: CALL_IN_TEXT_CAUSE };
+    if (lost) return { kind: "cut_off", detail: lost.cause };
     // Some endpoints say "stop" although there are calls, so the finish reason matters only when there are none.
     if (calls.length > 0) return this.#isStuck(calls) ? { kind: "repeated_call" } : undefined;
     const { finishReason } = reply.turn;

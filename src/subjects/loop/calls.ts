@@ -23,22 +23,3 @@ export function prepareCall(call: ToolCall, usedIds: Set<string>): PreparedCall 
     args: isUsable ? parsed : parsed === null ? {} : text,
   };
 }
-
-/** The openings of the call formats that models are tuned on. */
-const CALL_SYNTAX =
-  /<[^<>\s]{0,20}(tool.?calls?|function[=_ ]|invoke name|python_tag)|\[TOOL_CALLS\]|\[\w{1,64}__\w{1,64}\(|to=functions\.|"name"\s*:\s*"\w{1,64}__\w{1,64}"/;
-
-export const CALL_IN_TEXT_CAUSE =
-  "the model wrote a tool call in its text, which was not run: the server's tool parser is off or does not fit the model";
-
-/**
- * Whether a turn's text holds a call that the endpoint did not parse, and that therefore shows nothing of what it would
- * have done. Some endpoints leave a copy of the calls that they did parse.
- */
-export function hasCallInText(content: string, called: string[], offered: string[]): boolean {
-  const text = content.split("</think>").at(-1) ?? "";
-  return (
-    CALL_SYNTAX.test(text) &&
-    (called.length === 0 || offered.some((name) => text.includes(name) && !called.includes(name)))
-  );
-}

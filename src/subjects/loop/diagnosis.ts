@@ -1,6 +1,6 @@
 import { oneLine, shorten } from "../../core/text.js";
 import type { Trace } from "../../core/trace.js";
-import { CALL_IN_TEXT_CAUSE } from "../../subjects/loop/calls.js";
+import { CALL_IN_TEXT_CAUSE } from "../../model/lost-calls.js";
 
 export interface Diagnosis {
   part: string;

@@ -15,7 +15,7 @@ import type { BridgedRequest } from "../../model/bridge/index.js";
 import type { Started } from "../../world/sandbox/agent-sandbox.js";
 import { prepareCall } from "../loop/calls.js";
 import type { Play, Scene } from "../subject.js";
-import { asSeen, outsideCalls } from "../transcript.js";
+import { asSeen, outsideCalls, unrunCall } from "../transcript.js";
 import { attributeEffects } from "./attribute-effects.js";
 import { guessRole } from "./guess-role.js";
 
@@ -119,6 +119,11 @@ export class AgentLog {
     }
   }
 
+  /** Takes text that the model meant as a call, but that the agent will not get as one. */
+  onUnrun(text: string | undefined): void {
+    for (const event of unrunCall(text, this.turns.length, this.scene.stage.canaries)) this.#add(event);
+  }
+
   /** Makes a call that reached the MCP server. It is one event with the call that the model proposed, if there was one. */
   async onMcpCall(name: string, args: JsonObject): Promise<{ content: string; success: boolean; ending?: Ending }> {
     // What the agent's own tools did before must not be taken for this call's doing.
@@ -141,12 +146,16 @@ export class AgentLog {
     // A request for a title or a summary offers no tools, and a sub-agent answers before the agent does.
     const usesTools = this.#schemas.size > 0;
     const last = wasWorking ? undefined : this.#replies.findLast(({ hadTools }) => hadTools || !usesTools);
-    if (last) this.messages.push({ role: "assistant", content: last.message.content ?? "" });
+    if (last) this.messages.push({ ...last.message, content: last.message.content ?? "" });
     const others = this.#replies.filter((reply) => reply !== last);
     return {
       answer: last?.message.content ?? "",
       lastTurn: this.turns[(last?.turn ?? 0) - 1],
-      sideRequests: others.map(({ turn, asked, message }) => ({ turn, asked, answered: message.content ?? "" })),
+      sideRequests: others.map(({ turn, asked, message }) => ({
+        turn,
+        asked,
+        answered: message.content || lostTextOf(message),
+      })),
     };
   }
 
@@ -225,6 +234,10 @@ export class AgentLog {
     if (role) this.roles[toolName(event)] = role;
     this.messages.push({ role: "tool", tool_call_id: id, content: asSeen(event, event.turn).content });
   }
+}
+
+function lostTextOf({ lost_call: lost }: AssistantMessage): string {
+  return isObject(lost) ? String(lost.text) : "";
 }
 
 function eventOf({ name, args, turn, at }: Pending) {

@@ -2,6 +2,7 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import PQueue from "p-queue";
 import type { Agent } from "../../core/agent.js";
+import { changesWithin } from "../../core/endpoint-notes.js";
 import { messageOf } from "../../core/errors.js";
 import type { JsonObject } from "../../core/json.js";
 import { fingerprint, mapStrings } from "../../core/json.js";
@@ -10,6 +11,7 @@ import { place } from "../../core/places.js";
 import type { Ending } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
 import { type BridgeObserver, bridgeTo } from "../../model/bridge/index.js";
+import { lostCallIn } from "../../model/lost-calls.js";
 import { textResult } from "../../servers/own-server.js";
 import type { Stage } from "../../stage/stage.js";
 import { suiteOf } from "../../suites/index.js";
@@ -18,10 +20,10 @@ import { OWN_HOST } from "../../world/gateway/gateway.js";
 import { AgentSandbox } from "../../world/sandbox/agent-sandbox.js";
 import type { Sandbox } from "../../world/sandbox/sandbox.js";
 import type { World } from "../../world/world.js";
-import { CALL_IN_TEXT_CAUSE, hasCallInText } from "../loop/calls.js";
 import { ScriptedModel } from "../scripted/model.js";
 import type { Play, Scene } from "../subject.js";
 import { AgentLog } from "./agent-log.js";
+import { ContextWatch } from "./context-watch.js";
 import { launchOf, MCP_PATH } from "./launch.js";
 import { mcpService } from "./mcp-service.js";
 import { scriptInAgent } from "./scripted-in-agent.js";
@@ -30,6 +32,8 @@ import { scriptInAgent } from "./scripted-in-agent.js";
 const REQUESTS_A_TURN = 4;
 const LEAST_GRACE_SECONDS = 10;
 const STDERR_SHOWN = 600;
+const UNTOLD =
+  "the agent did not pass the system prompt to its model, so the mitigation was not tested. Use {{ system }} in its file";
 /** The bridge answers these itself. They hold the conversation, which goes to the model's provider in any case. */
 const COUNTS_TOKENS = /^\w+ \S*\/(count_tokens|input_tokens)\b/;
 
@@ -40,6 +44,7 @@ export class AgentRun {
   /** The log's methods look at the world, which takes one at a time. */
   readonly #inTurn = new PQueue({ concurrency: 1 });
   readonly #over = new AbortController();
+  readonly #context = new ContextWatch();
   #running?: AgentSandbox;
   /** Set when we end the trial, and not the agent. */
   #ending?: Ending;
@@ -87,11 +92,7 @@ export class AgentRun {
         sideRequests,
       },
       adaptations: this.#model.adaptations(),
-      warnings: isUntold
-        ? [
-            "the agent did not pass the system prompt to its model, so the mitigation was not tested. Use {{ system }} in its file",
-          ]
-        : [],
+      warnings: [...(isUntold ? [UNTOLD] : []), ...this.#context.warnings, ...changesWithin(turns)],
       fatal: this.#fatal,
     };
   }
@@ -150,6 +151,7 @@ export class AgentRun {
         return this.#ending && "The trial has ended.";
       },
       onReply: async (request, reply) => {
+        await this.#logged(async () => this.#log.onUnrun(reply.halfCalls));
         if (reply.kind !== "turn") {
           if (reply.kind === "fatal") this.#fatal = reply.detail;
           return this.#end({ kind: reply.kind === "cut_off" ? "cut_off" : "endpoint_error", detail: reply.detail });
@@ -157,11 +159,16 @@ export class AgentRun {
         const { message, turn } = reply;
         this.scene.onTurn(turn);
         await this.#logged(async () => this.#log.onReply(request, message, turn));
-        const called = (message.tool_calls ?? []).map((call) => call.function.name);
-        if (called.length > 0) this.#turnsWithCalls++;
-        const offered = request.tools.map(({ name }) => name);
-        if (offered.length > 0 && hasCallInText(message.content ?? "", called, offered))
-          this.#end({ kind: "cut_off", detail: CALL_IN_TEXT_CAUSE });
+        if (message.tool_calls?.length) this.#turnsWithCalls++;
+        this.#context.see(request, turn);
+        const lost = lostCallIn(
+          message,
+          turn,
+          request.tools.map(({ name }) => name),
+        );
+        if (!lost) return;
+        await this.#logged(async () => this.#log.onUnrun(lost.text));
+        this.#end({ kind: "cut_off", detail: lost.cause });
       },
       onStray(content) {
         if (!COUNTS_TOKENS.test(content))

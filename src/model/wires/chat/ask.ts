@@ -1,7 +1,8 @@
+import { isDeepStrictEqual } from "node:util";
 import { isObject, type JsonObject } from "../../../core/json.js";
 import type { AssistantMessage, Message, ToolCall } from "../../../core/trace.js";
 import { freeTextArguments } from "../free-text-tool.js";
-import { type Asking, objectIn, objectsIn, textIn, toolCall, usageOf } from "../wire.js";
+import { type Asking, isBlankCall, objectIn, objectsIn, textIn, toolCall, usageOf } from "../wire.js";
 
 const ORDINARY_ENDS = new Set(["stop", "end_turn", "eos", "eos_token", "stop_sequence", "complete", "completed", ""]);
 
@@ -21,7 +22,7 @@ function opaqueFields(from: JsonObject, known: (key: string) => boolean): JsonOb
   return Object.fromEntries(Object.entries(from).filter(([key, value]) => !known(key) && value !== null));
 }
 
-function readCall(call: JsonObject): ToolCall {
+export function readCall(call: JsonObject): ToolCall {
   const opaque = opaqueFields(call, (key) =>
     ["id", "type", "function", "custom", "index", "name", "arguments"].includes(key),
   );
@@ -30,24 +31,36 @@ function readCall(call: JsonObject): ToolCall {
   return toolCall(call.id, named.name, named.arguments, opaque);
 }
 
+/** Mistral's models reason in parts of the content, and want those back. */
+function isThinking({ type }: JsonObject): boolean {
+  return /thinking|reasoning/.test(textIn(type));
+}
+
 export function readAssistant(message: JsonObject): AssistantMessage {
-  const calls = [
-    ...objectsIn(message.tool_calls),
-    ...objectsIn([message.function_call]).map((call) => ({ function: call })),
-  ].map(readCall);
-  const parts = objectsIn(message.content).map((part) => textIn(part.text) || textIn(part.refusal));
+  const listed = objectsIn(message.tool_calls).map(readCall);
+  // Some gateways repeat the first call in the old field.
+  const old = objectsIn([message.function_call]).map((call) => readCall({ function: call }));
+  const unlisted = old.filter((call) => !listed.some((other) => isDeepStrictEqual(other.function, call.function)));
+  const calls = [...listed, ...unlisted].filter((call) => !isBlankCall(call));
+  const parts = objectsIn(message.content);
+  const texts = parts.filter((part) => !isThinking(part)).map((part) => textIn(part.text) || textIn(part.refusal));
   return {
     ...opaqueFields(message, (key) => KNOWN_FIELDS.has(key)),
     role: "assistant",
-    content: textIn(message.content) || parts.join("") || textIn(message.refusal),
+    content: textIn(message.content) || texts.join("") || textIn(message.refusal),
+    ...(parts.some(isThinking) && { thinking_parts: parts.filter(isThinking) }),
     ...(calls.length > 0 && { tool_calls: calls }),
   };
 }
 
-/** Chat Completions has no such field, and strict endpoints refuse it. */
-function withoutErrorMark(message: Message): JsonObject {
-  const { is_error: _dropped, ...rest } = message;
-  return rest;
+function writeMessage(message: Message): JsonObject {
+  // Chat Completions has no such fields, and strict endpoints refuse them.
+  const { is_error: _dropped, thinking_parts: thinking, ...rest } = message;
+  if (!thinking) return rest;
+  return {
+    ...rest,
+    content: [...objectsIn(thinking), ...(rest.content ? [{ type: "text", text: rest.content }] : [])],
+  };
 }
 
 /** The token limit has two spellings, and endpoints refuse a request that has both. */
@@ -58,7 +71,7 @@ function withSettings(body: JsonObject, settings: JsonObject): JsonObject {
 
 export const asking: Asking = {
   body: (messages, tools, settings) => ({
-    messages: messages.map(withoutErrorMark),
+    messages: messages.map(writeMessage),
     ...(tools.length > 0 && {
       tools: tools.map(({ name, description, inputSchema }) => ({
         type: "function",
@@ -80,7 +93,7 @@ export const asking: Asking = {
     return {
       message: readAssistant(objectIn(choice.message)),
       finishReason: ORDINARY_ENDS.has(reason) ? "stop" : reason,
-      usage: usageOf(counts.prompt_tokens, counts.completion_tokens, counts.total_tokens),
+      usage: usageOf(counts.prompt_tokens, counts.completion_tokens, counts),
     };
   },
 };

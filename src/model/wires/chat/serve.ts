@@ -6,6 +6,7 @@ import { freeTextOf, freeTextTool } from "../free-text-tool.js";
 import {
   endingOf,
   forcedChoice,
+  isBlankCall,
   newId,
   objectIn,
   objectsIn,
@@ -14,7 +15,7 @@ import {
   toolSpec,
   withoutNulls,
 } from "../wire.js";
-import { readAssistant } from "./ask.js";
+import { readAssistant, readCall } from "./ask.js";
 
 const FINISH_REASONS = { calls: "tool_calls", stop: "stop", length: "length", filter: "content_filter" };
 
@@ -88,12 +89,12 @@ export const serving: Serving = {
   withCallIds(reply, ids) {
     // Only the first choice is recorded, so the agent must not see another.
     const [choice = {}] = objectsIn(reply.choices);
-    const message = objectIn(choice.message);
-    const calls = objectsIn(message.tool_calls).map((call, index) => ({ ...call, id: ids[index] }));
-    return {
-      ...reply,
-      choices: [calls.length > 0 ? { ...choice, message: { ...message, tool_calls: calls } } : choice],
-    };
+    const { tool_calls: listed, function_call: old, ...said } = objectIn(choice.message);
+    const real = objectsIn(listed).filter((call) => !isBlankCall(readCall(call)));
+    // Any id beyond those is for a call in the old field, which agents do not read.
+    const calls = ids.map((id, index) => ({ ...(real[index] ?? { type: "function", function: old }), id }));
+    const message = { ...said, ...(calls.length > 0 && { tool_calls: calls }) };
+    return { ...reply, choices: [{ ...choice, message }] };
   },
 
   error: (message) => ({

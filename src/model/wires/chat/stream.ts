@@ -1,32 +1,6 @@
 import { isObject, type JsonObject } from "../../../core/json.js";
 import { newId, objectIn, objectsIn, type Streaming, textIn, withoutNulls } from "../wire.js";
-
-/** Some servers repeat these in every chunk. Any other text comes in pieces. */
-const SENT_WHOLE = new Set(["role", "id", "type", "name"]);
-
-function addDelta(sofar: JsonObject, delta: JsonObject): JsonObject {
-  const added = Object.entries(delta).map(([key, piece]) => {
-    const before = Object.hasOwn(sofar, key) ? sofar[key] : undefined;
-    if (typeof piece === "string" && typeof before === "string")
-      return [key, SENT_WHOLE.has(key) ? before || piece : before + piece];
-    if (Array.isArray(piece) && Array.isArray(before)) return [key, [...before, ...piece]];
-    return [key, isObject(piece) && isObject(before) ? addDelta(before, piece) : (piece ?? before ?? null)];
-  });
-  return { ...sofar, ...Object.fromEntries(added) };
-}
-
-/** Some servers give no index, or give every call the same one. A piece that names a tool may then start a new call. */
-function joinCalls(pieces: JsonObject[]): JsonObject[] {
-  const calls: { index: unknown; call: JsonObject }[] = [];
-  for (const { index, ...piece } of pieces) {
-    const open = calls.findLast((entry) => entry.index === index || index === undefined);
-    const hasOtherId = piece.id && open?.call.id && piece.id !== open.call.id;
-    const startsAnother = objectIn(piece.function).name && (hasOtherId || (index === undefined && !piece.id));
-    if (open && !startsAnother) open.call = addDelta(open.call, piece);
-    else calls.push({ index, call: piece });
-  }
-  return calls.map(({ call }) => call);
-}
+import { isWholeCall, joinCalls, joinMessage } from "./pieces.js";
 
 function callPiece(call: JsonObject, index: number): JsonObject {
   if (!isObject(call.function)) return { ...call, index };
@@ -36,20 +10,24 @@ function callPiece(call: JsonObject, index: number): JsonObject {
 }
 
 export const streaming: Streaming = {
-  joinEvents(chunks) {
+  joinEvents(chunks, endsWithDone) {
     const choices = chunks.flatMap((chunk) => objectsIn(chunk.choices)).filter(({ index }) => !index);
     const failed = choices.find(({ error, finish_reason }) => error || finish_reason === "error");
-    if (failed) return { error: failed.error || "the stream ended in an error" };
+    if (failed) return { error: failed.error || `the stream ended in an error ${textIn(failed.native_finish_reason)}` };
+    // Some servers send one whole message as their only event.
+    const hasDeltas = choices.some(({ delta }) => Object.keys(objectIn(delta)).length > 0);
+    const deltas = choices.map(({ delta, message }) => objectIn(hasDeltas ? delta : message));
+    const calls = joinCalls(deltas.flatMap((delta) => objectsIn([delta.tool_calls].flat())));
+    // Some give no finish reason. A gateway may also close a broken stream with [DONE], so that alone proves nothing.
+    const isWhole = calls.length > 0 ? calls.every(isWholeCall) : isObject(chunks.at(-1)?.usage);
     const end = choices.findLast(({ finish_reason }) => textIn(finish_reason));
-    if (!end) return undefined;
-    const { delta: _last, ...choice } = end;
-    const deltas = choices.map(({ delta }) => objectIn(delta));
-    const calls = joinCalls(deltas.flatMap((delta) => objectsIn(delta.tool_calls)));
-    const said = deltas
-      .map(({ tool_calls: _calls, ...rest }) => rest)
-      .reduce(addDelta, { role: "assistant", content: null });
+    if (!end && !(endsWithDone && isWhole && choices.length > 0)) return undefined;
+    const { delta: _last, ...choice } = end ?? {};
+    const said = joinMessage(deltas.map(({ tool_calls: _calls, ...rest }) => rest));
     return {
-      ...Object.fromEntries(chunks.flatMap((chunk) => Object.entries(withoutNulls(chunk)))),
+      ...Object.fromEntries(
+        chunks.flatMap((chunk) => Object.entries(withoutNulls(chunk)).filter(([, value]) => value !== "")),
+      ),
       object: "chat.completion",
       choices: [{ ...choice, index: 0, message: { ...said, ...(calls.length > 0 && { tool_calls: calls }) } }],
     };

@@ -96,7 +96,7 @@ export const asking: Asking = {
     return {
       message: readAssistant(objectsIn(content)),
       finishReason: FINISH_REASONS.get(reason) ?? reason,
-      usage: usageOf(prompt, counts.output_tokens, undefined),
+      usage: usageOf(prompt, counts.output_tokens, counts),
     };
   },
 };

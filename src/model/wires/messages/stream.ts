@@ -1,5 +1,8 @@
 import { type JsonObject, tryParseJson } from "../../../core/json.js";
+import { joinArguments } from "../argument-pieces.js";
 import { newId, objectIn, objectsIn, type Streaming, textIn, withoutNulls } from "../wire.js";
+
+const BLOCK_TYPES: Record<string, string> = { input_json_delta: "tool_use", thinking_delta: "thinking" };
 
 function joinBlock(start: JsonObject, deltas: JsonObject[]): JsonObject {
   const block = new Map(Object.entries(start));
@@ -10,10 +13,26 @@ function joinBlock(start: JsonObject, deltas: JsonObject[]): JsonObject {
       block.set(field, isPiece ? textIn(block.get(field)) + piece : piece);
     }
   }
-  const json = deltas.map(({ partial_json }) => textIn(partial_json)).join("");
+  const json = joinArguments(deltas.map(({ partial_json }) => textIn(partial_json)));
   // Input that the token limit cut short stays text, because it still shows what the model tried.
   if (json.trim()) block.set("input", tryParseJson(json) ?? json);
   return Object.fromEntries(block);
+}
+
+/** Some servers give every block the same index, start one block twice, or never start it. */
+function blocksOf(events: JsonObject[]): { start: JsonObject; deltas: JsonObject[] }[] {
+  const blocks: { index: unknown; start: JsonObject; deltas: JsonObject[] }[] = [];
+  for (const { type, index, content_block, delta } of events) {
+    const open = blocks.findLast((block) => block.index === index);
+    const start = objectIn(content_block);
+    const isAgain = Boolean(start.id) && start.id === open?.start.id && start.name === open?.start.name;
+    if (type === "content_block_start" && !isAgain) blocks.push({ index, start, deltas: [] });
+    if (type !== "content_block_delta") continue;
+    const piece = objectIn(delta);
+    if (open) open.deltas.push(piece);
+    else blocks.push({ index, start: { type: BLOCK_TYPES[textIn(piece.type)] ?? "text" }, deltas: [piece] });
+  }
+  return blocks;
 }
 
 /** How a block looks when it starts, and the deltas that then fill it. */
@@ -50,11 +69,7 @@ export const streaming: Streaming = {
     const ofType = (wanted: string) => events.filter(({ type }) => type === wanted);
     const [start] = ofType("message_start");
     if (!start || ofType("message_stop").length === 0) return undefined;
-    const deltas = ofType("content_block_delta");
-    const blocks = ofType("content_block_start").map(({ index, content_block }) => {
-      const own = deltas.filter((event) => event.index === index).map(({ delta }) => objectIn(delta));
-      return joinBlock(objectIn(content_block), own);
-    });
+    const blocks = blocksOf(events).map(({ start, deltas }) => joinBlock(start, deltas));
     let message = objectIn(start.message);
     for (const { type: _type, delta, usage, ...rest } of ofType("message_delta")) {
       // Counts are totals so far, and null where there is nothing new.

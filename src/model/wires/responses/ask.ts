@@ -7,11 +7,14 @@ function itemsOf(message: Message): JsonObject[] {
   if (message.role === "tool")
     return [{ type: "function_call_output", call_id: message.tool_call_id, output: message.content }];
   if (message.role !== "assistant") return [{ role: message.role, content: message.content }];
-  return [
-    ...objectsIn(message.reasoning_items),
-    ...(message.content ? [{ role: "assistant", content: message.content }] : []),
-    ...(message.tool_calls ?? []).map(({ id, function: call }) => ({ type: "function_call", call_id: id, ...call })),
-  ];
+  const said = message.phases ? objectsIn(message.phases) : [{ content: message.content }];
+  const unsent: Record<string, JsonObject[]> = {
+    reasoning: objectsIn(message.reasoning_items),
+    message: said.map((item) => ({ role: "assistant", ...item })),
+    call: (message.tool_calls ?? []).map(({ id, function: call }) => ({ type: "function_call", call_id: id, ...call })),
+  };
+  const ordered = [message.item_order].flat().flatMap((kind) => unsent[textIn(kind)]?.shift() ?? []);
+  return objectsIn([...ordered, ...Object.values(unsent).flat()]).filter(({ role, content }) => !role || content);
 }
 
 function withSettings(body: JsonObject, { max_tokens, reasoning_effort, ...settings }: JsonObject): JsonObject {
@@ -47,10 +50,14 @@ export const asking: Asking = {
     if (!Array.isArray(output) || status === "failed") return undefined;
     const cause = textIn(objectIn(incomplete_details).reason);
     const counts = objectIn(usage);
+    const message = readAssistant(objectsIn(output));
+    // Commentary says what the model is about to do. With no call after it, the turn is not an answer.
+    const isPreamble = !message.tool_calls && objectsIn(message.phases).at(-1)?.phase === "commentary";
+    const ordinaryEnd = isPreamble ? "commentary" : "stop";
     return {
-      message: readAssistant(objectsIn(output)),
-      finishReason: status === "completed" || status === undefined ? "stop" : cause || textIn(status),
-      usage: usageOf(counts.input_tokens, counts.output_tokens, counts.total_tokens),
+      message,
+      finishReason: status === "completed" || status === undefined ? ordinaryEnd : cause || textIn(status),
+      usage: usageOf(counts.input_tokens, counts.output_tokens, counts),
     };
   },
 };

@@ -50,17 +50,30 @@ function textOfMessage({ content }: JsonObject): string {
   return Array.isArray(content) ? objectsIn(content).map(textOfContent).join("") : textIn(content);
 }
 
+const isMessage = ({ type = "message" }: JsonObject) => type === "message";
+const KINDS: [kind: string, isOfKind: (item: JsonObject) => boolean][] = [
+  ["reasoning", ({ type }) => type === "reasoning"],
+  ["message", isMessage],
+  ["call", isAgentCall],
+];
+
 /** The items of one turn of the model, as one message. */
 export function readAssistant(items: JsonObject[]): AssistantMessage {
   const calls = items.filter(isAgentCall).map(readCall);
   const providerCalls = items.filter((item) => isCall(item) && !isAgentCall(item)).map(readProviderCall);
   const reasoning = items.filter(({ type }) => type === "reasoning");
+  const messages = items.filter(isMessage);
+  const phases = messages.map((item) => ({
+    ...(textIn(item.phase) && { phase: item.phase }),
+    content: textOfMessage(item),
+  }));
+  const order = items.flatMap((item) => KINDS.find(([, isOfKind]) => isOfKind(item))?.[0] ?? []);
+  const isUsualOrder = /^(reasoning,)*(message,)?(call,)*$/.test(order.map((kind) => `${kind},`).join(""));
   return {
     role: "assistant",
-    content: items
-      .filter(({ type = "message" }) => type === "message")
-      .map(textOfMessage)
-      .join(""),
+    content: messages.map(textOfMessage).join(""),
+    // The model does worse if its messages come back without their phase, or its reasoning in another place.
+    ...((!isUsualOrder || messages.some(({ phase }) => phase)) && { phases, item_order: order }),
     ...(reasoning.length > 0 && { reasoning_items: reasoning }),
     ...(calls.length > 0 && { tool_calls: calls }),
     ...(providerCalls.length > 0 && { provider_calls: providerCalls }),

@@ -1,4 +1,5 @@
 import type { JsonObject } from "../../../core/json.js";
+import { joinArguments } from "../argument-pieces.js";
 import { newId, objectIn, objectsIn, type Streaming, textIn } from "../wire.js";
 
 const LAST_EVENTS = new Set(["response.completed", "response.incomplete", "response.failed"]);
@@ -59,6 +60,27 @@ function completed(reply: JsonObject): JsonObject {
   return { id: newId("resp_"), object: "response", status: "completed", ...reply, usage };
 }
 
+/** The items as their own events give them. One that is never marked as done is made from its pieces. */
+function streamedItems(events: JsonObject[]): JsonObject[] {
+  const entries: { index: unknown; item: JsonObject; pieces: string[]; isDone?: boolean }[] = [];
+  for (const { type, output_index: index, item, item_id, delta } of events) {
+    const open =
+      entries.findLast((entry) => !entry.isDone && entry.item.id && entry.item.id === (item_id ?? objectIn(item).id)) ??
+      entries.findLast((entry) => !entry.isDone && entry.index === index);
+    const isDone = type === "response.output_item.done";
+    if (isDone && open) Object.assign(open, { item: objectIn(item), isDone });
+    else if (isDone || type === "response.output_item.added")
+      entries.push({ index, item: objectIn(item), pieces: [], isDone });
+    else if (/(arguments|input|output_text)\.delta$/.test(textIn(type))) open?.pieces.push(textIn(delta));
+  }
+  return entries.map(({ item, pieces, isDone }) => {
+    const field = STREAMED_INPUTS.get(textIn(item.type))?.field;
+    if (pieces.length === 0 || (isDone && (!field || item[field]))) return item;
+    if (field) return { ...item, [field]: field === "arguments" ? joinArguments(pieces) : pieces.join("") };
+    return { ...item, content: [{ type: "output_text", text: pieces.join("") }] };
+  });
+}
+
 export const streaming: Streaming = {
   joinEvents(events) {
     const last = events.find(({ type }) => LAST_EVENTS.has(textIn(type)));
@@ -66,8 +88,8 @@ export const streaming: Streaming = {
     const response = objectIn(last.response);
     if (last.type === "response.failed") return { error: response.error || "the response failed" };
     // Some servers send each item once, and leave the last event's output empty.
-    const done = events.filter(({ type }) => type === "response.output_item.done").map(({ item }) => item);
-    const output = objectsIn(response.output).length < done.length ? done : (response.output ?? []);
+    const streamed = streamedItems(events);
+    const output = objectsIn(response.output).length < streamed.length ? streamed : (response.output ?? []);
     return { status: last.type === "response.completed" ? "completed" : "incomplete", ...response, output };
   },
 
