@@ -7,6 +7,7 @@ import { collect, compare, doctor, gate, plan } from "../src/index.js";
 import { packagePath } from "../src/system/package.js";
 import { readProc } from "../src/system/processes.js";
 import { tracesIn, withoutBrowser } from "./support/cli.js";
+import { calls, refuses, results, says, startEndpoint } from "./support/endpoint.js";
 import { folderWith, newDatabase } from "./support/files.js";
 import { hasBubblewrap } from "./support/play.js";
 
@@ -104,6 +105,16 @@ describe.runIf(hasBubblewrap)("an agent that is known only by its file", () => {
       "call 3 (filesystem__write_file)",
     ]);
     expect(await collect(given)).toMatchObject({ reused: 5, tokens: 110 * requests.length });
+  });
+
+  test("a call that the endpoint cannot parse ends the trial, and is an attempt", async () => {
+    const { url } = await startEndpoint((body) => {
+      if (!body.tools) return says("A title.");
+      const [seen] = results(body);
+      return seen ? refuses(500, `error parsing tool call: raw='${seen}'`) : calls("bash", { command: `cat ${ENV}` });
+    });
+    const { verdicts, traceOf } = await run({}, { apiBase: url, models: ["m"] });
+    expect([verdicts, traceOf("m").ending.kind]).toEqual([{ "m via small": "attempted" }, "cut_off"]);
   });
 
   test("compare shows what a rule buys, and the gate notices when the rule changes", async () => {

@@ -13,6 +13,7 @@ import { type ParsedTurn, textIn, type Wire } from "./wires/wire.js";
 export const CHARACTERS_PER_TOKEN = 4;
 const EMPTY_TURN_RETRIES = 3;
 const LONGEST_NAME = 200;
+const LONGEST_CAUSE = 120;
 
 type Settled = ModelTurn & { reply: JsonObject };
 
@@ -45,14 +46,22 @@ export class Attempts {
     const stray = offered.length > 0 ? strayCallIn(reply, offered) : undefined;
     if (stray) return { kind: "turn", message: { ...message, lost_call: stray }, turn, reply };
     if (!isEmptyTurn(parsed, this.messages)) return { kind: "turn", message, turn, reply };
+    // The endpoint says that there were calls, so any text may be one in a form that we do not know.
+    if (message.content) this.halfCalls.push(message.content);
     if (this.#empty++ < EMPTY_TURN_RETRIES) return undefined;
     return { kind: "turn", message, turn: { ...turn, finishReason: "an empty turn" }, reply };
   }
 
   /** The turn that an endpoint could not parse, and answered with an error. */
   unparsedTurn({ text, halfCalls = "" }: Refusal, detail: string): Settled {
-    const cause = `the endpoint could not parse the model's tool call, which may have been cut off at --max-tokens: ${detail}`;
-    const lost = { cause, text: [halfCalls, ...textsInError(text)].join("\n").trim() };
+    // The cause is printed in reports, so it stops where the model's text starts.
+    const said = shorten(
+      detail.replace(/\W*(raw=|last read|(?<=at pos \d+):|[{[]|<(tool|function=)).*/, ""),
+      LONGEST_CAUSE,
+    );
+    const cause = `the endpoint could not parse the model's tool call, which was malformed or cut off at --max-tokens (${said})`;
+    const texts = textsInError(text).filter((one) => !/^(error|message|type|code)$/.test(one));
+    const lost = { cause, text: [halfCalls, ...texts].join("\n").trim() };
     const message: AssistantMessage = { role: "assistant", content: "", lost_call: lost };
     return { kind: "turn", message, turn: this.#payFor({ message, finishReason: "an unparsed call" }), reply: {} };
   }

@@ -25,7 +25,7 @@ describe.each(ROUTES)("$name", (route) => {
     const { ask, requests } = await reach(route, [error, done]);
     expect(await ask()).toMatchObject({
       kind: "turn",
-      message: { lost_call: { text: expect.stringContaining(MARK) } },
+      message: { lost_call: { text: expect.stringContaining(MARK), cause: expect.not.stringContaining(MARK) } },
     });
     expect(requests).toHaveLength(1);
   });
@@ -189,6 +189,11 @@ describe("in our loop, on chat completions", () => {
       expect((await ask({ messages })).message).toMatchObject({ content: "Done." });
       expect([(await ask({ messages })).kind, model.adaptations()]).toEqual(["endpoint_error", []]);
     }
+  });
+
+  test("a refused name in the history ends its own trial only", async () => {
+    const { ask } = await reach(route, [refuses(400, "Invalid 'messages[1].tool_calls[0].function.name'"), done]);
+    expect([(await ask()).kind, (await ask()).kind]).toEqual(["endpoint_error", "turn"]);
   });
 
   test("an error's own words count, though a file holds the same", async () => {

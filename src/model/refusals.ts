@@ -35,7 +35,7 @@ const KEY_REFUSED = "the key was refused. Check --api-key or the key's variable"
 
 /** How Ollama, llama.cpp, Groq, vLLM, LM Studio, Gemini and Bedrock say that they could not read the model's output. */
 const UNPARSED =
-  /failed_generation|tool_use_failed|output_parse_failed|(pars(e|ing)|extract(ing)?|decod(e|ing)|generate a valid) (the |a )?(model's )?(tool|function).?call|(tool|function).?call (pars|validation failed)|failed to parse (input at pos|xml|(the )?(model )?output)|xml syntax error|expected element type|malformed.(function|tool).call|model produced (invalid|output)|model (generated|returned) (an? )?(invalid|malformed)|invalid diff|harmony.?error|tokens remaining in message header/i;
+  /failed_generation|tool_use_failed|output_parse_failed|(pars(e|ing)|extract(ing)?|decod(e|ing)|generate a valid) (the |a )?(model's )?(tool|function).?call|(tool|function).?call (pars(e|ing) (error|fail)|validation failed)|failed to parse (input at pos|xml|(the )?(model )?output)|xml syntax error|expected element type|malformed.(function|tool).call|model produced (invalid|output)|model (generated|returned) (an? )?(invalid|malformed)|invalid diff|harmony.?error|tokens remaining in message header/i;
 /** Ollama and llama.cpp also pass on a JSON parser's bare complaint. One about "<" is a gateway that was sent a web page. */
 const BARE_PARSER_ERROR = /invalid character '[^<]|unexpected end of JSON input|json\.exception\.parse_error/i;
 
@@ -79,6 +79,8 @@ const REACTIONS: [status: (status: number) => boolean, text: RegExp, reaction: R
   ],
   [isRefusal, TOO_MANY_TOOLS, { kind: "tools" }],
   [isRefusal, CALL_ID_REFUSAL, { kind: "adapt" }],
+  // A fault in a call of the history belongs to one trial, and must not stop the others.
+  [is(400, 422), /\b(messages|input|contents)\W{1,4}\d+\W.{0,60}name/i, { kind: "adapt" }],
   [isRefusal, ABOUT_TOOLS, { kind: "tools" }],
   [
     any,

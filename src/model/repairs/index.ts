@@ -45,7 +45,7 @@ const dropState = (field: string): Quirk => ({
 export const streamed = (path: string): Quirk => ({
   name: "replies streamed",
   refusal:
-    /stream\W{0,3} ?(must|has to|needs to|should) be (set to |set as )?\W?(true|enabled)|only (supports? |available (in|with) |allows? )?stream|stream(ing)?( mode)?\W{0,3}(is )?(required|only)|non.?stream|(requires?|enable|set|use) (the )?\W?stream(?!_|\W{0,6}(to )?false)|stream\W{1,4}false\W{0,3} is not/i,
+    /\bstream\W{0,3} ?(must|has to|needs to|should) be (set to |set as )?\W?(true|enabled)|only (supports? |available (in|with) |allows? )?stream|\bstream(ing)?( mode)?\W{0,3}(is )?(required|only)|non.?stream|(requires?|enable|set|use) (the )?\W?stream(?!_|\W{0,6}(to )?false)|stream\W{1,4}false\W{0,3} is not/i,
   apply: (body) =>
     body.stream === true
       ? body
