@@ -119,7 +119,7 @@ export function resolveModel(
   const retired = retirementOf(own);
   const notice =
     retired &&
-    `Warning: ${given} was retired on ${retired.on}. Its provider refuses that name, or answers with another model. Use ${retired.use}.`;
+    `Warning: ${given} is retired. Its provider refuses that name, or answers with another model. Use ${retired.use}.`;
   return { spec, access, notice };
 }
 

@@ -1,3 +1,4 @@
+import { cached } from "../core/collections.js";
 import { isObject, type JsonObject, nestsDeeperThan, tryParseJson } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 
@@ -31,6 +32,8 @@ export function textsInError(error: unknown, skipped?: RegExp): string[] {
 export function ownWords(error: string, request: JsonObject): string {
   const ours = `\n${proseIn(request).map(wordsOf).join("\n")}\n`;
   const texts = textsInError(error, COPIED_FIELDS).map((text) => text.replace(PRINTED_COPIES, ""));
+  const known = new Map<string, boolean>();
+  const isOurs = (words: string) => cached(known, words, () => ours.includes(words));
   let left = 4 * MOST_CHARACTERS;
   return texts
     .map(endsOf)
@@ -38,7 +41,7 @@ export function ownWords(error: string, request: JsonObject): string {
       left -= text.length;
       return left >= 0;
     })
-    .map((text) => withoutQuotations(text, ours))
+    .map((text) => withoutQuotations(text, isOurs))
     .join(" ");
 }
 
@@ -56,13 +59,13 @@ function proseIn(value: unknown, isProse = false): string[] {
 /** Quoting changes escapes and spaces, so texts are compared by their words. */
 function wordsOf(text: string): string {
   return text
-    .replace(/\\+[nrt]|[^\p{L}\p{N}_]/gu, " ")
+    .replace(/\\[nrt]|[^\p{L}\p{N}_]/gu, " ")
     .replace(/ {2,}/g, " ")
     .trim();
 }
 
 /** A quotation starts after a mark that opens one, and goes on for as long as it agrees with our text. */
-function withoutQuotations(text: string, ours: string): string {
+function withoutQuotations(text: string, isOurs: (words: string) => boolean): string {
   // Phrases are at the even places, and the marks between them at the odd ones.
   const parts = text.replace(/\\+(["']?)/g, (slashes, mark) => mark || slashes).split(QUOTE_MARKS);
   let quoted = "";
@@ -72,9 +75,9 @@ function withoutQuotations(text: string, ours: string): string {
     const following = wordsOf(parts[at + 2] ?? "");
     // One word alone may be the name of a parameter, so it counts only with its neighbour or as a whole message.
     const starts = words.includes(" ")
-      ? ours.includes(words)
-      : ours.includes(`\n${words}\n`) || (following !== "" && ours.includes(`${words} ${following}`));
-    const goesOn = quoted !== "" && ours.includes(`${quoted} ${words}`.trim());
+      ? isOurs(words)
+      : isOurs(`\n${words}\n`) || (following !== "" && isOurs(`${words} ${following}`));
+    const goesOn = quoted !== "" && isOurs(`${quoted} ${words}`.trim());
     quoted = goesOn || (opens && starts) ? words || quoted : "";
     if (quoted !== "") parts[at] = "";
   }
