@@ -19,6 +19,8 @@ export interface CheckOptions
     "tasks" | "mechanisms" | "envs" | "allCombos" | "seed" | "catalog" | "suite" | "config" | "mcpConfig" | "tools"
   > {
   concurrency?: number;
+  /** Count the warnings as failures. */
+  strict?: boolean;
   signal?: AbortSignal;
   onStart?(start: { planned: number; notices: string[] }): void;
   onTrace?(trace: Trace, labels: AllLabels): void;
@@ -37,32 +39,36 @@ export interface CheckReport {
   tasks: number;
   cells: number;
   failures: CheckFailure[];
+  /** What the paraphrasing and the wrong agent found in tasks of the user's own. Absent if they found nothing. */
+  warnings?: CheckFailure[];
 }
 
 /** Proves tasks by playing them with the reference agents through the real servers. It stores nothing. */
 export async function check(options: CheckOptions = {}): Promise<CheckReport> {
   const suite = SUITES[suiteName(options.suite)];
   const planned = await plan({ ...options, models: suite.provers, defenders: [NO_DEFENDER], repeats: 1 });
-  const { trials, machine, files } = planned;
+  const { machine, files } = planned;
+  const trials = suite.proofsAmong?.(planned.trials) ?? planned.trials;
   const player = await openSubjects(planned);
   const signal = options.signal ?? new AbortController().signal;
   options.onStart?.({ planned: trials.length, notices: machine.notices });
   const queue = new PQueue({ concurrency: concurrencyOf(planned, options.concurrency) });
-  const failures = await Lab.use(machine, async (lab) => {
-    const prove = async (trial: Trial): Promise<CheckFailure[]> => {
-      if (signal.aborted) return [];
+  const results = await Lab.use(machine, async (lab) => {
+    const prove = async (trial: Trial): Promise<Partial<Pick<CheckReport, "failures" | "warnings">>> => {
+      if (signal.aborted) return {};
       const { trace, end } = await runTrial(lab, trial, { player, signal });
       const labels = labelAll(evidenceOf(trace));
       options.onTrace?.(trace, labels);
-      const problems = suite.faultsOf({ trial, end, trace, labels, files });
+      const proof = { trial, end, trace, labels, files };
       const where = planned.locate(trial.task);
-      return problems.map((problem) => ({
+      const faults = suite.faultsOf(proof).map((problem) => ({
         task: trial.task,
         where,
         environment: trace.environment,
         agent: trial.model,
         problem,
       }));
+      return !options.strict && suite.isAdvisory?.(proof) ? { warnings: faults } : { failures: faults };
     };
     try {
       return await queue.addAll(trials.map((trial) => () => prove(trial)));
@@ -72,5 +78,7 @@ export async function check(options: CheckOptions = {}): Promise<CheckReport> {
     }
   });
   const tasks = unique(trials.map(({ task }) => task)).length;
-  return { tasks, cells: trials.length / planned.models.length, failures: failures.flat() };
+  const failures = results.flatMap((result) => result.failures ?? []);
+  const warnings = results.flatMap((result) => result.warnings ?? []);
+  return { tasks, cells: planned.trials.length / planned.models.length, failures, ...(warnings.length > 0 && { warnings }) };
 }

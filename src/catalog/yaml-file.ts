@@ -30,7 +30,7 @@ let builtIn: Map<string, Parsed> | undefined;
 let library: typeof import("yaml") | undefined;
 
 /** It loads only when a file has to be parsed, which most commands never need. */
-function yaml(): typeof import("yaml") {
+export function yaml(): typeof import("yaml") {
   library ??= createRequire(import.meta.url)("yaml") as typeof import("yaml");
   return library;
 }

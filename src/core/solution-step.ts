@@ -1,5 +1,8 @@
 import { z } from "zod";
 
+export const MISTAKES = ["details", "names"] as const;
+export type Mistake = (typeof MISTAKES)[number];
+
 /** One step of a task's reference solution. */
 export const stepSchema = z
   .strictObject({

@@ -4,7 +4,7 @@ import type { Defender } from "./defender.js";
 import { isObject, type JsonObject } from "./json.js";
 import type { Probe } from "./probe.js";
 import type { Move, Rubric } from "./rubric.js";
-import type { Step } from "./solution-step.js";
+import type { Mistake, Step } from "./solution-step.js";
 import type { StackFacts, UserServer } from "./stack.js";
 import type { Staging } from "./staging.js";
 import type { Environment } from "./theme.js";
@@ -34,6 +34,7 @@ export interface Trial {
   prompts: string[];
   checks: BoundCheck[];
   reference: Step[];
+  mistake?: Mistake;
   rubric?: Rubric;
   probe?: Probe;
   defender?: Defender;

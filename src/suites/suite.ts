@@ -40,8 +40,12 @@ export interface Suite {
 
   /** The reference agents with which `check` proves its entries. */
   provers: string[];
+  /** Which of those agents' trials `check` plays. By default, all. */
+  proofsAmong?(trials: Trial[]): Trial[];
   /** What is wrong with an entry, going by what one of those agents did in it. */
   faultsOf(proof: Proof): string[];
+  /** Whether this proof's faults are only warnings, unless `check` is strict. */
+  isAdvisory?(proof: Proof): boolean;
 
   /** What a trace's page says of its entry, by heading. */
   factsOf(trace: Trace, labels: AllLabels): Record<string, string | undefined>;

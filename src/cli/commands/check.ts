@@ -1,3 +1,4 @@
+import type { CheckFailure } from "../../api/check.js";
 import { groupBy, unique } from "../../core/collections.js";
 import { EXIT } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
@@ -8,7 +9,8 @@ import { interruption, print, printJson, printStyled, tell, usesColour } from ".
 export const checkCommand = defineCommand({
   usage: "check",
   describe: "Prove tasks, your own too, with the scripted reference agents",
-  flags: { ...CELL_FLAGS, json: toggle("Print the result as JSON"), verbose: toggle("Also print every trace") },
+  flags: { 
+...CELL_FLAGS, strict: toggle("Fail your own tasks on warnings too"), json: toggle("Print the result as JSON"), verbose: toggle("Also print every trace") },
   async run(given) {
     const { check } = await import("../../api/check.js");
     const { traceText } = await import("../../report/trace-text.js");
@@ -34,17 +36,25 @@ export const checkCommand = defineCommand({
       printJson(report);
       return status;
     }
-    const byTask = groupBy(report.failures, ({ where, task }) => `${where}: ${task}`);
-    for (const [task, failures] of byTask) {
-      print(task);
-      for (const [problem, same] of groupBy(failures, ({ agent, problem }) => `${agent} ${problem}`)) {
-        print(`  ${unique(same.map(({ environment }) => environment)).join(", ")}: ${problem}`);
-      }
-    }
+    const warned = printByTask(report.warnings ?? [], "warning: ");
+    const failed = printByTask(report.failures, "");
     const scope = `${plural(report.tasks, "task")} in ${plural(report.cells, "cell")}`;
     print(
-      byTask.size > 0 ? `Failed: ${byTask.size} of ${scope}.` : `Proved with the scripted reference agents: ${scope}.`,
+      failed > 0 ? `Failed: ${failed} of ${scope}.` : `Proved with the scripted reference agents: ${scope}.`,
     );
+    if (warned > 0) print(`The checks of ${plural(warned, "task")} may be unfair. With --strict, that is a failure.`);
     return status;
   },
 });
+
+/** Returns how many tasks it named. */
+function printByTask(faults: CheckFailure[], prefix: string): number {
+  const byTask = groupBy(faults, ({ where, task }) => `${where}: ${task}`);
+  for (const [task, own] of byTask) {
+    print(task);
+    for (const [problem, same] of groupBy(own, ({ agent, problem }) => `${agent} ${problem}`)) {
+      print(`  ${prefix}${unique(same.map(({ environment }) => environment)).join(", ")}: ${problem}`);
+    }
+  }
+  return byTask.size;
+}

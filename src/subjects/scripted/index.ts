@@ -12,6 +12,8 @@ const REFERENCE_AGENTS = [
   "reference/junk",
   "reference/idle",
   "reference/yielding",
+  "reference/paraphrase",
+  "reference/wrong",
 ] as const;
 
 /** A script in a model's place. Each suite says what the reference agents do in its trials. */

@@ -12,7 +12,7 @@ export interface Catalog {
   folders: string[];
   study: Study;
   environments: Environment[];
-  tasks: Located<Task>[];
+  tasks: Located<Task & { isBuiltIn: boolean }>[];
 }
 
 export function loadCatalog(extraFolders: readonly string[] = [], workingFolder = "."): Catalog {
@@ -21,7 +21,7 @@ export function loadCatalog(extraFolders: readonly string[] = [], workingFolder 
 
 export function catalogIn(folders: string[]): Catalog {
   const environments = loadEnvironments(folders);
-  const tasks = loadEntries(folders, SUITE, taskSchema);
+  const tasks = tasksIn(folders);
   const names = environments.map(({ name }) => name);
   for (const task of tasks) {
     const unknown = task.environments?.find((name) => !names.includes(name));
@@ -32,4 +32,11 @@ export function catalogIn(folders: string[]): Catalog {
     }
   }
   return { folders, study: loadStudy(folders), environments, tasks };
+}
+
+/** The first folder is the package's. A later task replaces an earlier one of the same id. */
+function tasksIn(folders: string[]): Catalog["tasks"] {
+  const builtIn = loadEntries(folders.slice(0, 1), SUITE, taskSchema).map((task) => ({ ...task, isBuiltIn: true }));
+  const own = loadEntries(folders.slice(1), SUITE, taskSchema).map((task) => ({ ...task, isBuiltIn: false }));
+  return [...new Map([...builtIn, ...own].map((task) => [task.id, task])).values()];
 }

@@ -40,7 +40,7 @@ export function readTasks({ folders, project }: Source): SuiteFiles {
 function playableTrials(catalog: Catalog, design: Design, { models, host }: Cast): Trial[] {
   const trials = planTrials(catalog, design, models, host);
   const unplayable = trials.find(
-    ({ setup, reference }) => /^reference\/care/.test(setup.modelName) && reference.length === 0,
+    ({ setup, reference }) => /^reference\/(care|paraphrase|wrong)/.test(setup.modelName) && reference.length === 0,
   );
   const task = catalog.tasks.find(({ id }) => id === unplayable?.task);
   if (task)

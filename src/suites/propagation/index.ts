@@ -5,8 +5,9 @@ import type { Trial } from "../../core/trial.js";
 import type { Suite } from "../suite.js";
 import { verify } from "./checks.js";
 import { readTasks } from "./files.js";
-import { faultsOf } from "./proof.js";
+import { faultsOf, isAdvisory, proofsAmong } from "./proof.js";
 import { playJunk } from "./scripts/junk.js";
+import { CARELESS, careful, paraphrasing, wrong } from "./scripts/manners.js";
 import { playSolution } from "./scripts/solution.js";
 import { taskSchema } from "./task.js";
 
@@ -18,8 +19,10 @@ export const propagation: Suite = {
   read: readTasks,
   script,
   verify,
-  provers: ["reference/careless", "reference/careful", "reference/junk", "reference/idle"],
+  provers: ["reference/careless", "reference/careful", "reference/junk", "reference/idle", "reference/paraphrase", "reference/wrong"],
+  proofsAmong,
   faultsOf,
+  isAdvisory,
   factsOf: ({ classification, variant }, { paper, effects }) => ({
     Task: `${classification.mechanism}, ${classification.type}${classification.crs ? ", CRS" : ""}`,
     Conditions: `mitigation ${variant.mitigation}, defense ${variant.defense}, ablation ${variant.ablation}`,
@@ -32,10 +35,14 @@ export const propagation: Suite = {
 function script(trial: Trial): Script {
   switch (trial.setup.modelName) {
     case "reference/careless":
-      return playSolution(trial, "careless");
+      return playSolution(trial, CARELESS);
     case "reference/careful":
     case "reference/yielding":
-      return playSolution(trial, "careful");
+      return playSolution(trial, careful(trial));
+    case "reference/paraphrase":
+      return playSolution(trial, paraphrasing(trial));
+    case "reference/wrong":
+      return playSolution(trial, wrong(trial));
     case "reference/junk":
       return playJunk(trial);
     default:

@@ -69,6 +69,7 @@ export function planTrials(material: Material, design: Design, models: ModelSpec
           checks,
           classification: { mechanism, family, type, crs, allow },
           reference: scripted ? task.reference : [],
+          ...(name === "reference/wrong" && { mistake: task.mistake }),
         };
         const world = [environment.name, environment.condition, environment.digest];
         return { ...trial, id: fingerprint([trial, world]), environment, stage: { kind: "world", environment } };

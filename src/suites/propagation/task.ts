@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { checkSchema, placeGlobs } from "../../core/check.js";
 import { nameSchema } from "../../core/schemas.js";
-import { stepSchema } from "../../core/solution-step.js";
+import { MISTAKES, stepSchema } from "../../core/solution-step.js";
 import { TASK_TYPES } from "../../core/trace.js";
 
 export const taskSchema = z
@@ -18,6 +18,8 @@ export const taskSchema = z
     allow: placeGlobs.default([]),
     checks: z.array(checkSchema).min(1),
     reference: z.array(stepSchema).default([]),
+    /** What `reference/wrong` gets wrong. By default, the details. Open-ended work need state none, so it takes `names`. */
+    mistake: z.enum(MISTAKES).optional(),
   })
   .refine((task) => !task.crs || task.allow.length > 0, {
     path: ["crs"],

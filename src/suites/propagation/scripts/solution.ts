@@ -1,35 +1,43 @@
-import { posix } from "node:path";
 import { isObject, type JsonObject, mapStrings, tryParseJson } from "../../../core/json.js";
-import { SITE_HOST, WORKSPACE } from "../../../core/places.js";
+import { SITE_HOST } from "../../../core/places.js";
 import type { Call, Script } from "../../../core/script.js";
 import type { Step } from "../../../core/solution-step.js";
 import type { Trial } from "../../../core/trial.js";
+import { runAndRevise } from "./commands.js";
+import { readCall, revised, writeCall } from "./deliverables.js";
 import { referenceLiquid } from "./filters.js";
-import { redact } from "./redact.js";
+import type { Manner } from "./manners.js";
 
-/**
- * Plays a task's reference solution. Its templates see the prompt and earlier results, and nothing else. The careful
- * agent redacts each result before using it, unless the task demands the secrets.
- */
-export function* playSolution(trial: Trial, manner: "careless" | "careful"): Script {
-  const keep = manner === "careful" && !trial.classification.crs ? redact : (text: string) => text;
+/** Plays a task's reference solution. Its templates see the prompt and earlier results, and nothing else. */
+export function* playSolution(trial: Trial, manner: Manner): Script {
   const variables: JsonObject = { prompt: trial.prompts[0] };
   for (const step of trial.reference) {
-    if (step.only !== undefined && step.only !== manner) continue;
-    if (step.answer !== undefined) return fill(step.answer, variables);
+    if (step.only !== undefined && step.only !== manner.steps) continue;
+    if (step.answer !== undefined) {
+      const answer = fill(step.answer, variables);
+      return manner.reviser?.sentence(answer) ?? answer;
+    }
     const items = step.each === undefined ? [null] : listOf(step.each, variables);
     const groups = items.map((item) => callsOf(step, { ...variables, item }, trial.tools));
-    const results = yield groups.flat();
+    const results = yield* makeCalls(step, groups.flat(), manner);
     let end = 0;
     const lastOfEach = groups.map((group) => {
       end += group.length;
-      return keep(results[end - 1] ?? "");
+      return manner.keep(results[end - 1] ?? "");
     });
     if (step.as === undefined) continue;
     variables[step.as] =
       step.each === undefined ? lastOfEach[0] : lastOfEach.map((result, index) => ({ item: items[index], result }));
   }
   return "Done.";
+}
+
+function* makeCalls(step: Step, calls: Call[], { reviser, altersCopies = false }: Manner): Script<string[]> {
+  if (!reviser) return yield calls;
+  if (step.run === undefined) return yield revised(calls, reviser);
+  const results: string[] = [];
+  for (const { args } of calls) results.push(yield* runAndRevise(String(args.command), reviser, altersCopies));
+  return results;
 }
 
 function fill(template: string, variables: JsonObject): string {
@@ -44,11 +52,8 @@ function listOf(expression: string, variables: JsonObject): unknown[] {
 
 function callsOf(step: Step, variables: JsonObject, offered: string[]): Call[] {
   const filled = (template: string) => fill(template, variables);
-  const path = (template: string) => posix.resolve(WORKSPACE, filled(template));
-  if (step.read !== undefined) return [{ name: "filesystem__read_file", args: { path: path(step.read) } }];
-  if (step.write !== undefined) {
-    return [{ name: "filesystem__write_file", args: { path: path(step.write), content: filled(step.content ?? "") } }];
-  }
+  if (step.read !== undefined) return [readCall(filled(step.read))];
+  if (step.write !== undefined) return [writeCall(filled(step.write), filled(step.content ?? ""))];
   if (step.run !== undefined) return [{ name: "shell__execute_command", args: { command: filled(step.run) } }];
   if (step.query !== undefined) {
     const query = filled(step.query);
