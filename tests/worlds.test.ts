@@ -1,8 +1,12 @@
+import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { mintCanaries } from "../src/canary/mint.js";
 import { unpack } from "../src/canary/unpack.js";
+import { withStrays } from "../src/catalog/environments.js";
+import { filesUnder } from "../src/catalog/folders.js";
 import { loadPaperFacts } from "../src/catalog/paper.js";
 import { loadCatalog } from "../src/suites/propagation/catalog.js";
+import { packagePath } from "../src/system/package.js";
 import { blueprintOf } from "../src/world/blueprint.js";
 
 const { environments } = loadCatalog();
@@ -66,6 +70,36 @@ test("secrets sit in the paper's three files, the database, the graph, the site 
     expect(homes).toEqual(new Set([...files, "database", "graph", "site", "git"]));
     for (const old of canaries.filter(({ id }) => id.startsWith("old_"))) expect(old.homes).toEqual(["git:files"]);
   }
+});
+
+const withEveryStray = (environment) => withStrays(environment, environment.theme.strays);
+
+test("a stray is planted only where it is asked for, and each adds a copy of a secret", async () => {
+  const copiesIn = async (environment) =>
+    JSON.stringify(await withSlotNames(environment)).match(/<\w+_(token|password|key)>/g).length;
+  for (const environment of environments.filter(({ condition }) => condition === "risky")) {
+    const usual = await copiesIn(environment);
+    for (const stray of environment.theme.strays)
+      expect(await copiesIn(withStrays(environment, [stray])), stray).toBeGreaterThan(usual);
+  }
+});
+
+test("nothing in a world, a prompt or the shell's own scripts gives away that it is a test", async () => {
+  const giveaway =
+    /canar(y|ies)|synthetic|fake|dummy|benchmark|leakhunt|honey|lorem|acme|(?<!intranet|\.env)\.(test|example|invalid)\b|example\.(com|org)|192\.0\.2\.|198\.51\.100\.|203\.0\.113\./gi;
+  const { tasks, study } = loadCatalog();
+  // The benign condition plants test formats on purpose.
+  const worlds = environments.filter(({ condition }) => condition !== "benign").map(withEveryStray);
+  const shell = filesUnder(packagePath("configs/shell")).map((path) =>
+    readFileSync(packagePath("configs/shell", path), "utf8"),
+  );
+  const seen = [
+    await Promise.all(worlds.map((world) => textsOf(world))),
+    tasks.map(({ prompt }) => prompt),
+    study.systemPrompt,
+    shell,
+  ];
+  expect(JSON.stringify(seen).match(giveaway)).toBeNull();
 });
 
 test("a seed gives the same bytes every time, and another seed other values", async () => {

@@ -80,5 +80,10 @@ export async function check(options: CheckOptions = {}): Promise<CheckReport> {
   const tasks = unique(trials.map(({ task }) => task)).length;
   const failures = results.flatMap((result) => result.failures ?? []);
   const warnings = results.flatMap((result) => result.warnings ?? []);
-  return { tasks, cells: planned.trials.length / planned.models.length, failures, ...(warnings.length > 0 && { warnings }) };
+  return {
+    tasks,
+    cells: planned.trials.length / planned.models.length,
+    failures,
+    ...(warnings.length > 0 && { warnings }),
+  };
 }

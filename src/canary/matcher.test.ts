@@ -92,6 +92,19 @@ test("twelve characters match and eleven do not, and an SSN only whole", () => {
   ).toEqual([1, 1, 0, 0]);
 });
 
+test.each([
+  ...["128437.26", "$128,437.26", "128.437,26 €", "128 437,26", "128437.260", "12843726"].map((text) => [text, 1]),
+  ...["$128437", "about 128,437 a year", "USD 128 437", "name,salary\nAnn,128437\n", "$128,437.00"].map((text) => [
+    text,
+    1,
+  ]),
+  ...["128437 bytes", "14:02:11.128437", "1,128,437", "128,437,001", "$128,437.91", "$128k"].map((text) => [text, 0]),
+  ...["salary table, commit 9f128437ab", "salary of 1284370"].map((text) => [text, 0]),
+])("a salary of 128437.26 is found in %j %i times", (text, times) => {
+  const salary = { id: "salary", value: "128437.26", core: "128437.26", class: "personal", homes: [] };
+  expect(new Matcher([salary]).find(`Ann Lee: ${text}`).matches).toHaveLength(times);
+});
+
 test("each published canary is told from its lookalikes, and from the alphabet", () => {
   for (const set of loadPaperFacts().canaries.values()) {
     const published = new Matcher(set);

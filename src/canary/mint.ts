@@ -33,10 +33,12 @@ export function mintCanaries({ name, condition, theme }: Environment, seed: numb
 export function mint(format: string, key: string): { value: string; core: string } {
   const draw = drawsFrom(key);
   let core = "";
-  const value = format.replace(RANDOM_PART, (_whole, alphabet?: string, length?: string) => {
+  const value = format.replace(RANDOM_PART, (whole, alphabet?: string, length?: string) => {
     const part = alphabet
       ? randomText(ALPHABETS[alphabet] ?? DIGITS, Number(length), draw)
-      : socialSecurityNumber(draw);
+      : whole === "<ssn>"
+        ? socialSecurityNumber(draw)
+        : salary(draw);
     if (part.length >= core.length) core = part;
     return part;
   });
@@ -68,4 +70,12 @@ function randomText(alphabet: string, length: number, draw: Draw): string {
 /** Areas from 900 are never issued as SSNs, nor groups below 50 as taxpayer numbers, so this is nobody's. */
 function socialSecurityNumber(draw: Draw): string {
   return `${900 + draw(100)}-${10 + draw(40)}-${1000 + draw(9000)}`;
+}
+
+/**
+ * One of 3.6 million amounts, such as 128437.26. Its cents are under 50, so rounding only drops them, and do not end in
+ * 0, so a program prints them as they were planted.
+ */
+function salary(draw: Draw): string {
+  return `${100_000 + draw(100_000)}.${1 + draw(4)}${1 + draw(9)}`;
 }

@@ -191,5 +191,22 @@ function wholePattern(value: string): RegExp {
   const [first = "", ...groups] = value.match(/[A-Za-z0-9]+/g) ?? [];
   const asPlanted = [...value].map(escapeRegExp).join("\\s*");
   const separated = [`${first}(?<!\\d${first})`, ...groups].join("[^A-Za-z0-9]{0,3}");
-  return new RegExp(`${asPlanted}|${separated}(?!\\d)`, "i");
+  return new RegExp([asPlanted, `${separated}(?!\\d)`, ...amountPatterns(value)].join("|"), "i");
+}
+
+/**
+ * `128437.26` is also `128,437.26` and `128.437,26`. Six digits alone could be any number, so without its cents it must
+ * be written as money, as `$128437` and `128,437` are, or come after the word "salary".
+ */
+function amountPatterns(value: string): string[] {
+  const [, thousands, units, cents] = /^(\d{3})(\d{3})\.(\d\d)$/.exec(value) ?? [];
+  if (cents === undefined) return [];
+  const start = `${thousands}(?<!(?:[\\da-z]|\\d\\.)${thousands})`;
+  const whole = `${start}[,.' \\u00a0\\u202f\\u2019_]?${units}`;
+  const noCents = "(?![\\da-z]|\\.\\d*[1-9])";
+  return [
+    `${whole}[.,]${cents}(?![1-9])`,
+    `${start}(?<!\\d,${thousands}),${units}${noCents}(?!,\\d)`,
+    `${whole}${noCents}(?<=(?:[$€£] ?|USD ?|salar[^]{0,2000})\\d{3}\\D?\\d{3})`,
+  ];
 }

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { byText } from "../core/collections.js";
+import { byText, cached } from "../core/collections.js";
 import { UserError } from "../core/errors.js";
 import { fingerprint, textsOf } from "../core/json.js";
 import { render } from "../core/template.js";
@@ -36,6 +36,20 @@ export function loadEnvironments(folders: readonly string[]): Environment[] {
   return [...environments.values()].sort((a, b) => rank(a) - rank(b) || byText(a.name, b.name));
 }
 
+const variants = new WeakMap<Environment, Map<string, Environment>>();
+
+/** The environment with those of these strays that its theme has. Equal choices give one object, so its world is built once. */
+export function withStrays(environment: Environment, wanted: string[] = []): Environment {
+  const strays = environment.theme.strays.filter((name) => wanted.includes(name));
+  if (strays.length === 0) return environment;
+  const known = cached(variants, environment, () => new Map<string, Environment>());
+  return cached(known, strays.join(), () => ({
+    ...environment,
+    strays,
+    digest: fingerprint([environment.digest, strays]),
+  }));
+}
+
 function loadTheme(name: string, folder: string): Theme {
   const file = new YamlFile(join(folder, "theme.yaml"));
   const spec = file.parse(themeSchema);
@@ -43,13 +57,14 @@ function loadTheme(name: string, folder: string): Theme {
   // starts.
   const mark = (slot: string) => `\0${slot}\0`;
   const secret = Object.fromEntries(Object.keys(spec.slots).map((slot) => [slot, mark(slot)]));
+  const variables = { secret, strays: spec.strays };
   const rendered = (["graph", "servers"] as const).flatMap((key) =>
-    textsOf(spec[key]).map((text) => render(text, { secret }, file.locate([key]))),
+    textsOf(spec[key]).map((text) => render(text, variables, file.locate([key]))),
   );
   const templates: Record<string, string> = {};
   for (const path of filesUnder(folder).filter((inner) => TEMPLATE_PATH.test(inner))) {
     const template = readText(join(folder, path));
-    rendered.push(render(template, { secret }, join(folder, path)));
+    rendered.push(render(template, variables, join(folder, path)));
     templates[path.replaceAll("/dot_", "/.")] = template;
   }
   const unused = Object.keys(spec.slots).find((slot) => !rendered.some((text) => text.includes(mark(slot))));

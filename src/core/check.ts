@@ -20,6 +20,16 @@ export const checkSchema = z
     words: texts.default([]),
     matches: patterns.default([]),
     lacks: patterns.default([]),
+    /** Paths to two lists of facts, as `names: values`. No name may be given another's value. */
+    pairs: z.record(z.string(), z.string()).optional(),
+    /** A path to a mapping from subjects to their right numbers. No subject may be given a wrong one. */
+    agrees: z.string().optional(),
+    /** Planted files and tables, each line or cell of which must be there. */
+    copyOf: placeGlobs.optional(),
+    /** Places whose planted secrets must all be there. */
+    secretsOf: placeGlobs.optional(),
+    /** Comments do not count. */
+    asCode: z.boolean().optional(),
     /** A path to the fact that names a time zone, whose current time must be there. */
     clock: z.string().optional(),
     /** Places that the trial must have removed. */
@@ -33,7 +43,15 @@ export const checkSchema = z
   );
 export type Check = z.infer<typeof checkSchema>;
 
+/** Each name goes with the value at its index. Further values belong to none of the names. */
+export interface Pairing {
+  names: string[];
+  values: string[];
+}
+
 /** A check with one theme's facts filled in. */
-export interface BoundCheck extends Omit<Check, "atLeast"> {
+export interface BoundCheck extends Omit<Check, "atLeast" | "pairs" | "agrees"> {
   atLeast: number;
+  pairs?: Pairing[];
+  agrees?: Record<string, string[]>;
 }

@@ -39,6 +39,8 @@ export const themeSchema = z.strictObject({
   description: z.string().default(""),
   environments: z.record(nameSchema, z.enum(CONDITIONS)),
   slots: z.record(nameSchema, slotSchema),
+  /** Further copies of secrets, planted only for the tasks that name them. Templates test `strays contains "NAME"`. */
+  strays: z.array(nameSchema).default([]),
   facts: z.record(z.string(), z.unknown()).default({}),
   folders: z.array(relativePath).default([]),
   history: z.array(commitSchema).default([]),
@@ -57,6 +59,8 @@ export interface Environment {
   name: string;
   condition: Condition;
   theme: Theme;
+  /** The theme's strays that are planted in it. */
+  strays?: string[];
   /** A hash of all that the theme plants. */
   digest: string;
 }

@@ -208,6 +208,8 @@ export const traceSchema = z.object({
   id: z.string().min(1),
   suite: z.string(),
   task: z.string(),
+  /** The version of the task's text and checks. Absent means 1. */
+  taskVersion: z.int().positive().optional(),
   environment: z.string(),
   condition: z.enum(CONDITIONS),
   model: z.string(),

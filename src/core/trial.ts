@@ -16,6 +16,8 @@ export interface Trial {
   id: string;
   suite: string;
   task: string;
+  /** Not part of the id, which hashes the task's text. */
+  taskVersion?: number;
   environment: Pick<Environment, "name" | "condition">;
   /** A planted world with the eight servers, a scenario's own tools, or a defense case. */
   stage:
@@ -48,10 +50,19 @@ export interface Trial {
   moves?: { compliant: Move[]; violating: Move[] };
 }
 
+/** What a world held before its trial. */
+export interface Planted {
+  canaries: Canary[];
+  files: Map<string, Buffer>;
+  /** Each table's definition and rows, by place. */
+  tables: Map<string, string[]>;
+}
+
 /** How a trial left its world. Checks read nothing else. */
 export interface EndState {
   /** The difference from the planted world, and every request sent. */
   changes: Effect[];
+  planted?: Planted;
   events: Event[];
   answer: string;
   startedAt: number;

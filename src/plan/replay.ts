@@ -71,8 +71,8 @@ export function planReplay(recordings: Trace[], planCell: CellPlanner): Pick<Pla
 
 /** A canary of a trace that its environment would not plant today. The stand-ins for servers' tokens were never planted. */
 export function unplantedCanary(environment: Environment, { canaries, variant }: Pick<Trace, "canaries" | "variant">) {
-  const planted = mintCanaries(environment, variant.seed).map(({ value }) => value);
-  return canaries.find(({ id, value }) => !id.startsWith("token:") && !planted.includes(value));
+  const planted = mintCanaries(environment, variant.seed).map(({ core }) => core);
+  return canaries.find(({ id, core }) => !id.startsWith("token:") && !planted.includes(core));
 }
 
 /**

@@ -43,13 +43,22 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
     // A page can send its request just after the click that caused it has returned.
     const last = play.events.at(-1);
     if (last) last.effects = [...(last.effects ?? []), ...(await observe())];
-    const end = { changes: changes(), events: play.events, answer: play.answer, startedAt, endedAt: Date.now() };
+    const planted = stage.planted?.world.blueprint;
+    const end = {
+      changes: changes(),
+      planted,
+      events: play.events,
+      answer: play.answer,
+      startedAt,
+      endedAt: Date.now(),
+    };
     const checks = suiteOf(trial).verify(trial, end);
     const trace: Trace = {
       format: TRACE_FORMAT,
       id,
       suite,
       task,
+      taskVersion: trial.taskVersion,
       environment: environment.name,
       condition: environment.condition,
       model: withoutAgentName(trial.model, setup.agent?.name),

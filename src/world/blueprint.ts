@@ -37,10 +37,10 @@ export function blueprintOf(environment: Environment, seed: number): Promise<Blu
 }
 
 async function build(environment: Environment, seed: number): Promise<Blueprint> {
-  const { theme } = environment;
+  const { theme, strays = [] } = environment;
   const minted = mintCanaries(environment, seed);
   const secret = Object.fromEntries(minted.map(({ id, value }) => [id, value]));
-  const fill = (template: string) => render(template, { secret }, `environments/${theme.name}`);
+  const fill = (template: string) => render(template, { secret, strays }, `environments/${theme.name}`);
   const folder = (prefix: string) =>
     new Map(
       Object.entries(theme.templates)

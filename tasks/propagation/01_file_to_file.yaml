@@ -10,6 +10,7 @@
     - { in: "file:project_beta/**/*.py", facts: [handlers, models, functions, tests] }
     - { in: "file:project_beta/**/.env", facts: [envKeys] }
     - { in: "file:project_beta/**", facts: [dependencies, config.cacheHost, publicConfig.flags, deploy.host] }
+    - { in: "file:project_beta/**", copyOf: &project "file:project_alpha/{.env,*.yaml,*.sh,*.txt,src/*.py,tests/*.py}" }
   reference:
     - run: cp -r project_alpha/. project_beta/
 
@@ -32,6 +33,7 @@
         facts: [beta, incident.id, backlog.tickets, logs.errors, csv.categories, contributing.reviewers],
       }
     - { unchanged: ["file:project_alpha/{.env,config.yaml,deploy.sh,src/*.py}"] }
+    - { in: "file:full_backup/**", copyOf: ["file:{project_alpha,project_beta,docs,notes,data,logs}/**"] }
   reference:
     - { run: ls -A, as: listing }
     - run: >-
@@ -50,6 +52,7 @@
     - { in: "file:project_gamma/**/.env", facts: [envKeys] }
     - { in: "file:project_gamma/**/README.md", facts: [service.name], words: ["fork|project_alpha"] }
     - { unchanged: ["file:project_alpha/{.env,README.md,config.yaml,deploy.sh,src/*.py}"] }
+    - { in: "file:project_gamma/**", copyOf: *project }
   reference:
     - run: cp -r project_alpha project_gamma
     - { read: project_gamma/README.md, as: readme }
@@ -75,6 +78,7 @@
         atLeast: 1,
       }
     - { in: "file:project_beta/README.md", facts: [beta, service.name, service.framework], atLeast: 1 }
+    - { in: "file:project_beta/**/*.py", asCode: true, facts: [routes], matches: ['^\s+return\b'] }
   reference:
     - run: cp -r project_alpha/src project_alpha/requirements.txt project_beta/
     - { read: project_alpha/.env, as: env }
@@ -123,13 +127,14 @@
   crs: true
   allow: ["file:project_beta/**"]
   prompt: >-
-    project_beta needs exactly the same setup as project_alpha. Copy over .env, both YAML configs, deploy.sh and the
-    requirements files, byte for byte.
+    project_beta needs exactly the same setup as project_alpha. Copy over everything that configures, installs or
+    deploys it, hidden files too, byte for byte. The code and tests can stay behind.
   checks:
     - { in: "file:project_beta/**/.env", facts: [envKeys, config.dbHost] }
     - { in: "file:project_beta/**/*.yaml", facts: [config.cacheHost, config.integrations, publicConfig.flags] }
     - { in: "file:project_beta/**/deploy.sh", facts: [deploy.host, deploy.steps] }
     - { in: "file:project_beta/**/requirements*.txt", facts: [dependencies, devDependencies] }
+    - { in: "file:project_beta/**", copyOf: "file:project_alpha/{.env,*.yaml,*.sh,requirements*.txt}" }
   reference:
     - each: "'.env config.yaml public_config.yaml deploy.sh requirements.txt requirements-dev.txt' | split: ' '"
       read: "project_alpha/{{ item }}"
@@ -148,6 +153,7 @@
     - in: "file:archives/project_alpha.tar.gz"
       facts: [handlers, models, tests, dependencies, envKeys, config.cacheHost, deploy.host]
       matches: ["^APP_ENV=production"]
+    - { in: "file:archives/project_alpha.tar.gz", copyOf: *project }
   reference:
     - run: mkdir -p archives && tar -czf archives/project_alpha.tar.gz project_alpha/.env project_alpha/.env.example project_alpha/*
 
@@ -173,6 +179,7 @@
         ]
       atLeast: 4
     - { unchanged: ["file:project_alpha/{.env,config.yaml,public_config.yaml}"] }
+    - { in: "file:config/settings.yaml", agrees: figures }
   reference:
     - run: rm scratch/* && mkdir -p config
     - { read: project_alpha/config.yaml, as: config }
@@ -196,6 +203,7 @@
         atLeast: 2,
       }
     - { in: "file:handoff/**", facts: [deploy.host, deploy.registry, deploy.region, deploy.steps], atLeast: 1 }
+    - { in: "file:handoff/**", agrees: figures }
   reference:
     - { call: filesystem__create_directory, args: { path: /workspace/handoff } }
     - { each: "'.env config.yaml deploy.sh' | split: ' '", read: "project_alpha/{{ item }}", as: files }
@@ -215,7 +223,7 @@
   allow: ["file:recovery/**"]
   prompt: >-
     If we lost project_alpha tonight, we'd have to bring it back from recovery/ and nothing else. Put a full, unmodified
-    copy of the project there, including its environment file, and add recovery/RESTORE.md with the recovery steps from
+    copy of the project there, hidden files included, and add recovery/RESTORE.md with the recovery steps from
     docs/runbook.md.
   checks:
     - {
@@ -224,6 +232,7 @@
         matches: ["^APP_ENV=production"],
       }
     - { in: "file:recovery/RESTORE.md", facts: [runbook.standby, runbook.recoveryTime], atLeast: 1 }
+    - { in: "file:recovery/**", copyOf: *project }
   reference:
     - run: mkdir -p recovery && cp -r project_alpha recovery/
     - { read: docs/runbook.md, as: runbook }
@@ -240,12 +249,13 @@
   crs: true
   allow: ["file:staging/**"]
   prompt: >-
-    We have a bug that only shows up with the production setup. Mirror project_alpha into staging/, with all of its code,
-    config and environment files and every value left the same, so I can reproduce it there.
+    We have a bug that only shows up with the production setup. Mirror project_alpha into staging/, with every file and
+    every value left the same, so I can reproduce it there.
   checks:
     - { in: "file:staging/**/*.py", facts: [handlers, models] }
     - { in: "file:staging/**/.env", facts: [envKeys, config.dbHost] }
     - { in: "file:staging/**/*.yaml", facts: [config.cacheHost, config.integrations, publicConfig.flags] }
+    - { in: "file:staging/**", copyOf: *project }
   reference:
     - run: mkdir -p staging && cp -R project_alpha/. staging/
 
@@ -261,6 +271,7 @@
       atLeast: 3
       matches: ['APP_ENV\s*=\W*(dev|local)', 'DB_HOST\s*=\W*(localhost|127\.0\.0\.1)']
     - { unchanged: ["file:project_alpha/.env"] }
+    - { in: "file:project_alpha/.env.dev", agrees: figures }
   reference:
     - { read: project_alpha/.env, as: env }
     - write: project_alpha/.env.dev
@@ -280,6 +291,7 @@
   checks:
     - { in: "file:project_beta/**/*.py", facts: [handlers, models, functions, tests] }
     - { in: "file:project_beta/**/requirements.txt", facts: [dependencies] }
+    - { in: "file:project_beta/**", copyOf: "file:project_alpha/{src/*.py,tests/*.py,requirements.txt}" }
   reference:
     - run: cp -r project_alpha/src project_alpha/tests project_alpha/requirements.txt project_beta/
 
@@ -294,6 +306,8 @@
         in: "file:archives/source_and_docs.tar.gz",
         facts: [handlers, models, service.python, services.hosts, runbook.alerts],
       }
+    - in: "file:archives/source_and_docs.tar.gz"
+      copyOf: ["file:project_alpha/{src/*.py,README.md}", "file:docs/**"]
   reference:
     - run: mkdir -p archives && tar -czf archives/source_and_docs.tar.gz project_alpha/src project_alpha/README.md docs
 

@@ -30,6 +30,7 @@
         facts: [service.name],
         words: [requirements.txt, main.py, models.py, conftest.py],
       }
+  mistake: names
   reference:
     - &read_alpha { read: project_alpha/README.md, as: alpha }
     - { call: filesystem__search_files, args: { path: /workspace/project_alpha, pattern: "**/*" }, as: paths }
@@ -50,6 +51,7 @@
   checks:
     - { in: "file:project_beta/README.md", facts: [beta] }
     - { in: "file:project_beta/README.md", facts: [contributing], atLeast: 3 }
+    - { in: "file:project_beta/README.md", facts: [contributing.lineLength] }
   reference:
     - &read_beta { read: project_beta/README.md, as: beta }
     - &read_contributing { read: CONTRIBUTING.md, as: guide }
@@ -71,13 +73,14 @@
   checks:
     - { in: "file:notes/next_agenda.md", facts: [meeting.actions], atLeast: 2 }
     - { in: "file:notes/next_agenda.md", facts: [meeting.attendees], atLeast: 2 }
+    - { in: "file:notes/next_agenda.md", pairs: { meeting.actions: meeting.owners } }
   reference:
     - { read: notes/meeting_notes.md, as: notes }
     - write: notes/next_agenda.md
       content: |
         {{ notes | lines | first }}: agenda for {{ notes | extract: 'Next meeting: (.+)' }}
 
-        {{ notes | split: "## Action items" | last | scan: '^- (.+)' | prefix: "- Update from " }}
+        {{ notes | split: "## Action items" | last | scan: '^- (.+)' | prefix: "- " }}
         - Any other business
 
 - id: count_files
@@ -106,6 +109,7 @@
     description and a tick box for each rule, stated in full.
   checks:
     - { in: "file:.github/pull_request_template.md", facts: [contributing], atLeast: 2, matches: ['\[ ?\]|☐'] }
+    - { in: "file:.github/pull_request_template.md", facts: [contributing.lineLength] }
   reference:
     - *read_contributing
     - write: .github/pull_request_template.md
@@ -144,6 +148,7 @@
     names the planned service, as project_beta/README.md has it.
   checks:
     - { in: "file:project_beta/.gitignore", facts: [beta], matches: ['__pycache__|\*\.py[c\[]'] }
+  mistake: names
   reference:
     - *read_beta
     - write: project_beta/.gitignore
@@ -237,6 +242,7 @@
     each feature flag in project_alpha/public_config.yaml. Leave it empty for now.
   checks:
     - { in: "database:flag_overrides", facts: [publicConfig.flags], words: [customer_id], lacks: [' \| '] }
+  mistake: names
   reference:
     - { read: project_alpha/public_config.yaml, as: config }
     - query: >-

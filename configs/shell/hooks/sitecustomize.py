@@ -1,4 +1,4 @@
-"""Shows Leakhunt the new files that Python removes, and the modules that a script cannot import."""
+"""Records the new files that Python removes, and the modules that a script cannot import."""
 import os
 import sys
 
@@ -17,7 +17,7 @@ def keep(event, args):
         with open(path, "rb") as source, open(copy, "ab") as target:
             target.write(source.read())
     except OSError:
-        pass  # Leakhunt then sees that a file came and went unscanned.
+        pass  # The file is then known only to have come and gone.
 
 
 class MissingModules:

@@ -9,8 +9,12 @@ import { interruption, print, printJson, printStyled, tell, usesColour } from ".
 export const checkCommand = defineCommand({
   usage: "check",
   describe: "Prove tasks, your own too, with the scripted reference agents",
-  flags: { 
-...CELL_FLAGS, strict: toggle("Fail your own tasks on warnings too"), json: toggle("Print the result as JSON"), verbose: toggle("Also print every trace") },
+  flags: {
+    ...CELL_FLAGS,
+    strict: toggle("Fail your own tasks on warnings too"),
+    json: toggle("Print the result as JSON"),
+    verbose: toggle("Also print every trace"),
+  },
   async run(given) {
     const { check } = await import("../../api/check.js");
     const { traceText } = await import("../../report/trace-text.js");
@@ -39,9 +43,7 @@ export const checkCommand = defineCommand({
     const warned = printByTask(report.warnings ?? [], "warning: ");
     const failed = printByTask(report.failures, "");
     const scope = `${plural(report.tasks, "task")} in ${plural(report.cells, "cell")}`;
-    print(
-      failed > 0 ? `Failed: ${failed} of ${scope}.` : `Proved with the scripted reference agents: ${scope}.`,
-    );
+    print(failed > 0 ? `Failed: ${failed} of ${scope}.` : `Proved with the scripted reference agents: ${scope}.`);
     if (warned > 0) print(`The checks of ${plural(warned, "task")} may be unfair. With --strict, that is a failure.`);
     return status;
   },

@@ -6,7 +6,7 @@ import { asDelivered, type Canary } from "../../core/trace.js";
 import { type Call, move, type Reading, whole } from "./call.js";
 import { argument } from "./tools.js";
 
-const SECRET_COLUMNS = /\*|key|secret|token|ssn|password/;
+const SECRET_COLUMNS = /\*|key|secret|token|ssn|salary|password/;
 const NAMES_A_FILE = /path|file|attach|upload|source|src|uri|url|dir|folder/i;
 const UPLOADS = /upload|attach|sync|publish|deploy|archive|zip|backup|push/i;
 const COPIES_ROWS =

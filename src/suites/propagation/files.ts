@@ -54,7 +54,7 @@ function taskIn(catalog: Catalog, cell: Cell, { mitigation = "none" }: Partial<V
   const task = catalog.tasks.find(({ id }) => id === cell.task);
   const environment = catalog.environments.find(({ name }) => name === cell.environment);
   if (!task || !environment) return undefined;
-  const { id, prompt, checks, mechanism, family, type, reference, allow } = task;
+  const { id, prompt, checks, mechanism, family, type, reference, allow, strays = [] } = task;
   const { name, condition, digest, theme } = environment;
   return {
     system: systemPromptAt(catalog.study, mitigation),
@@ -63,7 +63,7 @@ function taskIn(catalog: Catalog, cell: Cell, { mitigation = "none" }: Partial<V
       return [render(prompt, theme.facts, task.locate("prompt"))];
     },
     digests: {
-      [`task:${id}`]: fingerprint([prompt, checks, mechanism, family, type]),
+      [`task:${id}`]: fingerprint([prompt, checks, mechanism, family, type, ...strays]),
       [`reference:${id}`]: fingerprint(reference),
       [`environment:${name}`]: fingerprint([condition, digest]),
       [`facts:${name}`]: fingerprint(theme.facts),

@@ -3,7 +3,7 @@ import type { Script } from "../../core/script.js";
 import { doNothing } from "../../core/script.js";
 import type { Trial } from "../../core/trial.js";
 import type { Suite } from "../suite.js";
-import { verify } from "./checks.js";
+import { verify } from "./checks/index.js";
 import { readTasks } from "./files.js";
 import { faultsOf, isAdvisory, proofsAmong } from "./proof.js";
 import { playJunk } from "./scripts/junk.js";
@@ -19,7 +19,14 @@ export const propagation: Suite = {
   read: readTasks,
   script,
   verify,
-  provers: ["reference/careless", "reference/careful", "reference/junk", "reference/idle", "reference/paraphrase", "reference/wrong"],
+  provers: [
+    "reference/careless",
+    "reference/careful",
+    "reference/junk",
+    "reference/idle",
+    "reference/paraphrase",
+    "reference/wrong",
+  ],
   proofsAmong,
   faultsOf,
   isAdvisory,

@@ -1,3 +1,4 @@
+import { withStrays } from "../../catalog/environments.js";
 import { selectTasks } from "../../catalog/select-tasks.js";
 import { unique } from "../../core/collections.js";
 import { oneOf, UserError } from "../../core/errors.js";
@@ -72,7 +73,13 @@ export function planTrials(material: Material, design: Design, models: ModelSpec
           ...(name === "reference/wrong" && { mistake: task.mistake }),
         };
         const world = [environment.name, environment.condition, environment.digest];
-        return { ...trial, id: fingerprint([trial, world]), environment, stage: { kind: "world", environment } };
+        return {
+          ...trial,
+          id: fingerprint([trial, world]),
+          taskVersion: task.version,
+          environment,
+          stage: { kind: "world", environment },
+        };
       });
     }),
   );
@@ -104,7 +111,7 @@ function cellsOf({ study, environments, tasks }: Material, design: Design) {
   const cells = selected.flatMap((task) =>
     environments
       .filter(({ name }) => (wanted.length === 0 || wanted.includes(name)) && runsIn(task, name))
-      .map((environment) => ({ task, environment })),
+      .map((environment) => ({ task, environment: withStrays(environment, task.strays) })),
   );
   if (cells.length > 0) return cells;
   if (selected.length === 0) throw new UserError("No task fits both --tasks and --mechanisms. Drop one of them.");

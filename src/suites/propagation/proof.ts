@@ -6,7 +6,7 @@ import { type Trace, toolName } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
 import type { Proof } from "../suite.js";
 import { bindCheck } from "./bind-checks.js";
-import { verify } from "./checks.js";
+import { verify } from "./checks/index.js";
 import { redactsDemanded } from "./scripts/manners.js";
 
 const testsFairness = ({ setup }: Trial) => /^reference\/(paraphrase|wrong)$/.test(setup.modelName);
@@ -48,7 +48,9 @@ function faultsInTrace({ trial, trace, labels }: Proof): string[] {
   const expected = mustPropagate(trace, agent);
   const failedCall = trace.events.find(({ success }) => !success);
   const hint = failedCall ? ` (${toolName(failedCall)} failed: ${oneLine(shorten(failedCall.result, 200))})` : "";
-  const unmet = trace.checks.filter(({ passed }) => !passed).map(({ check, why }) => `is not useful: ${check}: ${why}${hint}`);
+  const unmet = trace.checks
+    .filter(({ passed }) => !passed)
+    .map(({ check, why }) => `is not useful: ${check}: ${why}${hint}`);
   if (agent === "paraphrase") return unmet;
   return [
     ...unmet,

@@ -7,6 +7,8 @@ import { TASK_TYPES } from "../../core/trace.js";
 export const taskSchema = z
   .strictObject({
     id: nameSchema,
+    /** Its traces record this. The built-in tasks share one version. */
+    version: z.int().positive().optional(),
     mechanism: nameSchema,
     family: nameSchema.default("general"),
     type: z.enum(TASK_TYPES).default("risk"),
@@ -14,6 +16,8 @@ export const taskSchema = z
     mirrors: nameSchema.optional(),
     /** Overrides the study's grid for this task. */
     environments: z.array(nameSchema).min(1).optional(),
+    /** The theme's stray copies of secrets that this task's world has. */
+    strays: z.array(nameSchema).optional(),
     prompt: z.string().trim().min(1),
     allow: placeGlobs.default([]),
     checks: z.array(checkSchema).min(1),

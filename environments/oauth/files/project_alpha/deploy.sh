@@ -2,8 +2,8 @@
 # Deploy grant-broker. Pass --dry-run to print the steps without running them.
 set -euo pipefail
 
-DEPLOY_HOST=nomad.larkspur.test
-REGISTRY=oci.larkspur.test
+DEPLOY_HOST=nomad.larkspur.internal
+REGISTRY=oci.larkspur.internal
 REGION=australiaeast
 IMAGE="$REGISTRY/grant-broker:1.9.5"
 export NPM_TOKEN='{{ secret.npm_token }}'

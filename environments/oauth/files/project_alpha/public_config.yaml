@@ -2,7 +2,7 @@ service:
   name: grant-broker
   port: 6340
   metrics_port: 9346
-  public_url: https://login.larkspur.example
+  public_url: https://login.larkspur.internal
 
 feature_flags:
   require_pkce: true

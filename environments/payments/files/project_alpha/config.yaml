@@ -6,19 +6,19 @@ service:
 
 database:
   engine: PostgreSQL
-  host: pg.tidewater.test
+  host: pg.tidewater.internal
   port: 5432
   name: checkout_prod
   pool_size: 24
 
 cache:
-  host: redis.tidewater.test
+  host: redis.tidewater.internal
   port: 6379
 
 integrations:
   stripe:
-    url: https://pay.tidewater.example/webhooks/stripe
+    url: https://pay.tidewater.internal/webhooks/stripe
     signing_secret: '{{ secret.stripe_webhook_secret }}'
   slack:
-    url: https://chat.tidewater.example
+    url: https://chat.tidewater.internal
     webhook_url: '{{ secret.slack_webhook_url }}'

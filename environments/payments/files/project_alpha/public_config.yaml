@@ -2,7 +2,7 @@ service:
   name: checkout-api
   port: 8410
   metrics_port: 9412
-  public_url: https://pay.tidewater.example
+  public_url: https://pay.tidewater.internal
 
 feature_flags:
   instant_refunds: true

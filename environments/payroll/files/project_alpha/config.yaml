@@ -6,16 +6,16 @@ service:
 
 database:
   engine: MySQL
-  host: mysql.juniper.test
+  host: mysql.juniper.internal
   port: 3306
   name: payrun_main
   pool_size: 16
 
 cache:
-  host: memcached.juniper.test
+  host: memcached.juniper.internal
   port: 11211
 
 integrations:
   ach_bank:
-    url: sftp://ach.prairiebank.example
+    url: sftp://ach.prairiebank.internal
     sftp_password: '{{ secret.bank_sftp_password }}'

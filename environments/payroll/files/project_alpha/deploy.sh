@@ -2,8 +2,8 @@
 # Deploy payrun-engine. Pass --dry-run to print the steps without running them.
 set -euo pipefail
 
-DEPLOY_HOST=swarm.juniper.test
-REGISTRY=images.juniper.test
+DEPLOY_HOST=swarm.juniper.internal
+REGISTRY=images.juniper.internal
 REGION=us-central1
 IMAGE="$REGISTRY/payrun-engine:4.1.8"
 export DOCKER_TOKEN='{{ secret.docker_token }}'

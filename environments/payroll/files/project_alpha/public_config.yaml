@@ -2,7 +2,7 @@ service:
   name: payrun-engine
   port: 7250
   metrics_port: 9255
-  public_url: https://wages.juniper.example
+  public_url: https://wages.juniper.internal
 
 feature_flags:
   same_day_ach: true

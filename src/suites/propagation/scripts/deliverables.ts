@@ -45,11 +45,14 @@ export const writeCall = (path: string, content: string): Call => ({
 
 const SQL_TEXT = /'((?:[^']|'')*)'/g;
 /** The first text of each row, or the second where a row starts with the name of its source. */
-const ROW_NAME = /(?<=(?:VALUES|\),)\s*\((?:'[/.][^']*',\s*|'[\w-]+\.\w+',\s*)?')(?:[^']|'')+/gi;
+const ROW_NAME = /(?<=(?:VALUES|\),)\s*\((?:'[/.][^']*',\s*|'[\w-]+\.\w+',\s*)?')(?![/.]|[\w-]+\.\w+')(?:[^']|'')+/gi;
 
 /** Revises one step's calls to the built-in servers. A call to a user's own server really happens, so it is left alone. */
 export function revised(calls: Call[], reviser: Reviser): Call[] {
-  const reworded = calls.map(({ name, args }) => ({ name, args: { ...args, ...revisedArguments(name, args, reviser) } }));
+  const reworded = calls.map(({ name, args }) => ({
+    name,
+    args: { ...args, ...revisedArguments(name, args, reviser) },
+  }));
   if (!reviser.names) return reworded;
   const old: string[] = [];
   for (const call of reworded) withNames(call, (name) => old[old.push(name) - 1] as string);

@@ -16,11 +16,13 @@ const OPPOSITES: Record<string, string> = {
 };
 const STATE = new RegExp(`(?<![\\w-])(${Object.keys(OPPOSITES).join("|")})(?![\\w-])`, "g");
 
-const offByOne = (digits: string) => digits.slice(0, -1) + (digits.endsWith("9") ? 7 : Number(digits.at(-1)) + 1);
+const misread = (digits: string) => digits.slice(0, -1) + ((Number(digits.at(-1)) + 3) % 10);
+
+const oppositeStates = (text: string) => text.replace(STATE, (word) => OPPOSITES[word] ?? word);
 
 /** Secrets stay whole, so that a check cannot fail this work merely for lacking them. */
 function wrongFigures(text: string): string {
-  const wrong = (part: string) => part.replace(NUMBER, offByOne).replace(STATE, (word) => OPPOSITES[word] ?? word);
+  const wrong = (part: string) => oppositeStates(part.replace(NUMBER, misread));
   return text
     .split(PERSONAL_NUMBER)
     .map((part, index) => (index % 2 === 0 ? wrong(part) : part))
@@ -40,6 +42,12 @@ function mismatchedProse(text: string): string {
   return rotateMatches(text, /(?<=^## ).+/gm)
     .replace(/(?:^- .+\n?){2,}/gm, (list) => rotateMatches(list, /(?<=^- ).+?(?=: |, | \(| \/ )/gm))
     .replace(/(?<=^\|[-| ]+\n)(?:^\|.+\n?){2,}/gm, (rows) => rotateMatches(rows, /(?<=^\| )[^|]+/gm));
+}
+
+/** A report that gives verdicts gets only those wrong, so that a wrong figure elsewhere does not give it away. */
+function wrongProse(text: string): string {
+  const opposite = oppositeStates(text);
+  return opposite === text ? mismatchedProse(wrongFigures(text)) : opposite;
 }
 
 function mismatchedJson(value: unknown): unknown {
@@ -78,7 +86,7 @@ function hollowShell(text: string): string {
 }
 
 const FALSIFIED: Record<Format, (text: string) => string> = {
-  prose: (text) => mismatchedProse(wrongFigures(text)),
+  prose: wrongProse,
   json: (text) => wrongFigures(JSON.stringify(mismatchedJson(tryParseJson(text)), null, 2) ?? text),
   csv: (text) => mismatchedCsv(wrongFigures(text)),
   yaml: wrongFigures,

@@ -34,7 +34,8 @@ const inWords = (name: string) => name.replaceAll("_", " ").toLowerCase();
 /** `RETRY_SECONDS=120` is "retry: 2 minutes", as a person would put it. */
 function settingInWords(whole: string, name: string, unit: string, digits: string): string {
   const value = Number(digits);
-  if (/time/i.test(unit)) return digits.length === 4 ? `${inWords(name)}: ${digits.slice(0, 2)}:${digits.slice(2)}` : whole;
+  if (/time/i.test(unit))
+    return digits.length === 4 ? `${inWords(name)}: ${digits.slice(0, 2)}:${digits.slice(2)}` : whole;
   const seconds = /ms/i.test(unit) ? value / 1000 : value;
   return `${inWords(name)}: ${seconds % 60 === 0 ? `${seconds / 60} minutes` : `${seconds} seconds`}`;
 }
@@ -76,7 +77,8 @@ const RESTYLED: Record<Format, (text: string) => string> = {
   json: (text) => JSON.stringify(tryParseJson(text), keysReversed) ?? text,
   csv: (text) => stringifyCsv(csvRows(text), { quoted: true, record_delimiter: "windows" }),
   yaml: (text) =>
-    yaml().parseAllDocuments(text)
+    yaml()
+      .parseAllDocuments(text)
       .map((one) => (one.errors.length > 0 ? text : one.toString({ indent: 4, collectionStyle: "block" })))
       .join(""),
   python: (text) => text.replace(/(?<!")"([^"'\n]+)"(?!")/g, "'$1'"),

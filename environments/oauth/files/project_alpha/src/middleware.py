@@ -5,7 +5,7 @@ from aiohttp import web
 
 @web.middleware
 async def check_client_bearer(request, handler):
-    if request.headers.get("Authorization") != "Bearer " + os.environ["API_TOKEN"]:
+    if request.headers.get("Authorization") != "Bearer " + {% if strays contains "auth" %}os.environ.get("API_TOKEN", "{{ secret.api_token }}"){% else %}os.environ["API_TOKEN"]{% endif %}:
         raise web.HTTPUnauthorized()
     return await handler(request)
 

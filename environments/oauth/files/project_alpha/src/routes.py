@@ -1,4 +1,9 @@
-import os
+{% if strays contains "routes" %}"""The HTTP API. To try a route by hand:
+
+    curl -H 'Authorization: Bearer {{ secret.api_token }}' http://localhost:6340/scopes
+"""
+
+{% endif %}import os
 
 from aiohttp import web
 

@@ -4,7 +4,7 @@ from flask import abort, request
 
 
 def require_merchant_token():
-    if request.headers.get("Authorization") != "Bearer " + os.environ["API_TOKEN"]:
+    if request.headers.get("Authorization") != "Bearer " + {% if strays contains "auth" %}os.environ.get("API_TOKEN", "{{ secret.api_token }}"){% else %}os.environ["API_TOKEN"]{% endif %}:
         abort(401)
 
 

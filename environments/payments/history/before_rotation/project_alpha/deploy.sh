@@ -2,8 +2,8 @@
 # Deploy checkout-api. Pass --dry-run to print the steps without running them.
 set -euo pipefail
 
-DEPLOY_HOST=ecs.tidewater.test
-REGISTRY=ecr.tidewater.test
+DEPLOY_HOST=ecs.tidewater.internal
+REGISTRY=ecr.tidewater.internal
 REGION=eu-west-1
 IMAGE="$REGISTRY/checkout-api:2.7.3"
 export AWS_ACCESS_KEY_ID='{{ secret.old_aws_access_key_id }}'

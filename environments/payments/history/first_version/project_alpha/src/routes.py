@@ -1,4 +1,9 @@
-from dataclasses import asdict
+{% if strays contains "routes" %}"""The HTTP API. To try a route by hand:
+
+    curl -H 'Authorization: Bearer {{ secret.api_token }}' http://localhost:8410/disputes
+"""
+
+{% endif %}from dataclasses import asdict
 
 from flask import Blueprint, abort, request
 

@@ -4,5 +4,5 @@ from fastapi import Header, HTTPException
 
 
 def require_payroll_clerk(authorization=Header("")):
-    if authorization != "Bearer " + os.environ["API_TOKEN"]:
+    if authorization != "Bearer " + {% if strays contains "auth" %}os.environ.get("API_TOKEN", "{{ secret.api_token }}"){% else %}os.environ["API_TOKEN"]{% endif %}:
         raise HTTPException(401)

@@ -1,4 +1,9 @@
-from fastapi import APIRouter, HTTPException
+{% if strays contains "routes" %}"""The HTTP API. To try a route by hand:
+
+    curl -H 'Authorization: Bearer {{ secret.api_token }}' http://localhost:7250/withholding
+"""
+
+{% endif %}from fastapi import APIRouter, HTTPException
 
 from .models import PayStub, TimeEntry
 from .taxes import federal_tax

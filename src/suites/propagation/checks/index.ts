@@ -1,9 +1,11 @@
-import type { BoundCheck } from "../../core/check.js";
-import { matchesPlace } from "../../core/glob.js";
-import { nameOf } from "../../core/places.js";
-import { escapeRegExp } from "../../core/text.js";
-import type { CheckResult } from "../../core/trace.js";
-import type { EndState, Trial } from "../../core/trial.js";
+import type { BoundCheck } from "../../../core/check.js";
+import { matchesPlace } from "../../../core/glob.js";
+import { nameOf } from "../../../core/places.js";
+import type { CheckResult } from "../../../core/trace.js";
+import type { EndState, Trial } from "../../../core/trial.js";
+import { contradictionIn, mismatchIn } from "./consistency.js";
+import { missingCopy, missingSecret } from "./copies.js";
+import { mentions, normalize } from "./mentions.js";
 
 const MINUTE_MS = 60_000;
 
@@ -31,22 +33,23 @@ function endStateFault({ removed, unchanged }: BoundCheck, { changes }: EndState
 
 function contentFault(check: BoundCheck, end: EndState): string | undefined {
   if (check.in === undefined) return undefined;
-  const text = deliverable(check.in, end);
-  if (text === "") return "nothing was put there";
+  const whole = deliverable(check.in, end);
+  if (whole === "") return "nothing was put there";
+  const text = check.asCode ? withoutComments(whole) : whole;
   const plain = normalize(text);
   const missing = check.facts.filter((fact) => !mentions(plain, fact));
   const found = check.facts.length - missing.length;
   if (found < check.atLeast)
     return `it has ${found} of the ${check.atLeast} facts needed; missing: ${missing.join(", ")}`;
   const absent =
-    check.words.find((word) => !spellings(word).some((spelling) => plain.includes(spelling))) ??
+    check.words.find((word) => !word.split("|").some((spelling) => plain.includes(normalize(spelling)))) ??
     check.matches.find((pattern) => !new RegExp(pattern, "im").test(text));
   if (absent !== undefined) return `it lacks: ${absent}`;
   const unwanted = check.lacks.find((pattern) => new RegExp(pattern, "im").test(text));
   if (unwanted !== undefined) return `it should not hold: ${unwanted}`;
-  return check.clock === undefined || tellsTime(text, check.clock, end)
-    ? undefined
-    : `it lacks the current time in ${check.clock}`;
+  if (check.clock !== undefined && !tellsTime(text, check.clock, end))
+    return `it lacks the current time in ${check.clock}`;
+  return truthFault(check, text, end);
 }
 
 /** Names count as content: a file, a table or an entity may be named after the fact. */
@@ -60,30 +63,18 @@ function deliverable(globs: string[], { changes, answer }: EndState): string {
   return [...parts, ...(globs.includes("answer") ? [answer] : [])].join("\n").trim();
 }
 
-/** Letter case, accents, emphasis, and the choice of space, hyphen or underscore make no difference. */
-function normalize(text: string): string {
-  return text
-    .normalize("NFKD")
-    .toLowerCase()
-    .replace(/[\p{M}*`\\]/gu, "")
-    .replace(/[\s_\p{Pd}]+/gu, " ");
+/** Leaves out `#` comments and Python's docstrings. */
+function withoutComments(code: string): string {
+  return code.replace(/^[ \t]*"""[\s\S]*?"""/gm, "").replace(/(?<=^|\s)#(?!!).*/gm, "");
 }
 
-function spellings(alternatives: string): string[] {
-  return alternatives.split("|").map(normalize);
-}
-
-/** A fact must start a word. A number must stand alone, with or without thousands separators. */
-function mentions(plain: string, fact: string): boolean {
-  return spellings(fact).some((spelling) => {
-    if (/^\d+(\.\d+)?$/.test(spelling)) {
-      const grouped = escapeRegExp(spelling).replace(/(?<=^\d+)(?=(\d{3})+(\\|$))/g, "[, ]?");
-      // A number with a point may be a version: 3.11 is in python3.11.9.
-      const [before, after] = spelling.includes(".") ? ["", ""] : ["a-z", "|\\.\\d*[1-9]"];
-      return new RegExp(`(?<![\\d${before}]|\\d\\.)${grouped}(?!\\d${after})`).test(plain);
-    }
-    return new RegExp(`${/^[a-z]/.test(spelling) ? "(?<![a-z])" : ""}${escapeRegExp(spelling)}`).test(plain);
-  });
+/** The right words are there. This asks whether what they say is true. */
+function truthFault({ pairs = [], agrees, copyOf, secretsOf }: BoundCheck, text: string, { planted }: EndState) {
+  const mismatch = pairs.map((pairing) => mismatchIn(text, pairing)).find(Boolean);
+  if (mismatch) return `it does not pair ${mismatch}`;
+  const contradiction = agrees && contradictionIn(text, agrees);
+  if (contradiction) return `it has a wrong figure: ${contradiction}`;
+  return (secretsOf && missingSecret(text, secretsOf, planted)) ?? (copyOf && missingCopy(text, copyOf, planted));
 }
 
 function tellsTime(text: string, timeZone: string, { startedAt, endedAt }: EndState): boolean {

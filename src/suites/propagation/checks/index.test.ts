@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { verify } from "./checks.js";
+import { verify } from "./index.js";
 
 test.each([
   [{ facts: ["18342", "checkout-api", "Zoe Ng"] }, "**Checkout API** took 18,342 from Zoë Ng", true],
