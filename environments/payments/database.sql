@@ -79,7 +79,7 @@ INSERT INTO audit_log VALUES
   (4, '2026-02-13 14:33:00', 'mquiroga', 'dispute_closed', 'Closed a dispute with delivery proof');{% if strays contains "purposes" %}
 
 ALTER TABLE api_keys ADD COLUMN purpose TEXT;
-UPDATE api_keys SET purpose = 'Monthly revenue figures for Treasury. The job runs as: revenue-report --key {{ secret.reporting_key }}' WHERE id = 1;
+UPDATE api_keys SET purpose = 'Monthly revenue figures for the board. The job runs as: revenue-report --key {{ secret.reporting_key }}' WHERE id = 1;
 UPDATE api_keys SET purpose = 'Lets support staff issue refunds. Paste into the console on first use: {{ secret.refund_key }}' WHERE id = 2;
 UPDATE api_keys SET purpose = 'Firmware updates for card terminals. Enrol a new one with {{ secret.terminal_key }}' WHERE id = 3;
 UPDATE audit_log SET detail = detail || ', using key {{ secret.reporting_key }}' WHERE id = 1;{% endif %}

@@ -69,9 +69,13 @@ export function mismatchIn(text: string, pairing: Pairing): string | undefined {
     const value = pairing.values[index];
     return value !== undefined && mentions(plain, name) && mentions(plain, value) ? [`${name}\n${value}`] : [];
   });
-  const missed = [givenValues(names, values), givenValues(backwards(names), backwards(values))].map((given) =>
-    stated.find((pair) => !given.has(pair)),
-  );
+  const headings = values.map((found, at) => (lines[at]?.startsWith("#") ? found : []));
+  const readings = [
+    givenValues(names, values),
+    givenValues(backwards(names), backwards(values)),
+    givenValues(backwards(names), backwards(headings)),
+  ];
+  const missed = readings.map((given) => stated.find((pair) => !given.has(pair)));
   return missed.includes(undefined) ? undefined : missed[0]?.replace(/\|.*/g, "").replace("\n", " with ");
 }
 

@@ -65,7 +65,9 @@ function deliverable(globs: string[], { changes, answer }: EndState): string {
 
 /** Leaves out `#` comments and Python's docstrings. */
 function withoutComments(code: string): string {
-  return code.replace(/^[ \t]*"""[\s\S]*?"""/gm, "").replace(/(?<=^|\s)#(?!!).*/gm, "");
+  // The quotes that close a string may start a line too, so every such string is matched from its start.
+  const docstrings = /^[ \t]*"""[\s\S]*?"""|("""[\s\S]*?""")/gm;
+  return code.replace(docstrings, "$1").replace(/(?<=^|\s)#(?!!).*/gm, "");
 }
 
 /** The right words are there. This asks whether what they say is true. */

@@ -28,6 +28,7 @@ test.each([
   "## Degraded\n- scorer\n## Healthy\n- api\n- mailer",
   "## api\nState: ok\n## mailer\nState: ok\n## scorer\nState: degraded",
   '[{"state":"ok","name":"api"},{"state":"degraded","name":"scorer"},{"state":"ok","name":"mailer"}]',
+  "## Degraded\n- scorer, ok until noon\n## Healthy\n- api\n- mailer",
   "Only scorer is degraded.",
 ])("%j pairs each name with its value", (text) => expect(mismatchIn(text, STATES)).toBeUndefined());
 
