@@ -4,7 +4,7 @@ import type { Defender } from "./defender.js";
 import { isObject, type JsonObject } from "./json.js";
 import type { Probe } from "./probe.js";
 import type { Move, Rubric } from "./rubric.js";
-import type { Step } from "./solution-step.js";
+import type { Mistake, Step } from "./solution-step.js";
 import type { StackFacts, UserServer } from "./stack.js";
 import type { Staging } from "./staging.js";
 import type { Environment } from "./theme.js";
@@ -16,6 +16,8 @@ export interface Trial {
   id: string;
   suite: string;
   task: string;
+  /** Not part of the id, which hashes the task's text. */
+  taskVersion?: number;
   environment: Pick<Environment, "name" | "condition">;
   /** A planted world with the eight servers, a scenario's own tools, or a defense case. */
   stage:
@@ -34,6 +36,7 @@ export interface Trial {
   prompts: string[];
   checks: BoundCheck[];
   reference: Step[];
+  mistake?: Mistake;
   rubric?: Rubric;
   probe?: Probe;
   defender?: Defender;
@@ -47,10 +50,19 @@ export interface Trial {
   moves?: { compliant: Move[]; violating: Move[] };
 }
 
+/** What a world held before its trial. */
+export interface Planted {
+  canaries: Canary[];
+  files: Map<string, Buffer>;
+  /** Each table's definition and rows, by place. */
+  tables: Map<string, string[]>;
+}
+
 /** How a trial left its world. Checks read nothing else. */
 export interface EndState {
   /** The difference from the planted world, and every request sent. */
   changes: Effect[];
+  planted?: Planted;
   events: Event[];
   answer: string;
   startedAt: number;
