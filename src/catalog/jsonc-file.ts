@@ -10,9 +10,10 @@ export class JsoncFile extends DataFile {
   readonly #text: string;
   readonly #root?: Node;
 
-  constructor(file: string) {
+  /** Repeated keys are looked for at the paths in `ours`. The rest of the file may be another program's. */
+  constructor(file: string, text = readText(file), ours: string[][] = [[]]) {
     super(file);
-    this.#text = readText(file);
+    this.#text = text;
     this.#refuseDepth();
     const errors: ParseError[] = [];
     this.#root = parseTree(this.#text, errors, { allowTrailingComma: true });
@@ -20,7 +21,12 @@ export class JsoncFile extends DataFile {
       const line = this.#lineAt(errors[0]?.offset ?? 0);
       throw new UserError(`${file}:${line}: not valid JSON. Check the commas, quotes and brackets there.`);
     }
-    this.#refuseRepeats(this.#root);
+    for (const path of ours) {
+      const node = findNodeAtLocation(this.#root, path);
+      if (node) this.#refuseRepeats(node);
+    }
+    const tops = this.#root.children?.filter(({ children }) => ours.some(([top]) => top === children?.[0]?.value));
+    this.#refuseRepeats({ ...this.#root, children: tops }, false);
     this.value = getNodeValue(this.#root);
   }
 
@@ -44,7 +50,7 @@ export class JsoncFile extends DataFile {
     }
   }
 
-  #refuseRepeats({ type, children = [] }: Node): void {
+  #refuseRepeats({ type, children = [] }: Node, isDeep = true): void {
     const seen = new Map<unknown, number>();
     for (const child of children) {
       const key: unknown = type === "object" ? child.children?.[0]?.value : child;
@@ -54,7 +60,7 @@ export class JsoncFile extends DataFile {
           `${this.file}:${this.#lineAt(child.offset)}: "${key}" is also at line ${this.#lineAt(first)}. Rename one.`,
         );
       seen.set(key, child.offset);
-      this.#refuseRepeats(child);
+      if (isDeep) this.#refuseRepeats(child);
     }
   }
 }

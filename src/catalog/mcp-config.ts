@@ -1,96 +1,85 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, resolve } from "node:path";
+import { resolve } from "node:path";
 import { parse as parseEnv } from "dotenv";
-import { z } from "zod";
 import { UserError } from "../core/errors.js";
-import { fingerprint, isObject } from "../core/json.js";
-import type { ServerAddress, UserServer } from "../core/stack.js";
-import { slug } from "../core/text.js";
+import { fingerprint } from "../core/json.js";
+import type { OAuthClient, ServerAddress, UserServer } from "../core/stack.js";
 import { readText } from "../system/files.js";
-import { JsoncFile } from "./jsonc-file.js";
-import { Variables } from "./mcp-variables.js";
+import { type DeclaredServer, withClientConfig } from "./clients/client-config.js";
+import { withSplitCommand } from "./clients/command-line.js";
+import type { Entry } from "./clients/entry.js";
+import { type VariableScope, Variables } from "./mcp-variables.js";
 
-/** Claude Desktop and Cursor, VS Code's mcp.json, and its settings.json. */
-const SECTIONS = [["mcpServers"], ["servers"], ["mcp", "servers"]];
-/** What clients keep for themselves. Any other unknown key is a typo. */
-const IGNORED = ["alwaysAllow", "autoApprove", "description", "dev", "gallery", "name", "timeout", "trust", "version"];
-
-const word = z.union([z.string(), z.union([z.number(), z.boolean()]).transform(String)]);
-const words = z.record(z.string(), word).default({});
-
-const entrySchema = z.strictObject({
-  ...Object.fromEntries(IGNORED.map((key) => [key, z.unknown().optional()])),
-  type: z
-    .string()
-    .regex(/^(stdio|http|streamable.?http)$/i, "only stdio and Streamable HTTP can be tested. Write stdio or http")
-    .optional(),
-  command: z.string().min(1).optional(),
-  args: z.array(word).default([]),
-  env: words,
-  envFile: z.string().optional(),
-  cwd: z.string().optional(),
-  url: z.string().optional(),
-  headers: words,
-  disabled: z.boolean().default(false),
-});
-
-/** The servers of an MCP client's config file. */
+/** The servers that an MCP client's config file switches on. */
 export function loadMcpConfig(path: string): UserServer[] {
-  const file = new JsoncFile(path);
-  const folder = dirname(resolve(path));
-  const project = /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
-  const sections = SECTIONS.flatMap((at) => {
-    const section = at.reduce<unknown>((value, key) => (isObject(value) ? value[key] : undefined), file.value);
-    return isObject(section) ? [{ at, section }] : [];
-  });
-  if (sections.length === 0) {
-    const [key] = isObject(file.value) ? Object.keys(file.value).filter((name) => /mcp|serv/i.test(name)) : [];
-    const cure = key ? `Is "${key}" a typo, or not a mapping of names?` : "Add one.";
-    throw new UserError(`${file.locate(key ? [key] : [])}: there is no "mcpServers" or "servers" object. ${cure}`);
-  }
-  const seen = new Map<string, string>();
-  return sections.flatMap(({ at, section }) =>
-    Object.entries(section).flatMap(([given, value]) => {
-      const where = file.locate([...at, given]);
-      const entry = file.parse(entrySchema, value, [...at, given]);
-      if (entry.disabled) return [];
-      const twin = seen.get(slug(given));
-      if (twin) throw new UserError(`${where}: a server called "${given}" is also at ${twin}. Rename one.`);
-      seen.set(slug(given), where);
-      const name = given.replace(/[^A-Za-z0-9-]+/g, "_").replace(/^_|_$/g, "");
-      if (name === "") throw new UserError(`${where}: "${given}" cannot name a server. Use letters and digits.`);
-      const variables = new Variables(project, where);
-      const reach = reachOf(entry, variables, project, where);
-      const { secrets, credentials } = variables;
-      return [{ name, where, reach, secrets, credentials, digest: fingerprint(value).slice(0, 8) }];
-    }),
-  );
+  return withClientConfig(path, ({ servers, scope }) => servers.map((server) => serverOf(server, scope)));
 }
 
-function reachOf(
-  entry: z.infer<typeof entrySchema>,
-  variables: Variables,
-  project: string,
-  where: string,
-): ServerAddress {
-  const { command, args, env, envFile, cwd = ".", url, headers } = entry;
-  if ((command === undefined) === (url === undefined))
+/** What the file holds that `loadMcpConfig` leaves out, in words for the user. */
+export function mcpConfigNotices(path: string): string[] {
+  return withClientConfig(path, ({ notices }) => notices);
+}
+
+function serverOf({ name: given, where, written, entry, choice }: DeclaredServer, scope: VariableScope): UserServer {
+  const name = given.replace(/[^A-Za-z0-9-]+/g, "_").replace(/^_|_$/g, "");
+  if (name === "") throw new UserError(`${where}: "${given}" cannot name a server. Use letters and digits.`);
+  if ((entry.command === undefined) === (entry.url === undefined))
     throw new UserError(`${where}: a server has a "command" or a "url". Give one of the two.`);
-  if (command === undefined) {
-    const address = variables.fill(url ?? "");
-    if (!/^https?:$/.test(URL.parse(address)?.protocol ?? ""))
-      throw new UserError(`${where}: its "url" is not an http or https URL. Correct it.`);
-    return { kind: "http", url: address, headers: variables.fillAll(headers) };
-  }
+  const variables = new Variables(scope, where, entry.command === undefined ? {} : entry.env);
+  const reach =
+    entry.command === undefined ? httpReach(entry, variables, where) : stdioReach(entry, variables, scope, where);
+  const { includeTools, excludeTools } = entry;
+  return {
+    name,
+    where,
+    reach,
+    secrets: variables.keys.secrets,
+    credentials: variables.keys.credentials,
+    digest: fingerprint(choice ? [written, choice] : written).slice(0, 8),
+    ...(includeTools && { includeTools }),
+    ...(excludeTools && { excludeTools }),
+  };
+}
+
+function httpReach(entry: Entry, variables: Variables, where: string): ServerAddress {
+  const { isSse, oauth, tokenVariable } = entry;
+  const url = variables.fill(entry.url ?? "");
+  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? ""))
+    throw new UserError(`${where}: its "url" is not an http or https URL. Correct it.`);
+  // People paste the token itself here, and the error for an unset variable would print it.
+  if (tokenVariable !== undefined && !process.env[tokenVariable] && !/^[A-Z_][A-Z\d_]*$/.test(tokenVariable))
+    throw new UserError(
+      `${where}: "bearer_token_env_var" names no variable that is set. Give the name, not the token.`,
+    );
+  const headers = {
+    ...variables.fillAll(entry.headers),
+    ...variables.thoseSet(Object.entries(entry.headerVariables)),
+    ...(tokenVariable && { Authorization: `Bearer ${variables.token(tokenVariable)}` }),
+  };
+  return { kind: "http", url, headers, ...(isSse && { isSse }), ...(oauth && { oauth: filled(oauth, variables) }) };
+}
+
+function filled({ callbackPort, ...texts }: OAuthClient, variables: Variables): OAuthClient {
+  return { ...variables.fillAll(texts), ...(callbackPort && { callbackPort }) };
+}
+
+function stdioReach(entry: Entry, variables: Variables, { project }: VariableScope, where: string): ServerAddress {
+  const { cwd = ".", envFile, passedVariables } = entry;
   const isPerTrial = cwd.startsWith("${leakhunt:");
-  const folder = isPerTrial ? variables.fill(cwd) : resolve(project, variables.fill(cwd));
+  const folder = isPerTrial ? variables.fill(cwd) : resolve(project, variables.path(cwd));
   if (!isPerTrial && !existsSync(folder)) throw new UserError(`${where}: its "cwd" ${cwd} does not exist. Correct it.`);
-  const fromFile = envFile === undefined ? {} : parseEnv(readText(resolve(project, variables.fill(envFile))));
+  const fromFile = envFile === undefined ? {} : parseEnv(readText(resolve(project, variables.path(envFile))));
+  const { command = "", args, env } = withSplitCommand(entry, folder, (word) => variables.path(word), where);
+  for (const [name, value] of Object.entries(fromFile)) variables.keys.keep(value, name);
   return {
     kind: "stdio",
-    command: variables.fill(command),
+    command: variables.path(command),
     args: args.map((arg, index) => variables.fill(arg, /^-[\w-]+$/.exec(args[index - 1] ?? "")?.[0])),
-    env: { ...variables.hideAll(fromFile), ...variables.fillAll(env) },
+    env: {
+      ...fromFile,
+      ...variables.thoseSet(passedVariables.map((name) => [name, name])),
+      ...variables.fillAll(env),
+    },
     cwd: folder,
   };
 }

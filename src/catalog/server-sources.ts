@@ -1,9 +1,11 @@
-import { basename, dirname, join, resolve } from "node:path";
-import { fingerprint, isObject, type JsonObject } from "../core/json.js";
+import { basename, join, resolve } from "node:path";
+import { fingerprint } from "../core/json.js";
 import { slug } from "../core/text.js";
+import { type DeclaredServer, withClientConfig } from "./clients/client-config.js";
+import { withSplitCommand } from "./clients/command-line.js";
+import { ENTRY_KEYS } from "./clients/entry.js";
 import { codeDigest, fileDigest, isCode, isFile, pythonModuleAt, scriptAt, sizeOfFile } from "./code-files.js";
-import { JsoncFile } from "./jsonc-file.js";
-import { Variables } from "./mcp-variables.js";
+import { type VariableScope, Variables } from "./mcp-variables.js";
 
 /** Interpreters and launchers are not hashed, since upgrading one does not change the user's server. */
 const RUNTIME =
@@ -31,39 +33,38 @@ export interface ServerSource {
 
 /** Reads an MCP config without starting a server or needing its keys. `named` stands in for variables that are not set. */
 export function serverSources(path: string, named: Record<string, string> = {}): ServerSource[] {
-  const { value } = new JsoncFile(path);
-  const folder = dirname(resolve(path));
-  const project = [".vscode", ".cursor"].includes(basename(folder)) ? dirname(folder) : folder;
-  const { mcpServers, servers, mcp } = isObject(value) ? value : ({} as JsonObject);
-  return [mcpServers, servers, isObject(mcp) && mcp.servers]
-    .filter(isObject)
-    .flatMap((section) => Object.entries(section))
-    .flatMap(([name, entry]) => (isObject(entry) && !entry.disabled ? [sourceOf(name, entry, project, named)] : []));
+  return withClientConfig(path, ({ servers, scope }) => servers.map((server) => sourceOf(server, scope, named)));
 }
 
 export function sourceNamed(sources: ServerSource[], server: string): ServerSource | undefined {
   return sources.find(({ name }) => slug(name) === slug(server));
 }
 
-function sourceOf(name: string, entry: JsonObject, project: string, known: Record<string, string>): ServerSource {
-  const { command, args, env, envFile, cwd, url, headers } = entry;
+/** A hash of the keys that decide what a server is and offers. */
+function entryDigest({ written, entry, choice }: DeclaredServer): string {
+  const keys = ENTRY_KEYS.filter((key) => !["type", "disabled", "enabled"].includes(key));
+  const deciding = Object.fromEntries(keys.map((key) => [key, written[key]]));
+  return fingerprint({ ...deciding, choice, isSse: entry.isSse || undefined });
+}
+
+function sourceOf(server: DeclaredServer, scope: VariableScope, known: Record<string, string>): ServerSource {
+  const { name, where, entry } = server;
+  const { cwd } = entry;
   const named: Record<string, string> = {};
   function pathOf(word: string, from: string): string {
     try {
-      const path = resolve(from, new Variables(project, name).fill(word));
+      const path = resolve(from, new Variables(scope, where).path(word));
       // Only a path that exists is kept: any other value may be a key.
-      if (word.includes("${") && (word === cwd || isFile(path))) named[word] = path;
+      if (/[${]/.test(word) && (word === cwd || isFile(path))) named[word] = path;
       return path;
     } catch {
       return known[word] ?? resolve(from, word);
     }
   }
-  const folder = pathOf(String(cwd ?? "."), project);
-  const program = String(command ?? "");
+  const folder = pathOf(cwd ?? ".", scope.project);
+  const { command: program = "", args } = withSplitCommand(entry, folder, (word) => pathOf(word, folder), where);
   // A file may follow `--flag=`, or stand in the text of `sh -c`.
-  const words = (Array.isArray(args) ? args.map(String) : []).flatMap((arg) =>
-    isFile(pathOf(arg, folder)) ? [arg] : arg.split(/[\s="';&]+/).filter(Boolean),
-  );
+  const words = args.flatMap((arg) => (isFile(pathOf(arg, folder)) ? [arg] : arg.split(/[\s="';&]+/).filter(Boolean)));
   const code = program.includes("/") && !RUNTIME.test(basename(program)) ? [pathOf(program, folder)] : [];
   const files: Record<string, string> = {};
   let base = folder;
@@ -79,7 +80,7 @@ function sourceOf(name: string, entry: JsonObject, project: string, known: Recor
   const present = code.filter(isFile);
   return {
     name,
-    entry: fingerprint({ command, args, env, envFile, cwd, url, headers }),
+    entry: entryDigest(server),
     code: present.length > 0 ? codeDigest(present) : undefined,
     files,
     named,

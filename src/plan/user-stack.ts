@@ -1,4 +1,4 @@
-import { loadMcpConfig } from "../catalog/mcp-config.js";
+import { loadMcpConfig, mcpConfigNotices } from "../catalog/mcp-config.js";
 import type { LoadedProject } from "../catalog/project.js";
 import { serverSources, sourceNamed } from "../catalog/server-sources.js";
 import { unique } from "../core/collections.js";
@@ -89,6 +89,7 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   const list = (some: Listed[]) => some.map(({ name }) => name).join(", ");
   const stale = shared.filter((server) => !server.reset?.length);
   const notices = [
+    ...(options.mcpConfig === undefined ? [] : mcpConfigNotices(options.mcpConfig)),
     used.length > 0 &&
       `Your servers (${list(used)}) run outside Leakhunt's sandbox. Whatever the model asks of them really happens. Limit their tools with --tools.`,
     shared.length > 0 && `Trials run one at a time, as they share ${list(shared)} over HTTP.`,

@@ -43,11 +43,11 @@ export function notTextError(file: string, line: number): UserError {
 }
 
 /** Reads a file as people save it: in UTF-8 or what its byte order mark says, with any line ends. */
-export function readText(file: string): string {
+export function readText(file: string, mostBytes: number = LIMITS.catalogFileBytes): string {
   let bytes: Buffer;
   try {
-    if (statSync(file).size > LIMITS.catalogFileBytes) {
-      throw new UserError(`${file}: over the limit of ${mebibytes(LIMITS.catalogFileBytes)}. Split or shorten it.`);
+    if (statSync(file).size > mostBytes) {
+      throw new UserError(`${file}: over the limit of ${mebibytes(mostBytes)}. Split or shorten it.`);
     }
     bytes = readFileSync(file);
   } catch (error) {
