@@ -5,6 +5,7 @@ import { tracesIn } from "../../tests/support/cli.js";
 import { FILES, startHub } from "../../tests/support/hub.js";
 import { record, traceFile } from "../../tests/support/records.js";
 import { download } from "../api/download.js";
+import { askedWaitMs } from "./hub.js";
 
 async function downloadingFrom(hubOptions) {
   const { seen, cwd, env, db } = await startHub(hubOptions);
@@ -63,4 +64,27 @@ test("--only with no match names the nearest file, and fetches nothing", async (
     /Unknown file "main\/b.json". Did you mean "main\/a.json"/,
   );
   expect(seen.hub).toEqual([]);
+});
+
+test.each([
+  [429, { ratelimit: '"resolvers";r=0;t=55' }, 55_000],
+  [429, { ratelimit: ['"api";r=9;t=200', '"resolvers"; t=7; r=0'] }, 7_000],
+  [429, { ratelimit: '"resolvers";r=0;t=5', "retry-after": "9" }, 9_000],
+  [429, { "retry-after": "Thu, 01 Jan 1970 00:00:00 GMT" }, 0],
+  [429, { ratelimit: "nonsense" }, 0],
+  [503, { ratelimit: '"resolvers";r=2999;t=280' }, 0],
+])("status %i with %j asks for a wait of %i ms", (status, headers, wait) => {
+  expect(askedWaitMs(status, headers)).toBe(wait);
+});
+
+test("a rate limit is waited out, with a word and a way out, unless it is too long", async () => {
+  const limited = (seconds) => ({
+    trouble: (response) => response.writeHead(429, { ratelimit: `"resolvers";r=0;t=${seconds}` }).end(),
+  });
+  const { run, seen } = await downloadingFrom(limited(280));
+  const stop = new AbortController();
+  const onWarning = vi.fn(() => setTimeout(() => stop.abort(), 400));
+  await expect(run({ signal: stop.signal, onWarning })).rejects.toMatchObject({ exitStatus: 130 });
+  expect([seen.cdn.length, onWarning.mock.calls]).toEqual([1, [[expect.stringMatching(/wait of 280 s/)]]]);
+  await expect((await downloadingFrom(limited(3_600))).run()).rejects.toThrow(/rate limit.*3600 s.*to resume/);
 });

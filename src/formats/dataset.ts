@@ -47,6 +47,7 @@ export async function fetchDataset(
       token: process.env.HF_TOKEN?.trim(),
       retries,
       signal,
+      onWarning: options.onWarning,
       onProgress: (bytes, total) => options.onProgress?.({ path, index, files: chosen.length, bytes, total }),
     });
     const actual = await sha256Of(file);
