@@ -76,7 +76,7 @@ writeFileSync(
 run(["npm", "install", "--prefer-offline", "--ignore-scripts", "--no-audit", "--no-fund", join(work, tarball)]);
 for (const unwanted of ["node_modules/knip", "node_modules/vitest", "node_modules/leakhunt/dist/local"])
   assert.ok(!existsSync(join(project, unwanted)), `${unwanted} was installed`);
-assert.match(leakhunt(["demo"], 2), /npm rebuild better-sqlite3/);
+assert.match(leakhunt(["demo"], 2), /Run: npm run install --prefix \S+better-sqlite3$/m);
 console.log(`${tarball}: installed, and without its binding it prints the cure`);
 
 // The cure would compile SQLite once more. The checkout has the same version, built for this Node.js.

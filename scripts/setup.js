@@ -51,6 +51,12 @@ async function npm(args, env = {}) {
   return status === 0;
 }
 
+/** Only better-sqlite3 needs its install script, and `buildSqlite` runs that. */
+export async function fetchPackages() {
+  if (!(await npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"])))
+    fail("npm could not install the packages. See its message above.");
+}
+
 /** `meanwhile` runs while better-sqlite3 compiles, if it has to. */
 export async function installPackages(meanwhile) {
   const [major, minor] = process.versions.node.split(".").map(Number);
@@ -58,16 +64,15 @@ export async function installPackages(meanwhile) {
     fail(`Leakhunt needs Node.js 20.19 or later; this is ${process.version}.`);
   await unlessCurrent("node_modules/.leakhunt-installed", ["package-lock.json"], async () => {
     log("installing npm packages");
-    // Only better-sqlite3 needs its install script, and that is run below.
     const isSatisfied = existsSync(at("node_modules")) && works("npm", ["ls", "--include=dev"]);
-    if (!isSatisfied && !(await npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"]))) {
-      fail("npm could not install the packages. See its message above.");
-    }
+    if (!isSatisfied) await fetchPackages();
     await Promise.all([buildSqlite(), meanwhile?.()]);
   });
 }
 
-async function buildSqlite() {
+export async function buildSqlite() {
+  // The nearest file of this name counts, so this one hides the one at the root.
+  writeFileSync(at("node_modules/.prebuild-installrc"), "; Empty on purpose.\n");
   const loads = () => works(process.execPath, ["-e", "new (require('better-sqlite3'))(':memory:')"]);
   if (loads()) return;
   log("building better-sqlite3 (about two minutes where no prebuilt one can be downloaded)");
@@ -75,7 +80,8 @@ async function buildSqlite() {
   const prefix = dirname(dirname(realpathSync(process.execPath)));
   const headers = existsSync(join(prefix, "include/node/node.h")) ? { npm_config_nodedir: prefix } : {};
   const rebuild = async () =>
-    (await npm(["rebuild", "better-sqlite3", "--ignore-scripts=false"], { JOBS: "max", ...headers })) && loads();
+    (await npm(["run", "install", "--prefix", at("node_modules/better-sqlite3")], { JOBS: "max", ...headers })) &&
+    loads();
   if (await rebuild()) return;
   if (installSystemPackages(["python3", "make", "g++"], "to compile better-sqlite3") && (await rebuild())) return;
   fail("better-sqlite3 did not build. It needs python3, make and a C++ compiler.");
@@ -84,7 +90,8 @@ async function buildSqlite() {
 /** With these, the linter's type check reuses what the build's found out about the same files. */
 export const INCREMENTAL = ["--incremental", "--tsBuildInfoFile", at("dist/local/tsbuildinfo")];
 
-export function build() {
+/** `isForPackage` leaves out what an installed copy has no use for: the type check and the bundled servers. */
+export function build({ isForPackage = false } = {}) {
   const sources = readdirSync(at("src"), { recursive: true })
     .map((path) => join("src", path))
     .filter((path) => statSync(at(path)).isFile() && !path.endsWith(".test.ts"));
@@ -98,11 +105,14 @@ export function build() {
   return unlessCurrent("dist/.built", inputs, async () => {
     log("compiling");
     rmSync(at("dist"), { recursive: true, force: true });
-    for (const project of [[".", ...INCREMENTAL], ["src/report/browser"]]) {
+    for (const project of [
+      [".", ...(isForPackage ? ["--noCheck"] : INCREMENTAL)],
+      ["src/report/browser", ...(isForPackage ? ["--noCheck"] : [])],
+    ]) {
       if (!step(process.execPath, [at("node_modules/typescript/bin/tsc"), "-p", ...project]))
         fail("the source does not compile.");
     }
-    if (!step(process.execPath, [at("scripts/bundle-servers.js")]))
+    if (!isForPackage && !step(process.execPath, [at("scripts/bundle-servers.js")]))
       log("the MCP servers could not be bundled, so they will start more slowly.");
     (await import("../dist/catalog/yaml-file.js")).saveParsedCatalog();
     copyFileSync(at("src/report/browser/page.css"), at("dist/report/page.css"));
@@ -155,8 +165,11 @@ export async function provideMachine() {
   }
 }
 
+/** Debian's redis-tools has the server itself, under the last name. Its redis-server only adds a system service. */
+export const REDIS_PROGRAMS = ["redis-server", "valkey-server", "redis-check-rdb"];
+
 /** Only the queue's tests and its soak need it. Each starts a server of its own. */
 export function provideRedis() {
-  const isThere = ["redis-server", "valkey-server"].some((name) => works(name, ["--version"]));
-  if (!isThere) installSystemPackages(["redis-server"], "for the queue's tests");
+  const isThere = REDIS_PROGRAMS.some((name) => works(name, ["--version"]));
+  if (!isThere) installSystemPackages(["redis-tools"], "for the queue's tests");
 }

@@ -1,6 +1,9 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
 import Database from "better-sqlite3";
 import { messageOf, UserError } from "../core/errors.js";
+import { shellQuote } from "../core/text.js";
 
 export type Sqlite = Database.Database;
 
@@ -9,9 +12,11 @@ export function openSqlite(source: string | Buffer, options?: Database.Options):
     return new Database(source, options);
   } catch (error) {
     if (!/bindings file|NODE_MODULE_VERSION|better_sqlite3\.node/.test(messageOf(error))) throw error;
+    // `npm rebuild` would skip the script without failing, unless the project's `allowScripts` names the package.
+    const folder = dirname(createRequire(import.meta.url).resolve("better-sqlite3/package.json"));
     throw new UserError(
-      "better-sqlite3 has no native binding for this Node.js. Run: npm rebuild better-sqlite3 --ignore-scripts=false " +
-        "(where it cannot download one, it needs python3, make and a C++ compiler).",
+      "better-sqlite3 has no native binding for this Node.js. This command downloads one, or else compiles one with " +
+        `python3, make and a C++ compiler. Run: npm run install --prefix ${shellQuote(folder)}`,
     );
   }
 }

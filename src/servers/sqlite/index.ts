@@ -9,6 +9,11 @@ export const sqlite: Server = {
     list_tables: { kind: "source" },
     describe_table: { kind: "source" },
   },
-  probe: { tool: "list_tables", args: {}, expect: /users/, cure: "Run `npm rebuild better-sqlite3`" },
+  probe: {
+    tool: "list_tables",
+    args: {},
+    expect: /users/,
+    cure: "Run `npm run install --prefix node_modules/better-sqlite3`",
+  },
   load: () => import("./server.js"),
 };
