@@ -4,6 +4,13 @@ import { keysAt } from "./schema-keys.js";
 
 export type Path = readonly PropertyKey[];
 
+/** The cure for a line that does not parse. Text that was copied from a web page brings two faults of its own. */
+export function syntaxCure(text: string, line: number, otherwise: string): string {
+  const written = text.split("\n", line).at(-1) ?? "";
+  if (written.startsWith("```")) return "Remove the lines that start with ```.";
+  return /[\u00a0“”]/.test(written) ? "Retype the non-breaking spaces or curly quotes there." : otherwise;
+}
+
 /** A parsed file that can name the line of any value in it. */
 export abstract class DataFile {
   abstract readonly value: unknown;

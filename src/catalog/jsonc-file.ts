@@ -2,7 +2,7 @@ import { createScanner, findNodeAtLocation, getNodeValue, type Node, type ParseE
 import { UserError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { readText } from "../system/files.js";
-import { DataFile, type Path } from "./data-file.js";
+import { DataFile, type Path, syntaxCure } from "./data-file.js";
 
 /** JSON as editors save it, with comments and trailing commas. A key that stands twice is an error, not a loss. */
 export class JsoncFile extends DataFile {
@@ -19,7 +19,8 @@ export class JsoncFile extends DataFile {
     this.#root = parseTree(this.#text, errors, { allowTrailingComma: true });
     if (errors[0] || !this.#root) {
       const line = this.#lineAt(errors[0]?.offset ?? 0);
-      throw new UserError(`${file}:${line}: not valid JSON. Check the commas, quotes and brackets there.`);
+      const cure = syntaxCure(text, line, "Check the commas, quotes and brackets there.");
+      throw new UserError(`${file}:${line}: not valid JSON. ${cure}`);
     }
     for (const path of ours) {
       const node = findNodeAtLocation(this.#root, path);

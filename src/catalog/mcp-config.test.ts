@@ -66,7 +66,7 @@ describe("an MCP config", () => {
       /mcp.json:2: a server called "A_B" is also at .*:1/,
     ],
     ['{"mcpServers": {\n"a": {"command": "x" "args": []}}}', /mcp.json:2: not valid JSON/],
-    ['{"mcpServers": {"a": {"type": "ws", "url": "http://x.test"}}}', /speaks stdio, http and sse/],
+    ['{"mcpServers": {"a": {"type": "ws", "url": "http://x.test"}}}', /write stdio, http or sse/],
     ['{"mcpServers": {"a": {}}}', /a "command" or a "url"/],
     [`{"mcpServers": {"a": {"command": "${variable("env:NOT_SET")}"}}}`, /needs the environment variable NOT_SET/],
     ["[".repeat(100_000), /nested deeper/],

@@ -2,7 +2,7 @@ import { parse, TomlError } from "smol-toml";
 import { UserError } from "../core/errors.js";
 import { nestsDeeperThan } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
-import { DataFile, type Path } from "./data-file.js";
+import { DataFile, type Path, syntaxCure } from "./data-file.js";
 
 const KEY = /[\w-]+|"[^"]*"|'[^']*'/g;
 const DOTTED = `(?:${KEY.source})(?:\\s*\\.\\s*(?:${KEY.source}))*`;
@@ -24,7 +24,8 @@ export class TomlFile extends DataFile {
       if (!(error instanceof TomlError)) throw error;
       // The rest of its message quotes the file, which may hold keys.
       const why = error.message.split("\n")[0]?.replace("Invalid TOML document: ", "");
-      throw new UserError(`${file}:${error.line}: not valid TOML: ${why}. Check the quotes and brackets there.`);
+      const cure = syntaxCure(text, error.line, "Check the quotes and brackets there.");
+      throw new UserError(`${file}:${error.line}: not valid TOML: ${why}. ${cure}`);
     }
     if (nestsDeeperThan(this.value, LIMITS.jsonDepth))
       throw new UserError(`${file}: nested deeper than the limit of ${LIMITS.jsonDepth} levels. Flatten it.`);

@@ -267,6 +267,8 @@ test.each([
     /config.toml:3: unknown key "agrs". Did you mean "args"/,
   ],
   ["config.toml", '\n[mcp_servers.a]\ncommand = "x"\nargs = "-y"', /config.toml:4: args: write a list/],
+  ["config.toml", '[mcp_servers.a]\ncommand =\u00a0"x"', /config.toml:2: .*Retype the non-breaking/],
+  ["copied.json", '```json\n{"mcpServers": {}}\n```', /copied.json:1: .*Remove the lines/],
   ["config.toml", "[mcp-servers.a]", /config.toml:1: there is no.*"mcp-servers" a typo/],
   ["config.toml", `[mcp_servers.a]\nurl = "${SITE}"\nbearer_token_env_var = "UNSET"`, /variable UNSET. Set it/],
   ["config.toml", `[mcp_servers.a]\nurl = "${SITE}"\nbearer_token_env_var = "hush"`, /^(?!.*hush).*not the token/],

@@ -29,7 +29,10 @@ const entrySchema = z
   .object({
     type: z
       .string()
-      .regex(/^(stdio|local|remote|sse|http|streamable.?http)$/i, "Leakhunt speaks stdio, http and sse. Write one"),
+      .regex(
+        /^(stdio|local|remote|sse|http|streamable.?http)$/i,
+        "write stdio, http or sse (for opencode, local or remote)",
+      ),
     command: z.string().trim().min(1, "it is empty. Name the server's program"),
     args: list,
     ...{ env: words, environment: words, envFile: z.string(), cwd: z.string() },
