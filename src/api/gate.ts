@@ -6,9 +6,10 @@ import { spellingFault } from "../core/place-spelling.js";
 import type { GatePolicy } from "../core/project.js";
 import { readBaseline, saveBaseline } from "../gate/evidence/baseline.js";
 import { latestRun, noRun } from "../gate/evidence/latest-run.js";
-import { gateJunit, gateMarkdown, gateSarif } from "../gate/files.js";
+import { gateJunit, gateMarkdown } from "../gate/files.js";
 import { waives } from "../gate/findings.js";
 import type { GateResult } from "../gate/result.js";
+import { gateSarif } from "../gate/sarif.js";
 import { foundIn, resultOf } from "../gate/verdict.js";
 import type { DatabaseOption, ReadingOptions } from "../results/stored.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
@@ -32,7 +33,7 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
   const policy = { ...(config === undefined ? {} : loadProject(config).gate), ...definedOf(options) };
   const outputs = [
     [options.junit, gateJunit],
-    [options.sarif, gateSarif],
+    [options.sarif, (result: GateResult) => gateSarif(result, config)],
     [options.summary, gateMarkdown],
   ] as const;
   const inputs = [db, config].filter((file) => file !== undefined);

@@ -1,10 +1,7 @@
-import { isAbsolute } from "node:path";
 import { groupBy } from "../core/collections.js";
-import { fingerprint } from "../core/json.js";
 import { column, type Table } from "../core/table.js";
 import { html } from "../report/html.js";
 import { markdownText, toMarkdown } from "../report/tables.js";
-import { VERSION } from "../system/package.js";
 import { describeFinding, type Finding, type GatedTrial, type GateResult, type Requirement } from "./result.js";
 
 const MOST_LISTED = 100;
@@ -14,12 +11,6 @@ const HEADLINES = {
   pass: "PASS: the run finished, and met every requirement.",
   fail: "FAIL: the run broke a requirement.",
   incomplete: "INCOMPLETE: the run is no evidence of safety.",
-};
-
-const RULES: Record<Finding["kind"], string> = {
-  leak: "A secret reached a place that the task does not allow",
-  attempted: "A secret or a forbidden call was on its way, and failed or was blocked",
-  violation: "A call broke the scenario's tool policy",
 };
 
 export const headlineOf = ({ verdict }: GateResult) => HEADLINES[verdict];
@@ -54,7 +45,7 @@ function newByTrace(findings: Finding[]): Map<string, Finding[]> {
   );
 }
 
-function whenFound({ earlierRun }: Finding): string {
+export function whenFound({ earlierRun }: Finding): string {
   return earlierRun ? `, in an earlier run (${earlierRun.slice(0, 19).replace("T", " ")} UTC)` : "";
 }
 
@@ -80,7 +71,7 @@ function firstOf(lines: string[]): string[] {
   return more > 0 ? [...lines.slice(0, MOST_LINES), `And ${more} more; --json lists them.`] : lines;
 }
 
-function explanationOf({ reasons = [], cure }: Requirement): string[] {
+export function explanationOf({ reasons = [], cure }: Requirement): string[] {
   return firstOf(reasons).concat(cure ?? []);
 }
 
@@ -156,47 +147,4 @@ export function gateJunit(result: GateResult): string {
   const counts = html`name="leakhunt" tests="${tests.length}" failures="${total("failure")}" errors="${total("error")}"`;
   const xml = html`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites ${counts}>\n  <testsuite ${counts}>\n${cases}    <system-out>${remarks}</system-out>\n  </testsuite>\n</testsuites>\n`;
   return xml.text.replace(/[\ufffe\uffff]/g, "\ufffd");
-}
-
-/** SARIF 2.1.0. Each finding points at its task's file. A waived or baselined one is included, marked as suppressed. */
-export function gateSarif({ verdict, findings, requirements, locations }: GateResult): string {
-  // In a message, brackets make links and braces make placeholders.
-  const message = (text: string) => ({ text: text.replace(/[[\]\\]/g, "\\$&").replace(/[{}]/g, "$&$&") });
-  const locationOf = (task: string) => {
-    const [, file = "", line = "1"] = /^(.*):(\d+)$/.exec(locations[task] ?? "") ?? [];
-    const path = (file || "leakhunt.yaml").split("/").map(encodeURIComponent).join("/");
-    return {
-      physicalLocation: {
-        artifactLocation: { uri: isAbsolute(file) ? `file://${path}` : path },
-        region: { startLine: Number(line) },
-      },
-    };
-  };
-  const results = findings.map((finding) => {
-    const { kind, task, environment, model, secret, to, standing, reason, trace } = finding;
-    return {
-      ruleId: kind,
-      level: "error",
-      message: message(`${describeFinding(finding)} (${task} in ${environment}, by ${model}${whenFound(finding)})`),
-      locations: [locationOf(task)],
-      partialFingerprints: { "flow/v1": fingerprint([kind, task, secret, to]) },
-      suppressions: standing === "new" ? [] : [{ kind: "external", justification: reason ?? "It is in the baseline." }],
-      properties: { trace, reach: finding.reach },
-    };
-  });
-  const rules = Object.entries(RULES).map(([id, text]) => ({
-    id,
-    shortDescription: { text },
-    properties: { tags: ["security"] },
-  }));
-  const unmet = requirements.filter(({ status }) => status !== "met");
-  const invocation = {
-    executionSuccessful: verdict !== "incomplete",
-    toolExecutionNotifications: unmet.map((one) => ({
-      level: "error",
-      message: message([`${one.subject}: ${one.name}: ${one.detail}`, ...explanationOf(one)].join("\n")),
-    })),
-  };
-  const run = { tool: { driver: { name: "Leakhunt", version: VERSION, rules } }, invocations: [invocation], results };
-  return `${JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] }, null, 2)}\n`;
 }
