@@ -179,3 +179,15 @@ test("a queue that is not there is named, without its password", async () => {
     /^The queue at 127.0.0.1:\d+ cannot be used: .*ECONNREFUSED(?!.*a-password)/,
   );
 });
+
+test.skipIf(!REDIS).each([
+  [["--cluster-enabled", "yes"], /is a node of a (Redis|Valkey) cluster.*cluster mode off/],
+  [["--replicaof", "127.0.0.1"], /is a read-only (Redis|Valkey) replica/],
+])("a server with %j is refused by name", async (settings, message) => {
+  const primary = settings[0] === "--replicaof" ? [(await reservePort()).port] : [];
+  const clusterPort = primary.length > 0 ? [] : ["--cluster-port", (await reservePort()).port];
+  const redis = await startRedis(...settings, ...primary, ...clusterPort, "--dir", folderWith({}));
+  onTestFinished(redis.stop);
+  const collecting = collect({ ...PLAN, models: ["reference/idle"], db: newDatabase(), queue: redis.url });
+  await expect(collecting).rejects.toMatchObject({ exitStatus: 2, message: expect.stringMatching(message) });
+});

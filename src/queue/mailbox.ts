@@ -38,11 +38,13 @@ export async function connectRedis(url: string): Promise<Redis> {
   const timer = setTimeout(() => redis.disconnect(), CONNECT_MS);
   try {
     await redis.connect();
+    refuseUnlessSingle(await redis.info(), address.host);
     // BullMQ copies this connection. A lazy copy that meets an outage in its first handshake stops its worker for good.
     redis.options.lazyConnect = false;
     return redis;
-  } catch {
+  } catch (error) {
     redis.disconnect();
+    if (error instanceof UserError) throw error;
     throw new UserError(
       `The queue at ${address.host} cannot be used: ${messageOf(cause)}. Start it, or check --queue.`,
       EXIT.incomplete,
@@ -50,6 +52,18 @@ export async function connectRedis(url: string): Promise<Redis> {
   } finally {
     clearTimeout(timer);
   }
+}
+
+/** Such a server takes the connection and then refuses the queue's commands, so a run would only hang. */
+function refuseUnlessSingle(info: string, host: string): void {
+  const product = /^(server_name:valkey|valkey_version:)/m.test(info) ? "Valkey" : "Redis";
+  const kinds = [
+    [/^(cluster_enabled:1|\w+_mode:cluster)/m, `a node of a ${product} cluster`, "a server with cluster mode off"],
+    [/^\w+_mode:sentinel/m, `a ${product} Sentinel`, "the primary that it watches"],
+    [/^role:(slave|replica)/m, `a read-only ${product} replica`, "its primary"],
+  ] as const;
+  const [, kind, instead] = kinds.find(([mark]) => mark.test(info)) ?? [];
+  if (kind) throw new UserError(`${host} is ${kind}, which cannot hold the queue. Give --queue ${instead}.`);
 }
 
 /**
