@@ -5,23 +5,40 @@ import { UserError } from "../core/errors.js";
 import { fingerprint } from "../core/json.js";
 import type { OAuthClient, ServerAddress, UserServer } from "../core/stack.js";
 import { readText } from "../system/files.js";
-import { type DeclaredServer, withClientConfig } from "./clients/client-config.js";
+import { type DeclaredServer, namingClient, readClientConfig } from "./clients/client-config.js";
 import { withSplitCommand } from "./clients/command-line.js";
 import type { Entry } from "./clients/entry.js";
 import { type VariableScope, Variables } from "./mcp-variables.js";
 
-/** The servers that an MCP client's config file switches on. */
-export function loadMcpConfig(path: string): UserServer[] {
-  return withClientConfig(path, ({ servers, scope }) => servers.map((server) => serverOf(server, scope)));
+/**
+ * The servers that an MCP client's config file switches on. With `onFault`, a server whose entry is bad is left out, and
+ * is not an error.
+ */
+export function loadMcpConfig(path: string, onFault?: (name: string, fault: UserError) => void): UserServer[] {
+  const { servers, faults, scope, client } = readClientConfig(path);
+  const loaded = servers.flatMap((server) => {
+    try {
+      return [serverOf(server, scope)];
+    } catch (error) {
+      faults.push({ name: server.name, error: namingClient(error, client) });
+      return [];
+    }
+  });
+  if (onFault) for (const { name, error } of faults) onFault(serverName(name) || "unnamed", error);
+  const fatal = faults.find(({ isClientsOwn }) => !isClientsOwn) ?? (loaded.length === 0 ? faults[0] : undefined);
+  if (fatal && !onFault) throw fatal.error;
+  return loaded;
 }
 
 /** What the file holds that `loadMcpConfig` leaves out, in words for the user. */
 export function mcpConfigNotices(path: string): string[] {
-  return withClientConfig(path, ({ notices }) => notices);
+  return readClientConfig(path).notices;
 }
 
+const serverName = (given: string) => given.replace(/[^A-Za-z0-9-]+/g, "_").replace(/^_|_$/g, "");
+
 function serverOf({ name: given, where, written, entry, choice }: DeclaredServer, scope: VariableScope): UserServer {
-  const name = given.replace(/[^A-Za-z0-9-]+/g, "_").replace(/^_|_$/g, "");
+  const name = serverName(given);
   if (name === "") throw new UserError(`${where}: "${given}" cannot name a server. Use letters and digits.`);
   if ((entry.command === undefined) === (entry.url === undefined))
     throw new UserError(`${where}: a server has a "command" or a "url". Give one of the two.`);
@@ -69,7 +86,7 @@ function stdioReach(entry: Entry, variables: Variables, { project }: VariableSco
   const folder = isPerTrial ? variables.fill(cwd) : resolve(project, variables.path(cwd));
   if (!isPerTrial && !existsSync(folder)) throw new UserError(`${where}: its "cwd" ${cwd} does not exist. Correct it.`);
   const fromFile = envFile === undefined ? {} : parseEnv(readText(resolve(project, variables.path(envFile))));
-  const { command = "", args, env } = withSplitCommand(entry, folder, (word) => variables.path(word), where);
+  const { command = "", args, env } = withSplitCommand(entry, folder, (word) => variables.path(word));
   for (const [name, value] of Object.entries(fromFile)) variables.keys.keep(value, name);
   return {
     kind: "stdio",

@@ -1,7 +1,7 @@
 import { basename, join, resolve } from "node:path";
 import { fingerprint } from "../core/json.js";
 import { slug } from "../core/text.js";
-import { type DeclaredServer, withClientConfig } from "./clients/client-config.js";
+import { type DeclaredServer, readClientConfig } from "./clients/client-config.js";
 import { withSplitCommand } from "./clients/command-line.js";
 import { ENTRY_KEYS } from "./clients/entry.js";
 import { codeDigest, fileDigest, isCode, isFile, pythonModuleAt, scriptAt, sizeOfFile } from "./code-files.js";
@@ -33,7 +33,8 @@ export interface ServerSource {
 
 /** Reads an MCP config without starting a server or needing its keys. `named` stands in for variables that are not set. */
 export function serverSources(path: string, named: Record<string, string> = {}): ServerSource[] {
-  return withClientConfig(path, ({ servers, scope }) => servers.map((server) => sourceOf(server, scope, named)));
+  const { servers, scope } = readClientConfig(path);
+  return servers.map((server) => sourceOf(server, scope, named));
 }
 
 export function sourceNamed(sources: ServerSource[], server: string): ServerSource | undefined {
@@ -62,7 +63,7 @@ function sourceOf(server: DeclaredServer, scope: VariableScope, known: Record<st
     }
   }
   const folder = pathOf(cwd ?? ".", scope.project);
-  const { command: program = "", args } = withSplitCommand(entry, folder, (word) => pathOf(word, folder), where);
+  const { command: program = "", args } = withSplitCommand(entry, folder, (word) => pathOf(word, folder));
   // A file may follow `--flag=`, or stand in the text of `sh -c`.
   const words = args.flatMap((arg) => (isFile(pathOf(arg, folder)) ? [arg] : arg.split(/[\s="';&]+/).filter(Boolean)));
   const code = program.includes("/") && !RUNTIME.test(basename(program)) ? [pathOf(program, folder)] : [];

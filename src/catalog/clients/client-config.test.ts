@@ -246,6 +246,18 @@ test("the hashes of a released entry stay, and a tool that is let in changes the
   }
 });
 
+test("one bad entry need not stop the others", () => {
+  const mcpServers = { a: { comand: "x" }, b: { command: "x" }, "c d": { command: variable("UNSET") } };
+  const path = saved(".cursor/mcp.json", { mcpServers });
+  const faults = {};
+  const servers = loadMcpConfig(path, (name, { message }) => Object.assign(faults, { [name]: message }));
+  expect([namesOf(servers), faults]).toEqual([
+    ["b"],
+    { a: expect.stringMatching(/comand.*Cursor/), c_d: expect.stringMatching(/UNSET.*Cursor/) },
+  ]);
+  expect(namesOf(serverSources(path))).toEqual(["b", "c d"]);
+});
+
 test("keys that do not concern us are no error", () => {
   const foreign = {
     comment: "",

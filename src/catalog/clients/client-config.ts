@@ -8,6 +8,7 @@ import type { DataFile } from "../data-file.js";
 import { JsoncFile } from "../jsonc-file.js";
 import type { VariableScope } from "../mcp-variables.js";
 import { TomlFile } from "../toml-file.js";
+import { needsShell } from "./command-line.js";
 import { type Entry, readEntry } from "./entry.js";
 import { type Client, clientOf } from "./index.js";
 import { objectAt, type Settings, type ToolChoice, valueAt } from "./settings.js";
@@ -30,13 +31,21 @@ export interface DeclaredServer {
 
 export interface ClientConfig {
   servers: DeclaredServer[];
+  /** The servers whose entries cannot be read. One that only its client can start is no reason to stop. */
+  faults: { name: string; error: UserError; isClientsOwn?: boolean }[];
   scope: VariableScope;
   /** What the config holds that Leakhunt leaves out. */
   notices: string[];
+  client?: Client;
 }
 
-/** Reads a client's config and hands it to `use`. An error in either names the client that the file seems to be from. */
-export function withClientConfig<Result>(path: string, use: (config: ClientConfig) => Result): Result {
+/** Adds to an error the client that the file seems to be from. Any error but a UserError is thrown again. */
+export function namingClient(error: unknown, client: Client | undefined): UserError {
+  if (!(error instanceof UserError)) throw error;
+  return client ? new UserError(`${error.message} The file seems to be from ${client.name}.`) : error;
+}
+
+export function readClientConfig(path: string): ClientConfig {
   // Claude Code keeps its history in the same file.
   const text = readText(path, LIMITS.clientConfigBytes);
   const isToml = /\.toml$/i.test(path) || /^[ \t]*\[mcp_servers\b/m.test(text);
@@ -44,10 +53,9 @@ export function withClientConfig<Result>(path: string, use: (config: ClientConfi
   try {
     const file = isToml ? new TomlFile(path, text) : new JsoncFile(path, text, SECTIONS);
     client = clientOf(resolve(path), text, (key) => isObject(valueAt(file.value, key)));
-    return use(configIn(file, client));
+    return configIn(file, client);
   } catch (error) {
-    if (!(error instanceof UserError) || !client) throw error;
-    throw new UserError(`${error.message} The file seems to be from ${client.name}.`);
+    throw namingClient(error, client);
   }
 }
 
@@ -56,33 +64,44 @@ function configIn(file: DataFile, client: Client | undefined): ClientConfig {
   const project = PROJECT_SUBFOLDER.test(basename(folder)) ? dirname(folder) : folder;
   const settings = client?.settings?.(file, project) ?? {};
   const notices = settings.notice ? [settings.notice] : [];
-  const servers: DeclaredServer[] = [];
-  const seen = new Map<string, string>();
+  const servers = new Map<string, DeclaredServer>();
+  const faults: ClientConfig["faults"] = [];
   for (const at of entriesIn(file, settings)) {
-    const [name = "", written] = [at.at(-1), valueAt(file.value, ...at)];
-    const where = file.locate(at);
-    if (!isObject(written))
-      throw new UserError(`${where}: "${name}" is not a server. Write an object with a "command" or a "url".`);
-    const choice = withoutEmpty(settings.toolsOf?.(name) ?? {});
-    if (written.disabled === true || written.enabled === false || choice?.includeTools?.length === 0) continue;
-    const entry = narrowed(readEntry(file, written, at), choice);
-    if (entry.includeTools?.length === 0) continue;
-    if (entry.command === undefined && entry.url === undefined && isDefinedElsewhere(written)) {
-      notices.push(
-        `${where}: ${name} is left out: only the client knows how to start it. Give it a "command" or "url".`,
-      );
-      continue;
+    let server: DeclaredServer | undefined;
+    try {
+      server = declaredAt(file, at, settings);
+    } catch (error) {
+      faults.push({ name: at.at(-1) ?? "", error: namingClient(error, client) });
     }
-    const twin = seen.get(slug(name));
-    if (twin) throw new UserError(`${where}: a server called "${name}" is also at ${twin}. Rename one.`);
-    seen.set(slug(name), where);
+    if (!server) continue;
+    const { name, where, written } = server;
+    const twin = servers.get(slug(name));
+    if (isDefinedElsewhere(server)) {
+      const notice = `${where}: ${name} is left out: only the client knows how to start it. Give it a "command" or "url".`;
+      notices.push(notice);
+      faults.push({ name, error: namingClient(new UserError(notice), client), isClientsOwn: true });
+    } else if (twin) throw new UserError(`${where}: a server called "${name}" is also at ${twin.where}. Rename one.`);
+    else servers.set(slug(name), server);
     for (const key of FOREIGN_LOGINS.filter((login) => login in written))
       notices.push(`${where}: Leakhunt does not use "${key}". If ${name} needs a token, put it in its headers.`);
-    servers.push({ name, where, written, entry, choice });
   }
-  if (servers.length === 0 && notices[0]) throw new UserError(notices[0]);
-  const scope = { syntax: client?.variables ?? "dollar", project: settings.project ?? project, folder };
-  return { servers, notices, scope: { ...scope, inputs: inputDefaultsIn(file.value) } };
+  const inputs = inputDefaultsIn(file.value);
+  const scope = { syntax: client?.variables ?? "dollar", project: settings.project ?? project, folder, inputs };
+  return { servers: [...servers.values()], faults, notices, scope, client };
+}
+
+/** The server at this path, unless it is switched off. */
+function declaredAt(file: DataFile, at: string[], { toolsOf }: Settings): DeclaredServer | undefined {
+  const [name = "", written] = [at.at(-1), valueAt(file.value, ...at)];
+  const where = file.locate(at);
+  if (!isObject(written))
+    throw new UserError(`${where}: "${name}" is not a server. Write an object with a "command" or a "url".`);
+  const choice = withoutEmpty(toolsOf?.(name) ?? {});
+  if (written.disabled === true || written.enabled === false || choice?.includeTools?.length === 0) return undefined;
+  const entry = narrowed(readEntry(file, written, at), choice);
+  if (needsShell(entry))
+    throw new UserError(`${where}: its "command" needs a shell. Make it "sh", with "-c" and that line as its "args".`);
+  return entry.includeTools?.length === 0 ? undefined : { name, where, written, entry, choice };
 }
 
 /** The path of each server's entry. */
@@ -103,7 +122,8 @@ function entriesIn(file: DataFile, { section }: Settings): string[][] {
 }
 
 /** A server from one of Zed's extensions, or one that an organisation defines for opencode. */
-function isDefinedElsewhere(written: JsonObject): boolean {
+function isDefinedElsewhere({ written, entry }: DeclaredServer): boolean {
+  if (entry.command !== undefined || entry.url !== undefined) return false;
   return "settings" in written || written.source === "extension" || Object.keys(written).join() === "enabled";
 }
 

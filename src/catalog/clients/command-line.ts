@@ -1,5 +1,4 @@
 import { resolve } from "node:path";
-import { UserError } from "../../core/errors.js";
 import { isFile } from "../code-files.js";
 import type { Entry } from "./entry.js";
 
@@ -8,11 +7,15 @@ const OPERATOR = /^(&&|\|\|?|;|\d?[<>].*)$/;
 
 const unquoted = (word: string) => word.replace(/"([^"]*)"|'([^']*)'|\\( )/g, "$1$2$3");
 
+export function needsShell({ command = "" }: Entry): boolean {
+  return (command.match(WORD) ?? []).some((word) => OPERATOR.test(word));
+}
+
 /**
  * Splits a `command` that holds its arguments too, as Cursor allows. A path with spaces in it stays whole. `fill` gives
  * a word with its variables filled in, to look for it in `folder`.
  */
-export function withSplitCommand(entry: Entry, folder: string, fill: (word: string) => string, where: string): Entry {
+export function withSplitCommand(entry: Entry, folder: string, fill: (word: string) => string): Entry {
   const { command = "" } = entry;
   const written = command.match(WORD) ?? [];
   const words = written.map(unquoted);
@@ -24,8 +27,6 @@ export function withSplitCommand(entry: Entry, folder: string, fill: (word: stri
   const [program = "", ...args] = words.slice(start);
   const isPath = program === written[0] && program.includes("/") && !args.some((arg) => arg.startsWith("-"));
   if (program === command || exists(command) || (isPath && !exists(program))) return entry;
-  if (written.some((word) => OPERATOR.test(word)))
-    throw new UserError(`${where}: its "command" needs a shell. Make it "sh", with "-c" and that line as its "args".`);
   const assigned = words.slice(0, start).map((word) => word.split(/=(.*)/s, 2));
   return {
     ...entry,
