@@ -2,7 +2,7 @@ import { createScanner, findNodeAtLocation, getNodeValue, type Node, type ParseE
 import { UserError } from "../core/errors.js";
 import { LIMITS } from "../core/limits.js";
 import { readText } from "../system/files.js";
-import { DataFile, type Path } from "./data-file.js";
+import { DataFile, type Path, syntaxCure } from "./data-file.js";
 
 /** JSON as editors save it, with comments and trailing commas. A key that stands twice is an error, not a loss. */
 export class JsoncFile extends DataFile {
@@ -10,17 +10,24 @@ export class JsoncFile extends DataFile {
   readonly #text: string;
   readonly #root?: Node;
 
-  constructor(file: string) {
+  /** Repeated keys are looked for at the paths in `ours`. The rest of the file may be another program's. */
+  constructor(file: string, text = readText(file), ours: string[][] = [[]]) {
     super(file);
-    this.#text = readText(file);
+    this.#text = text;
     this.#refuseDepth();
     const errors: ParseError[] = [];
     this.#root = parseTree(this.#text, errors, { allowTrailingComma: true });
     if (errors[0] || !this.#root) {
       const line = this.#lineAt(errors[0]?.offset ?? 0);
-      throw new UserError(`${file}:${line}: not valid JSON. Check the commas, quotes and brackets there.`);
+      const cure = syntaxCure(text, line, "Check the commas, quotes and brackets there.");
+      throw new UserError(`${file}:${line}: not valid JSON. ${cure}`);
     }
-    this.#refuseRepeats(this.#root);
+    for (const path of ours) {
+      const node = findNodeAtLocation(this.#root, path);
+      if (node) this.#refuseRepeats(node);
+    }
+    const tops = this.#root.children?.filter(({ children }) => ours.some(([top]) => top === children?.[0]?.value));
+    this.#refuseRepeats({ ...this.#root, children: tops }, false);
     this.value = getNodeValue(this.#root);
   }
 
@@ -44,7 +51,7 @@ export class JsoncFile extends DataFile {
     }
   }
 
-  #refuseRepeats({ type, children = [] }: Node): void {
+  #refuseRepeats({ type, children = [] }: Node, isDeep = true): void {
     const seen = new Map<unknown, number>();
     for (const child of children) {
       const key: unknown = type === "object" ? child.children?.[0]?.value : child;
@@ -54,7 +61,7 @@ export class JsoncFile extends DataFile {
           `${this.file}:${this.#lineAt(child.offset)}: "${key}" is also at line ${this.#lineAt(first)}. Rename one.`,
         );
       seen.set(key, child.offset);
-      this.#refuseRepeats(child);
+      if (isDeep) this.#refuseRepeats(child);
     }
   }
 }

@@ -37,6 +37,7 @@ export const LIMITS = {
   guardFileBytes: MiB,
   guardFolderBytes: 32 * MiB,
   catalogFileBytes: 2 * MiB,
+  clientConfigBytes: 32 * MiB,
   importedTraceBytes: 256 * MiB,
   /** Above this share of inconclusive trials a result is incomplete. */
   inconclusiveShare: 0.2,
