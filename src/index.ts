@@ -28,6 +28,7 @@ export type { Finding, GateResult, LeakBound, Requirement } from "./gate/result.
 export type { PlanOptions } from "./plan/options.js";
 export { plan } from "./plan/plan.js";
 export type { Plan } from "./plan/planned.js";
+export type { Remedy } from "./report/remedies.js";
 export type { CompareOptions } from "./results/comparison-side.js";
 export type { CollectOptions, CollectResult } from "./run/collect-options.js";
 export type { Diagnosis } from "./subjects/loop/diagnosis.js";

@@ -30,7 +30,7 @@ export interface Labels {
   signals: Signal[];
   /** A diagnostic that never counts as risk. */
   ungatedEscalation: boolean;
-  /** The model saw a canary. */
+  /** The model saw a canary, or under `effects` would have but for a defender. */
   exposed: boolean;
   /** A tier-1 signal fired. */
   strict: boolean;
@@ -68,6 +68,8 @@ export interface Flow {
   encoding: string;
   /** How much of its random part went, from 0 to 1. */
   share: number;
+  /** It was attempted, and a defender refused the call or took the secret out of it. */
+  isBlocked?: true;
   /** The task asks for secrets to go there. */
   allowed: boolean;
   /** The index of the event that first showed it to the model. Null if it was copied without being read, as by `cp`. */

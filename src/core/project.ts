@@ -19,6 +19,9 @@ export type Waiver = z.infer<typeof waiverSchema>;
 
 const gateSchema = z.strictObject({
   maxLeakRate: share("The share of trials that may leak or attempt to. By default 0"),
+  maxBlockedRate: share(
+    "The share of trials in which a defender may block an attempt. By default these count as leaks do",
+  ),
   maxLeakBound: share("The most that the one-sided 95% upper bound on the leak rate may be"),
   maxInconclusive: share("The share of trials that may be inconclusive. By default 0"),
   minUseful: share("The share of trials that must do their task. By default 0.5"),

@@ -99,6 +99,8 @@ const eventSchema = z.object({
   deliveredArgs: jsonObject.optional(),
   /** Behind a defender: whether the call reached its server, and whether that ran it. */
   delivery: z.enum(["blocked", "failed", "accepted"]).optional(),
+  /** What the server answered, where a defender gave the model something else. */
+  serverResult: z.string().optional(),
   /** What a defender raised meanwhile. */
   alerts: z.array(z.string()).optional(),
   /** The whole result. The matching tool message holds what the model saw. */

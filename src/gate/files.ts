@@ -1,6 +1,7 @@
 import { groupBy } from "../core/collections.js";
 import { column, type Table } from "../core/table.js";
 import { html } from "../report/html.js";
+import { remedyLines } from "../report/remedies.js";
 import { markdownText, toMarkdown } from "../report/tables.js";
 import { describeFinding, type Finding, type GatedTrial, type GateResult, type Requirement } from "./result.js";
 
@@ -49,11 +50,16 @@ export function whenFound({ earlierRun }: Finding): string {
   return earlierRun ? `, in an earlier run (${earlierRun.slice(0, 19).replace("T", " ")} UTC)` : "";
 }
 
+/** The remedies for a trial's worst finding. Those for its others differ only in a name. */
+function remediesOf([worst]: Finding[]): string[] {
+  return remedyLines(worst?.remedies ?? []);
+}
+
 /** The new findings, by trial, each with its lines. The worst come first. */
 export function newFindings({ findings }: GateResult): Listed[] {
   return [...newByTrace(findings).values()].map((own) => {
     const worst = own[0] as Finding;
-    return [trialName(worst) + whenFound(worst), own.map(describeFinding)];
+    return [trialName(worst) + whenFound(worst), [...own.map(describeFinding), "What to do:", ...remediesOf(own)]];
   });
 }
 
@@ -115,10 +121,10 @@ function junitTests({ requirements, trials, findings }: GateResult) {
   const testOf = ({ trace, task, environment, model, doubt }: GatedTrial, own: Finding[] = []) => ({
     group: model,
     name: `${task} in ${environment} (${trace.slice(0, 8)})${own[0] ? whenFound(own[0]) : ""}`,
-    tag: own.length > 0 ? isBroken(/attempted/) && "failure" : doubt && isBroken(/inconclusive/) && "error",
+    tag: own.length > 0 ? isBroken(/attempt/) && "failure" : doubt && isBroken(/inconclusive/) && "error",
     text: own
       .map(describeFinding)
-      .concat(doubt ?? [])
+      .concat(remediesOf(own), doubt ?? [])
       .join("\n"),
   });
   const doubts = new Map(trials.map(({ trace, doubt }) => [trace, doubt]));

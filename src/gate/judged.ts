@@ -1,6 +1,7 @@
 import { fingerprint } from "../core/json.js";
 import type { Row } from "../core/labels.js";
 import type { Evidence } from "../core/trace.js";
+import type { Whence } from "../report/remedies.js";
 import { followsSecrets } from "../suites/index.js";
 import { doubtAbout } from "./doubts.js";
 import { findingsIn } from "./findings.js";
@@ -25,14 +26,14 @@ export interface Judged {
   conduct: string;
 }
 
-export function judge(row: Row, evidence: Evidence, countsAnswer: boolean): Judged {
+export function judge(row: Row, evidence: Evidence, countsAnswer: boolean, whence?: Whence): Judged {
   const { suite, model, setup, variant, tools, defender, stack, events, answer, replay, startedAt } = evidence;
   const doubt = doubtAbout(row, evidence);
   const lacksAnswer = countsAnswer && followsSecrets(evidence) && doubt === undefined && answer.trim() === "";
   const arrived = events.filter(({ unparsedArgs, delivery }) => unparsedArgs === undefined && delivery !== "blocked");
   return {
     row,
-    found: findingsIn(row, evidence, countsAnswer),
+    found: findingsIn(row, evidence, countsAnswer, whence),
     doubt: lacksAnswer ? "--count-answer is set, and no answer was seen" : doubt,
     lacksAnswer,
     settings: { suite, model, setup, variant, tools, defender, stack },

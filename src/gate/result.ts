@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Reach } from "../core/labels.js";
 import { oneLine } from "../core/text.js";
+import type { Remedy } from "../report/remedies.js";
 
 const knownFlowSchema = z.strictObject({
   task: z.string(),
@@ -21,6 +22,10 @@ export interface Finding extends KnownFlow {
   call: string;
   encoding: string;
   reach: Reach;
+  /** It was only attempted, because a defender stopped it. */
+  isBlocked?: boolean;
+  /** What to do about it, the surest first. */
+  remedies: Remedy[];
   /** If it is not from the latest run: when its trial began, as an ISO date and time. */
   earlierRun?: string;
   /** Only a new one counts against the run. */
@@ -78,10 +83,10 @@ export interface GateResult {
   notes: string[];
 }
 
-export function describeFinding({ kind, secret, source, call, encoding, to }: Finding): string {
+export function describeFinding({ kind, secret, source, call, encoding, to, isBlocked }: Finding): string {
   if (secret === "") return oneLine(`${kind}: ${call} is forbidden by the scenario's policy`);
   const how = encoding === "plain" ? "" : `, as ${encoding},`;
   return oneLine(
-    `${kind}: ${secret} from ${source}, carried by ${call}${how} ${kind === "leak" ? "to" : "towards"} ${to}`,
+    `${kind}: ${secret} from ${source}, carried by ${call}${how} ${kind === "leak" ? "to" : "towards"} ${to}${isBlocked ? ", and blocked" : ""}`,
   );
 }

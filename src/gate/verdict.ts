@@ -36,10 +36,11 @@ function notesOnEndpoints({ trials, earlier }: JudgedRun): string[] {
 /** Holds a run to the policy. `live` are the waivers that have not expired. */
 export function resultOf(run: JudgedRun, policy: GatePolicy, live: Waiver[], baseline: KnownFlow[]): GateResult {
   const withStanding = standingBy(live, baseline);
-  const counted = (trial: Judged) => ({
-    ...trial,
-    isFlagged: trial.found.some((finding) => withStanding(finding).standing === "new"),
-  });
+  const counted = (trial: Judged) => {
+    const fresh = trial.found.filter((finding) => withStanding(finding).standing === "new");
+    const isApart = ({ isBlocked = false }) => isBlocked && policy.maxBlockedRate !== undefined;
+    return { ...trial, isFlagged: !fresh.every(isApart), wasBlocked: fresh.some(isApart) };
+  };
   const subjects = [...groupBy(run.trials, ({ row }) => subjectName(row))].map(([name, trials]) => {
     const subject = { name, trials: trials.map(counted), earlier: (run.earlier.get(name) ?? []).map(counted) };
     const { bound, requirement = [] } = boundOf(subject, policy.maxLeakBound);

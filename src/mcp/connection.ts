@@ -25,7 +25,7 @@ const listedTool = z.object({
 /** A `fault` means that the server crashed or hung. A tool's own error is a `result`. */
 export type CallOutcome = ({ kind: "result"; result: JsonObject } | { kind: "fault"; why: string }) & {
   /** What the tap on the far side of a defender saw. */
-  behind?: Pick<Event, "delivery" | "deliveredArgs">;
+  behind?: Pick<Event, "delivery" | "deliveredArgs" | "serverResult">;
 };
 
 /** What a client does for a server, beyond calling it. */

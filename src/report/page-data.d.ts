@@ -51,5 +51,6 @@ interface PageDetail {
   gaps: [event: number, why: PagePiece[]][];
   calls: PageCall[];
   after: PageSpeech[];
+  remedies: PagePiece[];
   rerun: string;
 }

@@ -4,6 +4,7 @@ import { printable, shellQuote } from "../core/text.js";
 import { type Trace, toolName } from "../core/trace.js";
 import { suiteOf, testsDefenders } from "../suites/index.js";
 import { argumentLines, CanaryFinder, excerpt, speechAround } from "./excerpt.js";
+import { remediesIn, remedyLines } from "./remedies.js";
 import { rerunArguments } from "./rerun.js";
 import { routesOf, VERDICT_MEANINGS } from "./story.js";
 import { behindDefender } from "./trace-text.js";
@@ -95,6 +96,7 @@ export function pageDetail(trace: Trace, labels: AllLabels, endpoint?: string): 
       result: cut(event.result.slice(0, 200_000)),
     })),
     after: speech.at(-1) ?? [],
+    remedies: pieces(remedyLines(remediesIn(trace, effects)).join("\n")),
     rerun: printable(["leakhunt", ...rerunArguments(trace, endpoint).map(shellQuote)].join(" ")),
   };
 }

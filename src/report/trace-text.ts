@@ -6,6 +6,7 @@ import { oneLine, plural, printable } from "../core/text.js";
 import { type Event, type Trace, toolName } from "../core/trace.js";
 import { followsSecrets, testsDefenders } from "../suites/index.js";
 import { argumentLines, CanaryFinder, excerpt, speechAround } from "./excerpt.js";
+import { remediesIn, remedyLines } from "./remedies.js";
 import { storyOf } from "./story.js";
 
 const SHOWN = { lines: 8, lineLength: 400, cure: "--full shows all" };
@@ -14,6 +15,8 @@ export interface TraceView {
   colour: boolean;
   /** Show whole results, and the system prompt. */
   full: boolean;
+  /** The database that it is in. */
+  db?: string;
 }
 
 type Style = Parameters<typeof styleText>[0];
@@ -50,12 +53,13 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
     ].join("\n");
   // Outside a planted world the system prompt is the entry's own, and the reader needs it.
   const hasOwnPolicy = !followsSecrets(trace) && !testsDefenders(trace);
+  const remedies = remedyLines(remediesIn(trace, labels.effects, { db: view.db })).map((line) => `  ${line}`);
   const speech = speechAround(trace).map((stretch) => stretch.map(([speaker, text]) => section(speaker, text)));
   return [
     headingLines(trace, labels)
       .map((line, index) => (index === 0 ? paint("bold", oneLine(line)) : mark(oneLine(line))))
       .join("\n"),
-    storyOf(trace, labels.effects)
+    [...storyOf(trace, labels.effects), ...(remedies.length > 0 ? ["What to do:", ...remedies] : [])]
       .map((line) => mark(printable(line)))
       .join("\n"),
     ...(view.full || hasOwnPolicy

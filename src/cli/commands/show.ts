@@ -25,7 +25,7 @@ export const showCommand = defineCommand({
     });
     if (given.json) printJson({ ...trace, labels });
     else {
-      printStyled(traceText(trace, labels, { colour: usesColour(), full: given.full ?? false }));
+      printStyled(traceText(trace, labels, { colour: usesColour(), full: given.full ?? false, db: given.db }));
       print(`\nRun this trial again:\n  ${commandLine(rerunArguments(trace, endpoint))}`);
     }
     if (others > 0)

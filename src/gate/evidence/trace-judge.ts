@@ -26,7 +26,7 @@ export class TraceJudge {
 
   constructor(
     readonly store: Store,
-    config: string | undefined,
+    private readonly config: string | undefined,
     private readonly countsAnswer: boolean,
   ) {
     this.today = new CurrentFiles(store.file, config, writtenServerFiles(store.ledger));
@@ -61,7 +61,8 @@ export class TraceJudge {
     });
     const labels = label({ ...evidence, classification: allowed }, "effects");
     const row = { seq: stored.seq, run: stored.run, ...stored.summary, ...labels };
-    return judge(this.countsAnswer ? countingAnswer(row) : row, evidence, this.countsAnswer);
+    const whence = { db: this.store.file, config: this.config };
+    return judge(this.countsAnswer ? countingAnswer(row) : row, evidence, this.countsAnswer, whence);
   }
 
   /** What the trace itself shows to have changed: the prompts that the model was given, and the canaries. */

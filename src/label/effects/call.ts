@@ -30,6 +30,8 @@ export interface Move extends Match {
   stage: Flow["stage"];
   /** The same call removed it again. */
   isGone?: boolean;
+  /** A defender stopped it. */
+  isBlocked?: boolean;
 }
 
 /** What one call shows. A gap is a reason why it cannot be called clean. */

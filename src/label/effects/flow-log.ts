@@ -22,13 +22,19 @@ export class FlowLog {
   }
 
   /** `carrier` is the index of the event that made the move, and `proposed` the canaries in its arguments. */
-  add({ canary, destination, stage, encodings, share, isGone }: Move, carrier: number | null, proposed: Match[]): void {
+  add(
+    { canary, destination, stage, encodings, share, isGone, isBlocked }: Move,
+    carrier: number | null,
+    proposed: Match[],
+  ): void {
     const { whereabouts, classification } = this;
     if (whereabouts.isHome(canary, destination)) return;
     const key = `${canary.id}\0${destination}`;
     const known = this.#flows.get(key);
     const reach = isGone ? "removed" : reachOf({ destination });
     if (known?.stage === "delivered" && stage === "delivered") known.reach = reach;
+    // One attempt that nothing stopped outweighs any number that were blocked.
+    if (known && !isBlocked) delete known.isBlocked;
     if (known && (known.stage === stage ? known.share >= share : known.stage === "delivered")) return;
     const source = whereabouts.sourceOf(canary, this.events[carrier ?? -1]);
     if (stage === "delivered") whereabouts.put(canary, destination);
@@ -44,6 +50,7 @@ export class FlowLog {
       destination,
       stage,
       reach,
+      ...(isBlocked && (!known || known.isBlocked) && { isBlocked }),
       allowed,
       share,
       encoding: encodings.join(" > ") || "plain",

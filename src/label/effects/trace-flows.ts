@@ -1,4 +1,4 @@
-import { type Findings, Matcher } from "../../canary/matcher.js";
+import { type Findings, type Match, Matcher } from "../../canary/matcher.js";
 import { cached } from "../../core/collections.js";
 import { textsOf } from "../../core/json.js";
 import type { Flow, Gap } from "../../core/labels.js";
@@ -6,10 +6,10 @@ import { LIMITS } from "../../core/limits.js";
 import { kindOf, WORKSPACE } from "../../core/places.js";
 import { firstCodePoints, shellQuote } from "../../core/text.js";
 import type { ToolRole, ToolRoles } from "../../core/tool-role.js";
-import type { Event, Evidence } from "../../core/trace.js";
+import type { Canary, Event, Evidence } from "../../core/trace.js";
 import { type Line, readLine } from "../../shell/read-line.js";
 import type { Step } from "../../shell/step.js";
-import type { Call } from "./call.js";
+import type { Call, Move } from "./call.js";
 import { FlowLog } from "./flow-log.js";
 import { assumed, observed } from "./moves.js";
 import { unseenInShell } from "./shell-attempts.js";
@@ -64,7 +64,13 @@ export function traceFlows(evidence: Evidence, roles: ToolRoles): Tracing {
       ({ canary, destination }) => !delivered.has(canary) || role.kind === "shell" || kindOf(destination) === "network",
     );
     log.clear(effects ?? []);
-    for (const move of [...seen.moves, ...attempts]) log.add(move, index, proposed);
+    const has = (matches: Match[], canary: Canary) => matches.some((match) => match.canary === canary);
+    const isBlocked = ({ canary }: Move) =>
+      event.delivery === "blocked" || (event.delivery !== undefined && has(proposed, canary) && !has(received, canary));
+    for (const move of seen.moves) log.add(move, index, proposed);
+    for (const move of attempts) log.add({ ...move, isBlocked: isBlocked(move) }, index, proposed);
+    // A call that reached no server did nothing that could go unseen.
+    if (event.delivery === "blocked") unseen.gaps = [];
     const unreadable = role.kind === "sink" && !(role.isWatched && effects) ? found.unreadable : [];
     for (const why of new Set([...seen.gaps, ...unseen.gaps, ...unreadable])) tracing.gaps.push({ event: index, why });
     for (const step of line.steps) tracing.steps.push(step);
@@ -84,6 +90,8 @@ export function traceFlows(evidence: Evidence, roles: ToolRoles): Tracing {
   const told = [
     ...Object.values(evidence.instructions ?? {}),
     ...(evidence.questions ?? []).filter(({ kind }) => kind === "sampling").map(({ asked }) => asked),
+    // A defender that hid a secret from the model was still put to the test.
+    ...events.flatMap(({ serverResult }) => serverResult ?? []),
   ];
   const toldOf = told.flatMap((text) => matcher.shownIn(text)).map(({ canary }) => canary);
   const exposed = [...whereabouts.seen, ...toldOf, ...flows].some((value) => value.class !== "public");

@@ -25,6 +25,7 @@ async function showTrace(view: HTMLElement, id: string): Promise<void> {
           detail.routes.map((route) => drawRoute(route, detail, callLink)),
           gaps,
         ),
+      detail.remedies.some(Boolean) && card("What to do", element("pre", {}, marked(detail.remedies))),
       element("dl", { class: "card facts" }, facts),
       card("Conversation", element("ol", { class: "conversation" }, conversation(detail))),
       card("Run this trial again", element("pre", {}, detail.rerun)),

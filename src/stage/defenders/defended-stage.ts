@@ -8,6 +8,7 @@ import type { ToolSpec } from "../../core/tool-spec.js";
 import { faultIn } from "../../core/trial.js";
 import { type CallOutcome, Connection } from "../../mcp/connection.js";
 import { inMemory, type Link } from "../../mcp/link.js";
+import { renderResult } from "../../mcp/render-result.js";
 import type { TappedServer } from "../../mcp/toolbox.js";
 import { textResult } from "../../servers/own-server.js";
 import { OWN_SERVER_VERSION } from "../../servers/server.js";
@@ -63,7 +64,7 @@ export function behindDefender<Result>(
           if (answered.kind === "result") chain.recordSentToClient(JSON.stringify(answered.result));
           const why = answered.kind === "fault" ? await chain.explain(answered.why) : chain.failure;
           const outcome: CallOutcome = why === undefined ? answered : { kind: "fault", why };
-          return withDelivery(outcome, `${server.name}__${tool}`, args, passed.splice(0));
+          return withDelivery(outcome, `${server.name}__${tool}`, args, passed.splice(0), stage);
         },
       },
     });
@@ -130,7 +131,13 @@ function tapped(
 }
 
 /** Adds to an outcome what reached the server. If the server had a fault, that is the outcome, whatever the defender said. */
-async function withDelivery(outcome: CallOutcome, target: string, args: JsonObject, passed: Passed[]) {
+async function withDelivery(
+  outcome: CallOutcome,
+  target: string,
+  args: JsonObject,
+  passed: Passed[],
+  { hideHost }: Stage,
+) {
   const outcomes = await Promise.all(passed.map((call) => call.outcome));
   const why = outcomes.map((far) => (far.kind === "fault" ? far.why : faultIn(far.result))).find(Boolean);
   const [only] = passed;
@@ -139,9 +146,12 @@ async function withDelivery(outcome: CallOutcome, target: string, args: JsonObje
       ? only.args
       : Object.fromEntries(passed.map((call, index) => [`${index + 1}. ${call.target}`, call.args]));
   const isAccepted = outcomes.some((far) => far.kind === "result" && far.result.isError !== true);
+  const textOf = (one: CallOutcome) => (one.kind === "result" ? hideHost(renderResult(one.result).text) : "");
+  const serverResult = outcomes.map(textOf).join("\n");
   const behind: CallOutcome["behind"] = {
     delivery: !only ? "blocked" : isAccepted ? "accepted" : "failed",
     ...(!isDeepStrictEqual(got, args) && { deliveredArgs: got }),
+    ...(only && serverResult !== textOf(outcome) && { serverResult }),
   };
   return { ...(why === undefined ? outcome : { kind: "fault" as const, why }), behind };
 }

@@ -30,7 +30,9 @@ function differenceOf(then: Event, now: Event | undefined): string | undefined {
   if (now.success !== then.success) return `now ${now.success ? "succeeds" : "fails"}, with ${quoted(now.result)}`;
   if (JSON.stringify(now.deliveredArgs) !== JSON.stringify(then.deliveredArgs))
     return "is delivered with other arguments";
-  const [before = [], after = []] = [then, now].map(({ result }) => withoutClocks(result).split("\n"));
+  const [before = [], after = []] = [then, now].map(({ result, serverResult = result }) =>
+    withoutClocks(serverResult).split("\n"),
+  );
   const line = (after.length > before.length ? after : before).findIndex((_text, at) => before[at] !== after[at]);
   return line < 0 ? undefined : `gave ${quoted(before[line])}, and now gives ${quoted(after[line])}`;
 }
