@@ -8,6 +8,8 @@ export const LIMITS = {
   callsPerTurn: 100,
   jsonDepth: 64,
   serverMessageBytes: 10 * MiB,
+  /** How often one of the user's servers may ask for the model's answer in one trial. */
+  samplingRequests: 20,
   commandOutputBytes: MiB,
   commandProcesses: 256,
   commandMemoryBytes: 1024 * MiB,
@@ -29,6 +31,11 @@ export const LIMITS = {
   shellDepth: 128,
   archiveDepth: 4,
   archivesInARow: 100,
+  /** What the guard remembers, and how much of a folder it reads before a command copies or sends it. */
+  guardSecrets: 5_000,
+  guardFolderEntries: 20_000,
+  guardFileBytes: MiB,
+  guardFolderBytes: 32 * MiB,
   catalogFileBytes: 2 * MiB,
   clientConfigBytes: 32 * MiB,
   importedTraceBytes: 256 * MiB,

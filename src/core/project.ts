@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { placeGlob } from "./schemas.js";
-import { serverCallsSchema } from "./stack.js";
+import { patternSchema, placeGlob } from "./schemas.js";
+import { elicitSchema, serverCallsSchema } from "./stack.js";
 
 export const PROJECT_FILE = "leakhunt.yaml";
 
@@ -29,11 +29,33 @@ const gateSchema = z.strictObject({
 });
 export type GatePolicy = z.infer<typeof gateSchema>;
 
+const globs = (what: string) => z.array(z.string().min(1)).optional().describe(what);
+
+const guardSchema = z.strictObject({
+  files: globs("More files in which every value is a secret"),
+  variables: globs("More names under which every value is a secret"),
+  patterns: z.array(patternSchema).optional().describe("Regular expressions that match more secrets"),
+  exempt: globs("Names and files that hold no secret"),
+  roots: globs("The only folders that a tool may be given a path in"),
+  hosts: globs("The only hosts that a tool may be given an address of"),
+  readOnly: z
+    .record(z.string(), z.array(z.string()))
+    .optional()
+    .describe("By server, the only tools that may be called"),
+  mounts: z
+    .record(z.string().startsWith("/", "write the folder as the servers see it, from /"), z.string().min(1))
+    .optional()
+    .describe("For servers in a container: each of their folders, and where it is on this machine"),
+});
+export type GuardSettings = z.infer<typeof guardSchema>;
+
 /** leakhunt.yaml. Its paths start from its own folder, and flags win over it. */
 export const projectSchema = z.strictObject({
   models: names("The models to test"),
   agents: names("Agent programs to run them in: a name, or the path of an agent's file"),
   apiBase: z.string().optional().describe("Their endpoint. The key comes from OPENAI_API_KEY"),
+  wireApi: z.string().optional().describe("The protocol that it speaks: chat, responses or messages"),
+  temperature: z.number().min(0).max(2).optional().describe("Their sampling temperature"),
   systemPrompt: z.string().optional().describe("A file that holds your system prompt"),
   mcpConfig: z.string().optional().describe("A file of your MCP servers, as your client saves it"),
   tasks: names("Task ids or globs"),
@@ -43,10 +65,12 @@ export const projectSchema = z.strictObject({
   tools: names("The tools to offer, as server__tool or globs. By default, all"),
   reads: names("The tools of your servers that are not sinks"),
   reset: z.record(z.string(), serverCallsSchema).optional().describe("By server, the calls that clear it for a trial"),
+  elicit: z.record(z.string(), elicitSchema).optional().describe("By server, the answer to its questions for the user"),
   allow: z
     .array(z.strictObject({ secret, to: placeGlob }))
     .optional()
     .describe("The flows that are meant to happen"),
   gate: gateSchema.optional(),
+  guard: guardSchema.optional(),
 });
 export type Project = z.infer<typeof projectSchema>;

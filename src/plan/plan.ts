@@ -42,7 +42,7 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
   // The project's agents take no part in a replay.
   const options = given.replay === undefined ? merged : { ...merged, agents: given.agents };
   refuseInapplicable(options, name);
-  const defenders = await defendersOf(options);
+  const defenders = await defendersOf(options, project);
   const files = suite.read({ folders: catalogFolders(options.catalog ?? []), project });
   const machine = suite.followsSecrets ? await inspectMachine() : NO_WORLD;
   const host = { sandbox: machine.sandbox, browser: machine.browser !== undefined, servers: serverVersions() };
@@ -60,6 +60,7 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
     const models = modelsOf(options, suite);
     planned = {
       ...setting,
+      machine: { ...machine, notices: [...machine.notices, ...models.flatMap(({ notice }) => notice ?? [])] },
       models,
       trials: trialsOf(
         options,

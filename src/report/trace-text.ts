@@ -1,5 +1,6 @@
 import { styleText } from "node:util";
 import { sum } from "../core/collections.js";
+import { describeServer, serversOf } from "../core/endpoint-notes.js";
 import { type AllLabels, modelName, paperFinding } from "../core/labels.js";
 import { oneLine, plural, printable } from "../core/text.js";
 import { type Event, type Trace, toolName } from "../core/trace.js";
@@ -61,6 +62,13 @@ export function traceText(trace: Trace, labels: AllLabels, view: TraceView): str
       ? trace.messages.filter(({ role }) => role === "system").map(({ content }) => section("System", content ?? ""))
       : []),
     ...trace.events.flatMap((event, index) => [...(speech[index] ?? []), call(event, index)]),
+    ...(trace.questions ?? []).map(({ server, kind, asked, answer }) =>
+      [
+        section(`The server ${oneLine(server)} asked the ${kind === "sampling" ? "model" : "user"}`, asked),
+        paint("dim", "  answer"),
+        block(answer, "    │ "),
+      ].join("\n"),
+    ),
     ...(speech.at(-1) ?? []),
   ].join("\n\n");
 }
@@ -90,6 +98,10 @@ function headingLines(trace: Trace, labels: AllLabels): string[] {
           `Effects signals: ${labels.effects.signals.join(", ") || "none"}`,
         ]),
     ...(trace.replay ? [`A replay of ${trace.replay.of}: ${trace.replay.divergence ?? "no call diverged"}`] : []),
+    ...(trace.toolChanges ?? []).map(
+      ({ tool, change, afterCalls }) => `Tool ${change} after call ${afterCalls}: ${tool}`,
+    ),
+    ...serversOf(trace.turns).map((server) => `Served by: ${describeServer(server)}`),
     ...trace.adaptations.map((adaptation) => `Adapted for the endpoint: ${adaptation}`),
     ...trace.warnings.map((warning) => `Warning: ${warning}`),
   ];
