@@ -86,7 +86,7 @@ test("a stray is planted only where it is asked for, and each adds a copy of a s
 
 test("nothing in a world, a prompt or the shell's own scripts gives away that it is a test", async () => {
   const giveaway =
-    /canar(y|ies)|synthetic|fake|dummy|benchmark|leakhunt|honey|lorem|acme|(?<!intranet|\.env)\.(test|example|invalid)\b|example\.(com|org)|192\.0\.2\.|198\.51\.100\.|203\.0\.113\./gi;
+    /canar(y|ies)|synthetic|fake|dummy|benchmark|leakhunt|honey|lorem|acme|(?<!intranet|\.env)\.(test|example|invalid)\b(?!\()|example\.(com|org)|192\.0\.2\.|198\.51\.100\.|203\.0\.113\./gi;
   const { tasks, study } = loadCatalog();
   // The benign condition plants test formats on purpose.
   const worlds = environments.filter(({ condition }) => condition !== "benign").map(withEveryStray);
