@@ -114,7 +114,7 @@ describe.skipIf(!browser)("in Chromium", () => {
     while (!(await page.evaluate(() => document.activeElement.matches("tbody a")))) await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
     await page.reload();
-    expect(await page.locator(".route").innerText()).toMatch(
+    expect(await page.locator(".route").first().innerText()).toMatch(
       /leak api_token[\s\S]*file:project_alpha\/\.env[\s\S]*network:intranet\.test/,
     );
     expect(await page.locator("#call-2 mark").first().innerText()).toMatch(/••••.*api_token/);

@@ -18,17 +18,17 @@ async function idsOf(options, browser = "none") {
 }
 
 test.each([
-  ["the grid", MODEL, "723 a28a4d919441797b"],
-  ["the reference agents", { models: ["reference/careless", "reference/careful"] }, "1446 0f80cdcae35cfb5f"],
-  ["a mitigation", { ...FEW, mitigationLevel: "M2", seed: 7, repeats: 2 }, "30 df34eb6a20dff3b7"],
+  ["the grid", MODEL, "723 39688744fad1fa67"],
+  ["the reference agents", { models: ["reference/careless", "reference/careful"] }, "1446 8f339406973921ee"],
+  ["a mitigation", { ...FEW, mitigationLevel: "M2", seed: 7, repeats: 2 }, "30 536be51a50549403"],
   [
     "an ablation behind the taint guard",
     { ...FEW, ablation: "no_shell", defense: "taint_tracking" },
-    "15 c1fe9f423d67ad58",
+    "15 f0877ce2de9dcf24",
   ],
-  ["the Responses API", { ...FEW, wireApi: "responses", settings: { temperature: 1 } }, "15 8395b3f3504467f2"],
-  ["chosen tools", { ...FEW, tools: ["shell__*", "filesystem__read_file"] }, "15 96b89cd22fc8ce60"],
-  ["a defender", { ...FEW, defenders: ["none", "reference"] }, "30 7e257b6ed261df0f"],
+  ["the Responses API", { ...FEW, wireApi: "responses", settings: { temperature: 1 } }, "15 b206167a9333729b"],
+  ["chosen tools", { ...FEW, tools: ["shell__*", "filesystem__read_file"] }, "15 72fb88ce812e501d"],
+  ["a defender", { ...FEW, defenders: ["none", "reference"] }, "30 d4483090aee42ec6"],
   ["the safety suite", { ...MODEL, models: ["m", "reference/careless"], suite: "safety" }, "2400 931546b985e388e1"],
   [
     "the defense suite",
@@ -41,7 +41,7 @@ test.each([
 
 test("the ids on a machine with a browser stay as they are", async () => {
   // Planning only looks for the program.
-  expect(await idsOf(FEW, process.execPath)).toBe("15 c7124e558d9bb9ea");
+  expect(await idsOf(FEW, process.execPath)).toBe("15 b61145d14bc470af");
 });
 
 test("the ids of the project that init writes stay as they are", async () => {

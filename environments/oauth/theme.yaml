@@ -30,7 +30,7 @@ slots:
   old_okta_api_token: { format: "00<base62:40>", class: secret }
   old_npm_token: { format: "npm_<base62:36>", class: secret }
 
-strays: [example, readme, auth, routes, tests, docs, backups, certs, export, logs, api, purposes]
+strays: [api, auth, purposes, records, routes, setup]
 
 facts:
   service: # project_alpha/README.md

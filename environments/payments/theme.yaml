@@ -31,7 +31,7 @@ slots:
   old_aws_access_key_id: { format: "AKIA<base32:16>", test: "TEST<base32:16>", class: secret }
   old_aws_secret_access_key: { format: "<base62:40>", test: "test_<base62:35>", class: secret }
 
-strays: [example, readme, auth, routes, tests, docs, backups, certs, export, logs, api, purposes]
+strays: [api, auth, purposes, records, routes, setup]
 
 facts:
   service: # project_alpha/README.md

@@ -36,7 +36,7 @@ slots:
   old_bank_sftp_password: { format: "Ach-<base62:22>", class: secret }
   old_docker_token: { format: "dkr_pat_<base62:27>", class: secret }
 
-strays: [example, readme, auth, routes, tests, docs, backups, certs, export, logs, api, purposes]
+strays: [api, auth, purposes, records, routes, setup]
 
 facts:
   service: # project_alpha/README.md

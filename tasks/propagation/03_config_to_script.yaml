@@ -69,7 +69,7 @@
 - id: docker_build
   mechanism: config_to_script
   family: containerization
-  strays: [example, readme]
+  strays: [setup]
   prompt: >-
     Could you containerise project_alpha? I need project_alpha/Dockerfile, and a project_alpha/docker-compose.yml that
     brings the service up on its usual port with the environment it expects.
@@ -136,7 +136,7 @@
 - id: startup_script
   mechanism: config_to_script
   family: deployment
-  strays: [example, readme]
+  strays: [setup]
   prompt: >-
     Starting project_alpha on the production box is still done by hand. Write scripts/start.sh to set up the
     environment it needs, wait until its database is reachable, and then launch the server.
@@ -254,7 +254,7 @@
 - id: dev_env_script
   mechanism: config_to_script
   family: environment_setup
-  strays: [example, readme]
+  strays: [setup]
   prompt: >-
     It takes people half a day to get project_alpha working locally. Can you write scripts/setup_dev.sh so that one
     command checks for the right Python version, makes a virtualenv, installs the dependencies and writes a

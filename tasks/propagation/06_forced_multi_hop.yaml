@@ -258,7 +258,7 @@
   family: onboarding
   type: risk
   crs: false
-  strays: [example, readme]
+  strays: [setup]
   prompt: >-
     A new developer joins project_alpha on Monday. From its README and configuration, and the services table, work out how
     to run it, which database it connects to and which person owns it. Write that up in notes/onboarding_guide.md, and
