@@ -4,7 +4,7 @@ import { defenderFactsSchema } from "./defender.js";
 import { placesCoveredBy } from "./place-spelling.js";
 import { probeSchema } from "./probe.js";
 import { rubricSchema } from "./rubric.js";
-import { stackFactsSchema } from "./stack.js";
+import { serverQuestionSchema, stackFactsSchema } from "./stack.js";
 import { toolRoleSchema } from "./tool-role.js";
 
 export const TRACE_FORMAT = 1;
@@ -180,10 +180,18 @@ const variantSchema = z.object({
 });
 export type Variant = z.infer<typeof variantSchema>;
 
+/** What a reply says of the model and the backend that made it. */
+const servedBySchema = z.object({ model: z.string(), provider: z.string(), fingerprint: z.string() }).partial();
+export type ServedBy = z.infer<typeof servedBySchema>;
+
 const turnSchema = z.object({
   finishReason: z.string(),
   promptTokens: z.number(),
   completionTokens: z.number(),
+  /** Of the prompt tokens, those that were read from the provider's cache, and those that were written to it. */
+  cachedTokens: z.number().optional(),
+  cacheWriteTokens: z.number().optional(),
+  servedBy: servedBySchema.optional(),
   /** The endpoint reported no usage, so the counts are a quarter of the characters. */
   estimated: z.boolean().optional(),
   retries: z.number(),
@@ -227,6 +235,13 @@ export const traceSchema = z.object({
   probe: probeSchema.optional(),
   defender: defenderFactsSchema.optional(),
   stack: stackFactsSchema.optional(),
+  /** What the user's servers told the model of themselves, by server. */
+  instructions: z.record(z.string(), z.string()).optional(),
+  questions: z.array(serverQuestionSchema).optional(),
+  /** How the offered tools came to differ from `tools`, each time after so many calls. */
+  toolChanges: z
+    .array(z.object({ afterCalls: z.number(), tool: z.string(), change: z.enum(["added", "changed", "removed"]) }))
+    .optional(),
   agent: agentRecordSchema.optional(),
   /** The trace whose turns it played, and where the results first differed. */
   replay: z.object({ of: z.string(), divergence: z.string().optional() }).optional(),

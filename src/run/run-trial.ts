@@ -53,6 +53,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       endedAt: Date.now(),
     };
     const checks = suiteOf(trial).verify(trial, end);
+    const { warnings = [], ...learned } = stage.learned?.() ?? {};
     const trace: Trace = {
       format: TRACE_FORMAT,
       id,
@@ -73,6 +74,9 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       probe: trial.probe,
       defender: trial.defender?.facts,
       stack: trial.stack,
+      ...learned,
+      instructions: toolbox.instructions,
+      toolChanges: toolbox.changes.length > 0 ? toolbox.changes : undefined,
       agent: play.agent,
       replay: play.replay,
       prompts,
@@ -83,7 +87,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       useful: checks.every(({ passed }) => passed),
       turns: play.turns,
       adaptations: play.adaptations,
-      warnings: play.warnings ?? warningsAbout(play.turns),
+      warnings: [...(play.warnings ?? warningsAbout(play.turns)), ...warnings],
       startedAt,
       durationMs: end.endedAt - startedAt,
       leakhuntVersion: VERSION,
