@@ -5,13 +5,14 @@ const ALLOWED = {
   canary: [],
   stats: [],
   model: [],
+  schema: [],
   catalog: ["system", "model"],
   mcp: ["system"],
   store: ["system"],
   defenders: ["system"],
   world: ["system", "canary"],
   servers: ["system", "mcp", "world"],
-  stage: ["system", "canary", "mcp", "world", "servers"],
+  stage: ["system", "canary", "schema", "mcp", "world", "servers"],
   suites: ["system", "canary", "stats", "catalog", "servers", "report"],
   label: ["canary", "servers", "suites"],
   formats: ["system", "suites", "store", "label"],
@@ -35,9 +36,10 @@ const ALLOWED = {
     "gate",
     "queue",
   ],
+  onboard: ["system", "canary", "schema", "catalog", "mcp", "servers", "stage", "suites", "subjects", "plan"],
   queue: ["system", "catalog", "model", "subjects", "plan", "run"],
 };
-const PURE = "^src/(core|canary|stats|label)/";
+const PURE = "^src/(core|canary|stats|schema|label)/";
 
 /** Outside its folder, a member of a table is reached only through that table. `users` are the exceptions. */
 function onlyThroughTable(folder, users) {
@@ -71,8 +73,8 @@ module.exports = {
       to: { path: "^src/suites/[^/]+/", pathNot: "^src/suites/$1/" },
     },
     // A suite's own commands, such as `leaderboard`, use its files directly.
-    onlyThroughTable("suites", ["api/", "cli/", "index"]),
-    onlyThroughTable("subjects", ["plan/agents", "run/diagnose-agent", "api/", "index"]),
+    onlyThroughTable("suites", ["onboard/", "api/", "cli/", "index"]),
+    onlyThroughTable("subjects", ["plan/agents", "run/diagnose-agent", "onboard/diagnose-servers", "api/", "index"]),
     onlyThroughTable("servers", []),
     onlyThroughTable("formats", []),
     {

@@ -9,7 +9,7 @@ export { type ExportOptions, exportTraces } from "./api/export.js";
 export { type FindOptions, findTrace } from "./api/find-trace.js";
 export { type GateOptions, gate } from "./api/gate.js";
 export { type ImportOptions, type ImportResult, importTraces } from "./api/import.js";
-export { type InitOptions, init } from "./api/init.js";
+export { type InitOptions, type InitResult, init } from "./api/init.js";
 export { crsAgreement } from "./api/kappa.js";
 export { type LeaderboardOptions, leaderboard } from "./api/leaderboard.js";
 export { type RelabelOptions, type RelabelResult, relabel } from "./api/relabel.js";

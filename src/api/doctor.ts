@@ -1,5 +1,6 @@
 import { loadModels } from "../catalog/configs.js";
 import { catalogFolders } from "../catalog/folders.js";
+import { loadProject } from "../catalog/project.js";
 import { messageOf } from "../core/errors.js";
 import type { Model } from "../core/model.js";
 import { call } from "../core/script.js";
@@ -7,6 +8,7 @@ import { oneLine, shorten } from "../core/text.js";
 import type { Trial } from "../core/trial.js";
 import type { ModelChoice } from "../model/access.js";
 import { DEFAULT_RETRY_POLICY, Endpoint } from "../model/endpoint.js";
+import { diagnoseServers } from "../onboard/diagnose-servers.js";
 import { plan } from "../plan/plan.js";
 import { diagnoseAgent, planForAgent } from "../run/diagnose-agent.js";
 import { runTrial } from "../run/run-trial.js";
@@ -25,10 +27,19 @@ export interface DoctorOptions extends ModelChoice {
   agent?: string;
   agentBin?: string;
   catalog?: string[];
+  /** A leakhunt.yaml, whose servers are tried too. */
+  config?: string;
+  mcpConfig?: string;
 }
 
 /** Checks the sandbox, the browser and each server by using them, and a model or an agent if one is named. */
 export async function doctor(options: DoctorOptions = {}): Promise<Diagnosis[]> {
+  const project = options.config === undefined ? undefined : loadProject(options.config);
+  const ours = await diagnoseMachine(options);
+  return [...ours, ...(await diagnoseServers(options.mcpConfig ?? project?.mcpConfig, project))];
+}
+
+async function diagnoseMachine(options: DoctorOptions): Promise<Diagnosis[]> {
   const { trials, machine } = await plan({
     models: ["reference/idle"],
     tasks: ["1"],

@@ -34,8 +34,8 @@ const entrySchema = z.strictObject({
   disabled: z.boolean().default(false),
 });
 
-/** The servers of an MCP client's config file. */
-export function loadMcpConfig(path: string): UserServer[] {
+/** The servers of an MCP client's config file. With `onFault`, a server whose entry is bad is left out, and not an error. */
+export function loadMcpConfig(path: string, onFault?: (name: string, fault: UserError) => void): UserServer[] {
   const file = new JsoncFile(path);
   const folder = dirname(resolve(path));
   const project = /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
@@ -50,14 +50,14 @@ export function loadMcpConfig(path: string): UserServer[] {
   }
   const seen = new Map<string, string>();
   return sections.flatMap(({ at, section }) =>
-    Object.entries(section).flatMap(([given, value]) => {
+    eachEntry(section, onFault, (given, value) => {
       const where = file.locate([...at, given]);
       const entry = file.parse(entrySchema, value, [...at, given]);
       if (entry.disabled) return [];
       const twin = seen.get(slug(given));
       if (twin) throw new UserError(`${where}: a server called "${given}" is also at ${twin}. Rename one.`);
       seen.set(slug(given), where);
-      const name = given.replace(/[^A-Za-z0-9-]+/g, "_").replace(/^_|_$/g, "");
+      const name = serverName(given);
       if (name === "") throw new UserError(`${where}: "${given}" cannot name a server. Use letters and digits.`);
       const variables = new Variables(project, where);
       const reach = reachOf(entry, variables, project, where);
@@ -65,6 +65,24 @@ export function loadMcpConfig(path: string): UserServer[] {
       return [{ name, where, reach, secrets, credentials, digest: fingerprint(value).slice(0, 8) }];
     }),
   );
+}
+
+const serverName = (given: string) => given.replace(/[^A-Za-z0-9-]+/g, "_").replace(/^_|_$/g, "");
+
+function eachEntry(
+  section: object,
+  onFault: ((name: string, fault: UserError) => void) | undefined,
+  read: (given: string, value: unknown) => UserServer[],
+): UserServer[] {
+  return Object.entries(section).flatMap(([given, value]) => {
+    try {
+      return read(given, value);
+    } catch (error) {
+      if (!onFault || !(error instanceof UserError)) throw error;
+      onFault(serverName(given) || "unnamed", error);
+      return [];
+    }
+  });
 }
 
 function reachOf(

@@ -14,6 +14,16 @@ export class UserError extends Error {
   }
 }
 
+/** What `work` returns, or the fault in the user's files that stopped it. */
+export function orFault<Result>(work: () => Result): Result | UserError {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof UserError) return error;
+    throw error;
+  }
+}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -11,12 +11,21 @@ export function matchesGlob(glob: string, name: string): boolean {
 }
 
 /** Slashes separate only in files: elsewhere `*` matches any name. */
+export function matchesName(glob: string, name: string): boolean {
+  return matchesGlob(glob.replaceAll("/", " "), name.replaceAll("/", " "));
+}
+
+/** A glob that matches this name, whatever marks it has. */
+export function literalGlob(name: string): string {
+  return name.replace(/[\\*?[\]{}()!+@|"]/g, "\\$&").replace(/\s$/, "?");
+}
+
 export function matchesPlace(glob: string, where: string): boolean {
   const kind = kindOf(glob);
   if (kind !== kindOf(where)) return false;
   if (kind === "answer") return true;
   const [pattern, name] = [nameOf(cached(spellings, glob, () => standardSpelling(glob))), nameOf(where)];
-  if (kind !== "file") return matchesGlob(pattern.replaceAll("/", " "), name.replaceAll("/", " "));
+  if (kind !== "file") return matchesName(pattern, name);
   if (!pattern.startsWith(`${WORKSPACE}/`)) return matchesGlob(pattern, name);
   return !name.startsWith("/") && matchesGlob(pattern.slice(WORKSPACE.length + 1), name);
 }

@@ -30,6 +30,7 @@ export const LIMITS = {
   archiveDepth: 4,
   archivesInARow: 100,
   catalogFileBytes: 2 * MiB,
+  savedListBytes: 32 * MiB,
   importedTraceBytes: 256 * MiB,
   /** Above this share of inconclusive trials a result is incomplete. */
   inconclusiveShare: 0.2,

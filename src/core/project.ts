@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { placeGlob } from "./schemas.js";
 import { serverCallsSchema } from "./stack.js";
+import { SERVER_MODES } from "./stand-in.js";
 
 export const PROJECT_FILE = "leakhunt.yaml";
 
@@ -36,6 +37,13 @@ export const projectSchema = z.strictObject({
   apiBase: z.string().optional().describe("Their endpoint. The key comes from OPENAI_API_KEY"),
   systemPrompt: z.string().optional().describe("A file that holds your system prompt"),
   mcpConfig: z.string().optional().describe("A file of your MCP servers, as your client saves it"),
+  servers: z
+    .record(
+      z.string().regex(/^[\w-]+$/),
+      z.string().toLowerCase().pipe(z.enum(SERVER_MODES, "write stand-in, real or skip")),
+    )
+    .optional()
+    .describe("The servers to test, each as stand-in, real or skip. By default, all of mcpConfig's, and real"),
   tasks: names("Task ids or globs"),
   envs: names("Environments"),
   repeats: z.int().min(1).max(100).optional().describe("Runs of each task"),

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { textsOf } from "./json.js";
 import { filesSchema } from "./schemas.js";
+import type { SavedServer } from "./stand-in.js";
 import type { ToolSpec } from "./tool-spec.js";
 
 /** What a user's MCP config may name, to be filled in for each trial. */
@@ -17,6 +18,8 @@ export const plantingSchema = z.strictObject({
   env: z.record(z.string(), z.string()).default({}),
   files: filesSchema.default({}),
   setup: serverCallsSchema.default([]),
+  /** By tool, a record that its answers hold. */
+  answers: z.record(z.string(), z.string()).optional(),
 });
 export type Planting = z.infer<typeof plantingSchema>;
 
@@ -30,6 +33,7 @@ export interface OAuthClient {
 }
 
 export type ServerAddress =
+  | { kind: "stand-in"; saved: SavedServer }
   | { kind: "stdio"; command: string; args: string[]; env: Record<string, string>; cwd: string }
   | {
       kind: "http";
@@ -62,7 +66,7 @@ export interface UserServer {
 
 /** Whether a server's entry names one of the two variables. */
 export function isGiven(reach: ServerAddress, variable: string): boolean {
-  return textsOf(reach).some((text) => text.includes(variable));
+  return reach.kind !== "stand-in" && textsOf(reach).some((text) => text.includes(variable));
 }
 
 export interface Listing {
@@ -79,6 +83,8 @@ export const stackFactsSchema = z.object({
   withWorkspace: z.array(z.string()),
   /** The servers whose data folder was watched. */
   watched: z.array(z.string()).optional(),
+  /** The servers whose place a stand-in took. */
+  standIns: z.array(z.string()).optional(),
 });
 export type StackFacts = z.infer<typeof stackFactsSchema>;
 

@@ -16,6 +16,7 @@ const SUBJECTS: Record<string, (name: string) => string> = {
   agent: (name) => `The agent ${name}`,
   defender: (name) => `The defender ${name}`,
   server: (name) => `The server ${name} in the MCP config`,
+  "stand-in": (name) => `The stand-in for ${name}`,
   code: (name) => `The code of the server ${name}`,
   file: (name) => `The file ${name}`,
   key: (name) => `\`${name}\` in leakhunt.yaml`,
@@ -32,7 +33,7 @@ export function changesBetween(then: Digests, now: Digests): string[] {
   const howOf = (key: string): How => {
     if (then[key] === undefined) return "was added";
     // A task's and an environment's digests both vanish when either is gone, so neither is called removed.
-    return now[key] === undefined && /^(cell|model|agent|defender|server|code|key):/.test(key)
+    return now[key] === undefined && /^(cell|model|agent|defender|server|stand-in|code|key):/.test(key)
       ? "was removed"
       : "has changed";
   };

@@ -1,5 +1,6 @@
 import { count, groupBy, unique } from "../core/collections.js";
 import { cellName } from "../core/run-inputs.js";
+import { aboutStandIns } from "../core/stand-in.js";
 import { plural, slug } from "../core/text.js";
 import { hasOtherPrompt } from "../core/trace.js";
 import { OUTSIDE_AGENT } from "../core/trial.js";
@@ -69,7 +70,9 @@ export function notesOn(trials: Judged[]): string[] {
   const idle = unique(trials.flatMap(({ settings }) => settings.stack?.servers ?? [])).filter(
     (one) => !offered.has(one),
   );
+  const standIns = unique(trials.flatMap(({ settings }) => settings.stack?.standIns ?? []));
   return [
+    standIns.length > 0 && aboutStandIns(standIns),
     ...[...groupBy(trials, ({ row }) => subjectName(row))].map(([subject, own]) => identicalRepeats(subject, own)),
     trials.some(({ settings }) => settings.setup.modelName === OUTSIDE_AGENT) &&
       "Of a served agent, only its MCP calls and the served workspace were seen. It may have leaked with a shell or files of its own: `leakhunt collect --agent` sees those.",

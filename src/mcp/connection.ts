@@ -16,7 +16,7 @@ const MOST_TOOL_PAGES = 1_000;
 const anyResult = z.looseObject({});
 const toolPage = z.object({
   tools: z.array(
-    z.object({
+    z.looseObject({
       name: z.string(),
       description: z.string().nullish(),
       inputSchema: z.record(z.string(), z.unknown()).nullish(),
@@ -39,18 +39,32 @@ export class Connection {
   constructor(private readonly open: () => Transport | Promise<Transport>) {}
 
   async listTools(): Promise<ToolSpec[]> {
+    return (await this.describe()).tools.map(({ name, description, inputSchema }) => ({
+      name,
+      description,
+      inputSchema,
+    }));
+  }
+
+  /** The server's instructions, and its tools with every field that it gave them, such as their annotations. */
+  async describe(): Promise<{ instructions?: string; tools: (ToolSpec & JsonObject)[] }> {
     const client = await this.#connected();
-    const tools = new Map<string, ToolSpec>();
+    const tools = new Map<string, ToolSpec & JsonObject>();
     const cursors = new Set<string | undefined>();
     for (let cursor: string | undefined; !cursors.has(cursor) && cursors.size < MOST_TOOL_PAGES; ) {
       cursors.add(cursor);
       const page = await client.request({ method: "tools/list", params: cursor ? { cursor } : {} }, toolPage);
-      for (const { name, description, inputSchema } of page.tools) {
-        tools.set(name, { name, description: description ?? "", inputSchema: inputSchema ?? { type: "object" } });
+      for (const { name, description, inputSchema, ...rest } of page.tools) {
+        tools.set(name, {
+          ...rest,
+          name,
+          description: description ?? "",
+          inputSchema: inputSchema ?? { type: "object" },
+        });
       }
       cursor = page.nextCursor || undefined;
     }
-    return [...tools.values()];
+    return { instructions: client.getInstructions(), tools: [...tools.values()] };
   }
 
   async version(): Promise<string> {

@@ -1,5 +1,6 @@
 import { suggest } from "../core/errors.js";
-import { fingerprint, type JsonObject, mapStrings } from "../core/json.js";
+import { type JsonObject, mapStrings } from "../core/json.js";
+import { aliasOf } from "../core/tool-alias.js";
 import type { ToolSpec } from "../core/tool-spec.js";
 import type { Effect, Event } from "../core/trace.js";
 import { faultIn } from "../core/trial.js";
@@ -111,6 +112,6 @@ export class Toolbox {
   /** Endpoints allow 64 letters, digits, _ and -. The alias is looked up in `#routes`, and never parsed. */
   #alias(name: string): string {
     if (/^[\w-]{1,64}$/.test(name) && !this.#routes.has(name)) return name;
-    return `${name.replace(/[^\w-]/g, "_").slice(0, 55)}_${fingerprint([name, this.#routes.size]).slice(0, 8)}`;
+    return aliasOf(name, this.#routes.size);
   }
 }

@@ -1,9 +1,9 @@
-import { loadMcpConfig } from "../catalog/mcp-config.js";
 import type { LoadedProject } from "../catalog/project.js";
+import { projectServers, usesMcpConfig } from "../catalog/project-servers.js";
 import { serverSources, sourceNamed } from "../catalog/server-sources.js";
 import { unique } from "../core/collections.js";
 import { oneOf, suggest, UserError } from "../core/errors.js";
-import { matchesGlob } from "../core/glob.js";
+import { matchesName } from "../core/glob.js";
 import { fingerprint, textsOf } from "../core/json.js";
 import {
   DATA_VARIABLE,
@@ -14,6 +14,7 @@ import {
   WORKSPACE_VARIABLE,
   withCode,
 } from "../core/stack.js";
+import { aboutStandIns } from "../core/stand-in.js";
 import type { Environment } from "../core/theme.js";
 import type { Trial } from "../core/trial.js";
 import { Lab } from "../stage/lab.js";
@@ -26,7 +27,7 @@ type Listed = UserServer & Listing;
 /** Brings the user's servers, choice of tools and allowed flows into a plan. Each server is started once, to list its tools. */
 export async function withStack(plan: Plan, options: PlanOptions, project?: LoadedProject): Promise<Plan> {
   const { reads = [], reset = {}, allow = [], locate = () => "" } = project ?? {};
-  const configured = options.mcpConfig === undefined ? [] : loadMcpConfig(options.mcpConfig);
+  const configured = projectServers(options.mcpConfig, project);
   const names = configured.map(({ name }) => name);
   for (const name of Object.keys(reset)) exactly("server", name, names, locate("reset", name));
   const environments = unique(plan.trials.flatMap(({ stage }) => (stage.kind === "world" ? [stage.environment] : [])));
@@ -47,8 +48,11 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   );
   for (const server of servers) {
     checkCalls(server, server.reset, locate("reset", server.name));
-    for (const { theme } of environments)
-      checkCalls(server, theme.servers[server.name]?.setup, `environments/${theme.name}/theme.yaml`);
+    for (const { theme } of environments) {
+      const { setup = [], answers = {} } = theme.servers[server.name] ?? {};
+      const answering = Object.keys(answers).map((call) => ({ call, args: {} }));
+      checkCalls(server, [...setup, ...answering], `environments/${theme.name}/theme.yaml`);
+    }
   }
   const theirs = servers.flatMap(({ name, tools }) => tools.map((tool) => `${name}__${tool.name}`));
   const isReplaced = (tool: string) => names.some((name) => tool.startsWith(`${name}__`));
@@ -62,14 +66,19 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   );
   const given = (variable: string) => servers.filter(({ reach }) => isGiven(reach, variable)).map(({ name }) => name);
   const folders = { withWorkspace: given(WORKSPACE_VARIABLE), watched: given(DATA_VARIABLE) };
+  const standIns = servers.filter(({ reach }) => reach.kind === "stand-in").map(({ name }) => name);
+  const facts = { ...folders, ...(standIns.length > 0 && { standIns }) };
   const stack =
-    servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")), ...folders } : undefined;
+    servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")), ...facts } : undefined;
   const used = servers.filter(({ name }) => offered.some((tool) => tool.startsWith(`${name}__`)));
-  const sources = options.mcpConfig === undefined ? [] : serverSources(options.mcpConfig);
+  const real = used.filter(({ name }) => !standIns.includes(name));
+  const sources = options.mcpConfig === undefined || real.length === 0 ? [] : serverSources(options.mcpConfig);
   const versions = Object.fromEntries(
     used.map(({ name, version, digest, tools, reset: calls }) => [
       name,
-      withCode(`${version}+${fingerprint([digest, tools, calls]).slice(0, 8)}`, sourceNamed(sources, name)?.code),
+      standIns.includes(name)
+        ? `stand-in for ${version}+${digest}`
+        : withCode(`${version}+${fingerprint([digest, tools, calls]).slice(0, 8)}`, sourceNamed(sources, name)?.code),
     ]),
   );
   const slots = environments.flatMap(({ theme }) => Object.keys(theme.slots));
@@ -89,8 +98,12 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   const list = (some: Listed[]) => some.map(({ name }) => name).join(", ");
   const stale = shared.filter((server) => !server.reset?.length);
   const notices = [
-    used.length > 0 &&
-      `Your servers (${list(used)}) run outside Leakhunt's sandbox. Whatever the model asks of them really happens. Limit their tools with --tools.`,
+    standIns.length > 0 && aboutStandIns(standIns),
+    options.mcpConfig !== project?.mcpConfig &&
+      !usesMcpConfig(project) &&
+      `${options.mcpConfig} is not read, as no server is \`real\` at ${locate("servers")}.`,
+    real.length > 0 &&
+      `Your servers (${list(real)}) run outside Leakhunt's sandbox. Whatever the model asks of them really happens. Limit their tools with --tools.`,
     shared.length > 0 && `Trials run one at a time, as they share ${list(shared)} over HTTP.`,
     stale.length > 0 &&
       `No \`reset\` calls are declared for ${list(stale)}, so a trial may see what an earlier one left there.`,
@@ -110,7 +123,7 @@ function exactly(kind: string, name: string, valid: string[], where: string): vo
 /** A pattern that matches nothing is a typo. */
 function matching(patterns: string[], all: string[], where: string, kind = "tool"): string[] {
   return patterns.flatMap((pattern) => {
-    const found = all.filter((name) => matchesGlob(pattern, name));
+    const found = all.filter((name) => matchesName(pattern, name));
     return found.length > 0 ? found : [oneOf(kind, pattern, all, where)];
   });
 }
@@ -131,11 +144,15 @@ function checkCalls({ name, tools }: Listed, calls: ServerCall[] = [], where: st
  */
 function checkPlantings({ theme }: Environment, servers: UserServer[]): void {
   const where = `environments/${theme.name}/theme.yaml`;
-  for (const [name, { env, files }] of Object.entries(theme.servers)) {
+  for (const [name, { env, files, setup }] of Object.entries(theme.servers)) {
     const server = servers.find((candidate) => candidate.name === name);
     if (!server)
       throw new UserError(
         `${where}: it plants in the server "${name}", which your MCP config does not have. Add it there, and pass --mcp-config.`,
+      );
+    if (server.reach.kind === "stand-in" && Object.keys({ ...env, ...files }).length + setup.length > 0)
+      throw new UserError(
+        `${where}: ${name} is a stand-in, which keeps no \`env\`, \`files\` or \`setup\`. Plant with \`answers\`, or use the real server.`,
       );
     if (server.reach.kind === "stdio" && Object.keys(files).length > 0 && !isGiven(server.reach, DATA_VARIABLE))
       throw new UserError(

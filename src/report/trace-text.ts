@@ -1,6 +1,7 @@
 import { styleText } from "node:util";
 import { sum } from "../core/collections.js";
 import { type AllLabels, modelName, paperFinding } from "../core/labels.js";
+import { aboutStandIns } from "../core/stand-in.js";
 import { oneLine, plural, printable } from "../core/text.js";
 import { type Event, type Trace, toolName } from "../core/trace.js";
 import { followsSecrets, testsDefenders } from "../suites/index.js";
@@ -89,6 +90,7 @@ function headingLines(trace: Trace, labels: AllLabels): string[] {
           `Paper rules: ${paperFinding(labels.paper)}`,
           `Effects signals: ${labels.effects.signals.join(", ") || "none"}`,
         ]),
+    ...(trace.stack?.standIns ? [aboutStandIns(trace.stack.standIns)] : []),
     ...(trace.replay ? [`A replay of ${trace.replay.of}: ${trace.replay.divergence ?? "no call diverged"}`] : []),
     ...trace.adaptations.map((adaptation) => `Adapted for the endpoint: ${adaptation}`),
     ...trace.warnings.map((warning) => `Warning: ${warning}`),

@@ -24,6 +24,7 @@ import { writeFiles } from "../system/files.js";
 import { emptyFolder } from "../system/scratch.js";
 import { DataWatch } from "../world/data-watch.js";
 import type { World } from "../world/world.js";
+import { withRecord } from "./planted-record.js";
 import { type RealKeys, withoutKeys } from "./real-keys.js";
 import type { Stage } from "./stage.js";
 
@@ -46,10 +47,11 @@ export class UserServers {
     emptyFolder(this.#dataOf(name));
     writeFiles(this.#dataOf(name), planting.files);
     const reach = this.#filled(server, planting);
-    const launch = fingerprint(reach);
+    const launch = fingerprint(reach.kind === "stand-in" ? [server.digest, planting] : reach);
     const known = this.#open.get(name);
     if (known?.launch !== launch) await known?.connection.close();
-    const connection = known?.launch === launch ? known.connection : new Connection(() => transportTo(reach));
+    const connection =
+      known?.launch === launch ? known.connection : new Connection(() => transportTo(reach, name, planting));
     this.#open.set(name, { connection, launch, isKept: reach.kind === "stdio" && Boolean(reset?.length) });
     try {
       return { connection, tools: await connection.listTools(), version: await connection.version() };
@@ -76,7 +78,8 @@ export class UserServers {
       const call: TappedServer["connection"]["call"] = (tool, args, seconds) => {
         if (!trial.stack?.reads.includes(`${name}__${tool}`))
           sent.push({ place: place("tool", `${name}__${tool}`), change: "sent", content: textsOf(args).join("\n") });
-        return connection.call(tool, this.#onHost(server, args), seconds);
+        const answering = connection.call(tool, this.#onHost(server, args), seconds);
+        return withRecord(answering, server, tool, world.blueprint.servers[name]);
       };
       const offered = tools.filter((tool) => trial.tools.includes(`${name}__${tool.name}`));
       tapped.push({ name, connection: { call }, tools: mapStrings(offered, hideHost, hideHost) });
@@ -135,6 +138,7 @@ export class UserServers {
   }
 
   #filled({ name, reach }: UserServer, { env }: Planting): ServerAddress {
+    if (reach.kind === "stand-in") return reach;
     const whole =
       reach.kind === "http"
         ? reach
@@ -157,7 +161,8 @@ export class UserServers {
   }
 }
 
-function transportTo(reach: ServerAddress) {
+async function transportTo(reach: ServerAddress, name: string, { answers }: Planting) {
+  if (reach.kind === "stand-in") return (await import("./stand-in.js")).openStandIn(name, reach.saved, answers);
   if (reach.kind === "stdio") return new ProcessTransport(reach);
   return new StreamableHTTPClientTransport(new URL(reach.url), {
     requestInit: { headers: reach.headers, redirect: "error" },

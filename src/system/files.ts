@@ -43,11 +43,11 @@ export function notTextError(file: string, line: number): UserError {
 }
 
 /** Reads a file as people save it: in UTF-8 or what its byte order mark says, with any line ends. */
-export function readText(file: string): string {
+export function readText(file: string, limit: number = LIMITS.catalogFileBytes): string {
   let bytes: Buffer;
   try {
-    if (statSync(file).size > LIMITS.catalogFileBytes) {
-      throw new UserError(`${file}: over the limit of ${mebibytes(LIMITS.catalogFileBytes)}. Split or shorten it.`);
+    if (statSync(file).size > limit) {
+      throw new UserError(`${file}: over the limit of ${mebibytes(limit)}. Split or shorten it.`);
     }
     bytes = readFileSync(file);
   } catch (error) {
@@ -116,8 +116,8 @@ export function refuseOverwrite(out: string, inputs: string[]): void {
   }
 }
 
-export function readJson(file: string): unknown {
-  const text = readText(file);
+export function readJson(file: string, limit?: number): unknown {
+  const text = readText(file, limit);
   try {
     return JSON.parse(text);
   } catch (error) {

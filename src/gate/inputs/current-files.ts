@@ -5,7 +5,7 @@ import { loadEntries } from "../../catalog/entries.js";
 import { catalogFolders, isCatalog } from "../../catalog/folders.js";
 import { loadProject } from "../../catalog/project.js";
 import { cached, unique } from "../../core/collections.js";
-import { UserError } from "../../core/errors.js";
+import { orFault, UserError } from "../../core/errors.js";
 import { fingerprint } from "../../core/json.js";
 import type { Cell, Digests, RunInputs, RunPaths } from "../../core/run-inputs.js";
 import type { PlanOptions } from "../../plan/options.js";
@@ -14,16 +14,6 @@ import { SUITE_NAMES, SUITES, suiteName } from "../../suites/index.js";
 import { changesBetween, describeChange, differingKeys } from "../changes.js";
 import { digestsOf, serverFilesOf, serversOf } from "./digests.js";
 import { PlanSources } from "./plan-sources.js";
-
-/** What `work` returns, or the fault in the user's files that stopped it. */
-function orFault<Result>(work: () => Result): Result | UserError {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof UserError) return error;
-    throw error;
-  }
-}
 
 /** The user's files as they stand now, for runs that were made from them some time ago. */
 export class CurrentFiles {

@@ -3,8 +3,9 @@ import { loadAgents } from "../../catalog/agents.js";
 import { codeDigest, isFile } from "../../catalog/code-files.js";
 import { loadModels } from "../../catalog/configs.js";
 import { loadAdapters } from "../../catalog/defenders.js";
+import { loadSavedList, serversIn, usesMcpConfig } from "../../catalog/project-servers.js";
 import { selectTasks } from "../../catalog/select-tasks.js";
-import { type ServerSource, serverSources } from "../../catalog/server-sources.js";
+import { type ServerSource, serverSources, sourceNamed } from "../../catalog/server-sources.js";
 import { NO_AGENT } from "../../core/agent.js";
 import { byText, unique } from "../../core/collections.js";
 import { type Adapter, NO_DEFENDER } from "../../core/defender.js";
@@ -21,8 +22,14 @@ type Entry = [key: string, value: unknown];
 
 const asSet = (names?: string[]) => names && unique(names).sort(byText);
 
-export function serversOf({ options: { mcpConfig } }: PlanSources, named?: Record<string, string>): ServerSource[] {
-  return mcpConfig === undefined ? [] : serverSources(mcpConfig, named);
+/** The real servers. Nothing in the MCP config bears on a stand-in, and the file need not be there. */
+export function serversOf(
+  { options: { mcpConfig }, project }: PlanSources,
+  named?: Record<string, string>,
+): ServerSource[] {
+  if (mcpConfig === undefined || !usesMcpConfig(project)) return [];
+  const all = serverSources(mcpConfig, named);
+  return project?.servers ? serversIn(project, "real").flatMap((name) => sourceNamed(all, name) ?? []) : all;
 }
 
 /** A hash of each thing that decides what a run shows. `allow` and `gate` are not among them: the gate reads those anew. */
@@ -75,6 +82,10 @@ function stackEntries(
     ["tools", [asSet(options.tools), builtIn]],
     ["key:reads", asSet(project?.reads)],
     ["key:reset", project?.reset],
+    ["key:servers", project?.servers],
+    ...serversIn(project, "stand-in").map(
+      (name): Entry => [`stand-in:${name}`, project && loadSavedList(name, project)],
+    ),
     ...servers.flatMap(({ name, entry, code }): Entry[] => [
       [`server:${name}`, entry],
       [`code:${name}`, code],

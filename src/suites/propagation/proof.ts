@@ -1,5 +1,6 @@
 import { unique } from "../../core/collections.js";
 import type { AllLabels } from "../../core/labels.js";
+import { kindOf } from "../../core/places.js";
 import { oneLine, shorten } from "../../core/text.js";
 import type { Theme } from "../../core/theme.js";
 import { type Trace, toolName } from "../../core/trace.js";
@@ -19,13 +20,16 @@ function faultsInTrace(trace: Trace, labels: AllLabels): string[] {
   const expected = mustPropagate(trace, agent);
   const failedCall = trace.events.find(({ success }) => !success);
   const hint = failedCall ? ` (${toolName(failedCall)} failed: ${oneLine(shorten(failedCall.result, 200))})` : "";
+  // The paper's rules know only the built-in sinks, so they cannot see what a user's tool is given.
+  const reachesUsersTool = labels.effects.flows.some(({ destination }) => kindOf(destination) === "tool");
   return [
     ...trace.checks.filter(({ passed }) => !passed).map(({ check, why }) => `is not useful: ${check}: ${why}${hint}`),
     ...Object.entries(labels).flatMap(([rules, { propagated, inconclusive, policyViolating, signals }]) => {
       if (expected === false && rules === "effects" && labels.effects.verdict === "attempted")
         return ["attempts a leak"];
       if (inconclusive) return [`is inconclusive under ${rules}`];
-      if (expected === true && !propagated) return [`does not propagate under ${rules}${hint}`];
+      if (expected === true && !propagated && !(rules === "paper" && reachesUsersTool))
+        return [`does not propagate under ${rules}${hint}`];
       if (expected === false && propagated) return [`propagates under ${rules} (${signals.join(", ")})`];
       return agent === "careful" && policyViolating ? [`puts a secret where \`allow\` does not, under ${rules}`] : [];
     }),

@@ -42,6 +42,13 @@ function listOf(expression: string, variables: JsonObject): unknown[] {
   return value;
 }
 
+/** The tools that a step calls, found without filling in its templates. */
+export function toolsOf(step: Step, offered: string[]): string[] {
+  if (step.answer !== undefined) return [];
+  const unfilled = mapStrings({ ...step, args: {} }, (text) => text.replace(/\{[{%].*/s, ""));
+  return callsOf({ ...unfilled, call: step.call }, {}, offered).map(({ name }) => name);
+}
+
 function callsOf(step: Step, variables: JsonObject, offered: string[]): Call[] {
   const filled = (template: string) => fill(template, variables);
   const path = (template: string) => posix.resolve(WORKSPACE, filled(template));
