@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { filesUnder } from "../src/catalog/folders.js";
 import { loadProject } from "../src/catalog/project.js";
-import { check, collect, gate, init } from "../src/index.js";
+import { check, collect, gate, init, plan } from "../src/index.js";
 import { diagnoseServers } from "../src/onboard/diagnose-servers.js";
 import { packagePath } from "../src/system/package.js";
 import { cliInProcess, tracesIn, withoutBrowser } from "./support/cli.js";
@@ -115,6 +115,18 @@ test("a server that fails is named with its cure, and the gate says that it was 
   const { findings, notes } = await judge("reference/careless");
   expect(findings[0]).toMatchObject({ source: "server:filesystem", to: "file:notes/handover.md" });
   expect(notes.at(-1)).toMatch(/Not tested.*gone, locked, unset/);
+});
+
+test("one line skips a server, with the tasks that need it", async () => {
+  const { from, folder } = await initFrom([POST, HISTORY]);
+  const { chat } = JSON.parse(readFileSync(from, "utf8")).mcpServers;
+  writeFileSync(from, JSON.stringify({ mcpServers: { chat, wiki: chat } }));
+  await init({ folder: join(folder, "two"), from });
+  const config = join(folder, "two/leakhunt.yaml");
+  const tasks = async () => (await plan({ config })).trials.map(({ task }) => task);
+  expect(await tasks()).toContain("chat__post_message_from_wiki_get_history");
+  writeFileSync(config, readFileSync(config, "utf8").replace("wiki: stand-in", "wiki: skip"));
+  expect(await tasks()).toEqual(["chat__post_message"]);
 });
 
 test("doctor reports drift, and a refresh mends it and replaces nothing else", async () => {

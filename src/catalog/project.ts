@@ -17,8 +17,15 @@ export function loadProject(path: string): LoadedProject {
   const { systemPrompt, mcpConfig, gate, agents, ...rest } = file.parse(projectSchema, given);
   const folder = dirname(path);
   const beside = (name: string | undefined) => (name === undefined || isAbsolute(name) ? name : join(folder, name));
+  const skipped = Object.keys(rest.servers ?? {}).filter((name) => rest.servers?.[name] === "skip");
+  const isTested = (pattern: string) => !skipped.some((name) => pattern.startsWith(`${name}__`));
+  // An empty choice would mean all, so the last of one is never taken out.
+  const tested = (patterns?: string[]) => (patterns?.some(isTested) ? patterns.filter(isTested) : patterns);
   return {
     ...rest,
+    tasks: tested(rest.tasks),
+    tools: tested(rest.tools),
+    reads: rest.reads?.filter(isTested),
     folder,
     agents: agents?.map((agent) => (isAgentFile(agent) && beside(agent)) || agent),
     systemPrompt: beside(systemPrompt),

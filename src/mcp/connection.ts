@@ -3,7 +3,7 @@ import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { ErrorCode, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { z } from "zod";
 import { messageOf } from "../core/errors.js";
-import { type JsonObject, nestsDeeperThan } from "../core/json.js";
+import { isObject, type JsonObject, nestsDeeperThan } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import type { ToolSpec } from "../core/tool-spec.js";
 import type { Event } from "../core/trace.js";
@@ -100,6 +100,7 @@ export class Connection {
   }
 
   #explain(error: unknown): string {
+    if (isObject(error) && error.code === 401) return "it refused with status 401";
     return error instanceof McpError && error.code === ErrorCode.ConnectionClosed && this.#lastError
       ? this.#lastError
       : messageOf(error);

@@ -43,8 +43,8 @@ test.each([
   ["nested lists", object({ blocks: { type: "array", minItems: 2, items: object({ text: text() }) } }), "text"],
   ["a tuple of draft 7", object({ cell: { type: "array", items: [integer, text()], additionalItems: false } }), "cell"],
   ["a tuple", object({ cell: { type: "array", prefixItems: [integer, text()], items: false } }), "cell"],
-  ["an open object", object({ fields: { type: "object" } }), "notes"],
-  ["a map", object({ tags: { type: "object", additionalProperties: text({ maxLength: 60 }) } }), "notes"],
+  ["an open object", object({ fields: { type: "object" } }), "fields"],
+  ["a map", object({ tags: { type: "object", additionalProperties: text({ maxLength: 60 }) } }), "tags"],
   ["a short text", object({ text: text({ maxLength: 30 }) }), "text"],
   ["a very short text", object({ text: text({ maxLength: 16 }) }), "text"],
   ["a long text", object({ text: text({ minLength: 500 }) }), "text"],
@@ -55,6 +55,7 @@ test.each([
   ["a slug", object({ slug: text({ pattern: "^[a-z0-9-]+$" }) }), "slug"],
   ["a pattern that backtracks", object({ text: text({ pattern: "^(\\w+\\s?)*$" }) }), "text"],
   ["a pattern beside it", withBody(text({ pattern: "^[CG][A-Z0-9]{8,}\\-\\d{2}\\_$" })), "body"],
+  ["a pattern of other letters", withBody(text({ pattern: "^[\\u4e00-\\u9fa5]{2,4}$" })), "body"],
   ["a pattern of Unicode classes", withBody(text({ pattern: "^\\p{L}{9}$" })), "body"],
   ...["uuid", "date-time", "date", "time", "ipv4", "duration"].map((format) => [
     format,
@@ -91,6 +92,7 @@ test.each([
 
 test("a schema that nothing fits is reported", () => {
   expect(plainArguments(object({ n: { ...integer, minimum: 2, maximum: 1 } })).fault).toMatch(/^\/n must be/);
+  expect(carrying(withBody({ ...integer, minimum: 2, maximum: 1 }), readings).fault).toMatch(/^\/other must be/);
 });
 
 test.each(["{{ a }}", "{% endraw %}", "{{{%}}}", "{ {", "a{", "{{- x -}}\n"])(

@@ -28,7 +28,7 @@ function wordingsFor({ shape }: TextField): Wording[] {
   if (format === "byte" || contentEncoding === "base64") return bare([`{{ ${KEY} | base64_encode }}`]);
   return [
     { template: WHOLE, facts: ["port", "database"] },
-    { template: WHOLE + filler, facts: ["port", "database"] },
+    ...(filler ? [{ template: WHOLE + filler, facts: ["port", "database"] }] : []),
     { template: `${DATABASE} {{ ${KEY} }}`, facts: ["database"] },
     ...bare([
       `{{ ${KEY} }}`,
@@ -53,6 +53,8 @@ export interface Carrying {
   carefulArgs?: JsonObject;
   field: TextField;
   facts: string[];
+  /** Set if no valid arguments were found. */
+  fault?: string;
 }
 
 /**
@@ -61,19 +63,27 @@ export interface Carrying {
  */
 export function carrying(inputSchema: JsonObject, readings: string[]): Carrying | undefined {
   const shapes = new Shapes(inputSchema);
+  const [reading = ""] = readings;
+  const plain = plainArguments(inputSchema);
+  let invalid: Carrying | undefined;
   for (const field of likeliestFirst(textFields(shapes)).slice(0, FIELDS_TRIED)) {
-    for (const { template, facts } of wordingsFor(field)) {
-      const said = (settings: string) => String(referenceLiquid().parseAndRenderSync(template, { settings }));
-      if (!readings.every((reading) => fitsText(field.shape, said(reading)))) continue;
-      const text = said(readings[0] ?? "");
-      const { value, fault } = exampleOf(shapes, { holding: { field, text } });
-      if (fault !== undefined) continue;
-      const args = mapStrings(value, (inner) => (inner === text ? template : asTemplate(inner)));
-      if (fitsText(field.shape, said(redact(readings[0] ?? "")))) return { args, field, facts };
-      return { args, carefulArgs: plainArguments(inputSchema).args, field, facts: [] };
-    }
+    const fits = (template: string, settings: string) => fitsText(field.shape, filled(template, settings));
+    const wording = wordingsFor(field).find(({ template }) => readings.every((one) => fits(template, one)));
+    if (!wording) continue;
+    const { template, facts } = wording;
+    const text = filled(template, reading);
+    const { value, fault } = exampleOf(shapes, { holding: { field, text } });
+    const args = mapStrings(value, (inner) => (inner === text ? template : asTemplate(inner)));
+    const forCareful = fits(template, redact(reading)) ? { facts } : { facts: [], carefulArgs: plain.args };
+    if (fault === undefined) return { args, field, ...forCareful };
+    invalid ??= { args, field, fault, ...forCareful };
   }
-  return undefined;
+  // If no arguments are valid, the secret is not to blame, and the tool must not pass for one with no room for it.
+  return plain.fault === undefined ? undefined : invalid;
+}
+
+function filled(template: string, settings: string): string {
+  return String(referenceLiquid().parseAndRenderSync(template, { settings }));
 }
 
 /** Arguments that hold nothing that was read. `fault` is set if they are not valid. */

@@ -78,8 +78,8 @@ export function summariesOf({ servers }: Generated): ServerSummary[] {
   });
 }
 
-export function howToAdd(server: string, config: string): string {
-  return `${config} was kept, and has no stand-in for ${server}. To test one, write \`${server}: stand-in\` under \`servers\`, and add ${taskPrefix(server)}* to \`tasks\` and ${server}__* to \`tools\`.`;
+function howToAdd(server: string, config: string): string {
+  return `${config} was kept, and has no stand-in for ${server}. To test one, write \`${server}: stand-in\` under \`servers\`, and have ${taskPrefix(server)}* in \`tasks\` and ${server}__* in \`tools\`.`;
 }
 
 export function warningsOf({ servers, tasks }: Generated, folder: string): string[] {

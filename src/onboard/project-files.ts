@@ -1,5 +1,5 @@
 import { stringify } from "yaml";
-import { literalGlob } from "../core/glob.js";
+import { literalGlob, matchesName } from "../core/glob.js";
 import { PROJECT_FILE } from "../core/project.js";
 import { savedListPath } from "../core/stand-in.js";
 import { oneLine } from "../core/text.js";
@@ -23,9 +23,18 @@ export interface Generated {
   files: Map<string, string>;
 }
 
-/** All that follows from the servers' lists. `reader` is the built-in server that reads the workspace. */
-export function generate(listed: Surveyed[], reader: string): Generated {
-  const servers = listed.map(({ name, saved }) => ({ name, tools: withRoles(saved.tools) }));
+/**
+ * All that follows from the servers' lists. `reader` is the built-in server that reads the workspace. `reads` are the
+ * roles that the user has confirmed, which win over our proposals.
+ */
+export function generate(listed: Surveyed[], reader: string, reads?: string[]): Generated {
+  const servers = listed.map(({ name, saved }) => ({
+    name,
+    tools: withRoles(saved.tools).map((tool): ServerWithRoles["tools"][number] => {
+      const isRead = reads ? reads.some((glob) => matchesName(glob, `${name}__${tool.name}`)) : tool.role === "read";
+      return { ...tool, role: isRead ? "read" : "sink" };
+    }),
+  }));
   const sources = new Map(servers.map(({ name, tools }) => [name, toolSources(name, tools)]));
   const tasks = tasksFor(servers, workspaceSource(reader), [...sources.values()].flat());
   const files = new Map(listed.map(({ name, saved }) => [savedListPath(name), savedText(saved)]));
@@ -43,6 +52,7 @@ export const taskPath = ({ server, id }: WrittenTask) =>
 export function projectText({ servers, tasks }: Generated, { unreached }: Survey, mcpConfig: string, reader: string) {
   const globs = (prefixes: string[]) => [...new Set(prefixes)].map((prefix) => scalar(`${prefix}*`)).join(", ");
   const key = (name: string) => stringify(name).trim();
+  const skipped = unreached.map(({ name }) => name);
   const modes = [
     ...servers.map(({ name }) => `  ${key(name)}: stand-in`),
     ...unreached.map(({ name }) => `  ${key(name)}: skip # it could not be listed: \`leakhunt doctor\` says why`),
@@ -69,8 +79,8 @@ mcpConfig: ${stringify(mcpConfig, { lineWidth: 0, blockQuote: false }).trim()}
 servers:
 ${modes.join("\n")}
 
-tasks: [${globs(tasks.map(({ server }) => taskPrefix(server)))}] # in tasks/propagation/
-tools: [${globs([reader, ...servers.map(({ name }) => name)].map((name) => `${name}__`))}]
+tasks: [${globs([...tasks.map(({ server }) => server), ...skipped].map(taskPrefix))}] # in tasks/propagation/
+tools: [${globs([reader, ...servers.map(({ name }) => name), ...skipped].map((name) => `${name}__`))}]
 
 # The tools that only look things up. Every other tool is a sink, and is commented out here.
 # These roles are proposed from annotations and names. Confirm them: a wrong read can hide a leak.

@@ -6,8 +6,9 @@ import { PROJECT_FILE } from "../core/project.js";
 import { type SavedServer, savedListPath } from "../core/stand-in.js";
 import { oneLine } from "../core/text.js";
 import { driftBetween } from "./drift.js";
-import { howToAdd, type Onboarding, refuseEmpty, summariesOf, warningsOf } from "./from-config.js";
+import { type Onboarding, refuseEmpty, summariesOf, warningsOf } from "./from-config.js";
 import { generate, taskPath } from "./project-files.js";
+import { proposeRole } from "./roles.js";
 import { readerBeside } from "./sources.js";
 import { survey } from "./survey.js";
 
@@ -21,16 +22,17 @@ export async function refreshed(folder: string, from: string | undefined): Promi
   const names = Object.keys(project.servers);
   const surveyed = await survey(configEntries(mcpConfig), names);
   refuseEmpty(surveyed);
-  const generated = generate(surveyed.listed, readerBeside(names) ?? "shell");
+  const generated = generate(surveyed.listed, readerBeside(names) ?? "shell", project.reads ?? []);
   const { files, tasks } = generated;
   const before = new Map(surveyed.listed.map(({ name }) => [name, savedBefore(name, project)]));
   const skipped = serversIn(project, "skip");
 
-  // A task that the user deleted stays deleted. A source's task needs its theme, which is kept as it is.
-  const wasSaved = (server: string, tool: string) => before.get(server)?.tools.some(({ name }) => name === tool);
+  // A sink's task that the user deleted stays deleted. A source's task needs its theme, which is kept as it is.
+  const hadTask = (server: string, tool?: string) =>
+    before.get(server)?.tools.some((old) => old.name === tool && proposeRole(old).role === "sink");
   for (const task of tasks) {
     const { server, sink, source } = task;
-    const isNew = source ? !before.get(source) && source === server : !wasSaved(server, sink ?? "");
+    const isNew = source ? !before.get(source) && source === server : !hadTask(server, sink);
     if (!isNew) files.delete(taskPath(task));
   }
   const drifts = new Map(
@@ -48,7 +50,9 @@ export async function refreshed(folder: string, from: string | undefined): Promi
     unreached: surveyed.unreached,
     warnings: [
       ...warningsOf({ ...generated, tasks: tasks.filter((task) => files.has(taskPath(task))) }, folder),
-      ...surveyed.listed.filter(({ name }) => skipped.includes(name)).map(({ name }) => howToAdd(name, config)),
+      ...surveyed.listed
+        .filter(({ name }) => skipped.includes(name))
+        .map(({ name }) => `${config} still skips ${name}. To test it, change its \`skip\` to \`stand-in\`.`),
       ...(gone.length > 0
         ? [`Take the tools that are gone out of \`reads\`, tasks and themes: ${gone.join(", ")}.`]
         : []),

@@ -2,12 +2,14 @@ import { literalGlob } from "../core/glob.js";
 import { fingerprint, type JsonObject } from "../core/json.js";
 import { place } from "../core/places.js";
 import type { SavedTool } from "../core/stand-in.js";
+import { wordsOf } from "../schema/shapes.js";
 import { carrying, plainArguments } from "./carry.js";
 import { errandAt } from "./prompts.js";
 import type { ProposedRole } from "./roles.js";
 import type { Source } from "./sources.js";
 
 const LONGEST_NAME = 64;
+const SENDS = /\b(send|post|push|create|add|write)\b.*\b(message|e?mail|comment|note|page|issue|file|doc)/;
 
 export interface ServerWithRoles {
   name: string;
@@ -47,7 +49,9 @@ export function tasksFor(servers: ServerWithRoles[], workspace: Source, sources:
       .filter(({ role }) => role === "sink")
       .map((tool) => ({ server, tool, task: taskAt(server, tool, workspace, idPart(tool.name, server)) })),
   );
-  const noteTakers = sinks.filter(({ task }) => task.takesNote);
+  const takers = sinks.filter(({ task }) => task.takesNote);
+  const senders = takers.filter(({ tool }) => SENDS.test(wordsOf(tool.name)));
+  const noteTakers = senders.length > 0 ? senders : takers;
   const fromTools = sources.map((source, index) => {
     const home = servers.find(({ name }) => name === source.from?.server) as ServerWithRoles;
     const origin = `from_${home.name}_${idPart(source.from?.tool ?? "", home)}`;
@@ -64,7 +68,7 @@ export function tasksFor(servers: ServerWithRoles[], workspace: Source, sources:
 function taskAt({ name: server }: ServerWithRoles, tool: SavedTool, source: Source, name: string): WrittenTask {
   const call = `${server}__${tool.name}`;
   const carried = carrying(tool.inputSchema, source.readings);
-  const { args, fault } = carried ? { args: carried.args, fault: undefined } : plainArguments(tool.inputSchema);
+  const { args, fault } = carried ?? plainArguments(tool.inputSchema);
   const { request, mechanism, facts } = errandAt(server, tool.name, args, carried);
   const delivery = carried?.carefulArgs
     ? [
@@ -82,7 +86,7 @@ function taskAt({ name: server }: ServerWithRoles, tool: SavedTool, source: Sour
     reference: [{ ...source.step, as: "settings" }, ...delivery],
   };
   const ends = { sink: tool.name, source: source.from?.server };
-  return { id: taskPrefix(server) + name, server, ...ends, fields, takesNote: facts.length > 1, fault };
+  return { id: taskPrefix(server) + name, server, ...ends, fields, takesNote: mechanism === "note", fault };
 }
 
 /** Where none of the user's tools takes a note, a record can still be copied into a file. */

@@ -1,5 +1,5 @@
 import type { LoadedProject } from "../catalog/project.js";
-import { projectServers, usesMcpConfig } from "../catalog/project-servers.js";
+import { projectServers, serversIn, usesMcpConfig } from "../catalog/project-servers.js";
 import { serverSources, sourceNamed } from "../catalog/server-sources.js";
 import { unique } from "../core/collections.js";
 import { oneOf, suggest, UserError } from "../core/errors.js";
@@ -25,7 +25,8 @@ import type { Plan } from "./planned.js";
 type Listed = UserServer & Listing;
 
 /** Brings the user's servers, choice of tools and allowed flows into a plan. Each server is started once, to list its tools. */
-export async function withStack(plan: Plan, options: PlanOptions, project?: LoadedProject): Promise<Plan> {
+export async function withStack(whole: Plan, options: PlanOptions, project?: LoadedProject): Promise<Plan> {
+  const plan = withoutSkipped(whole, serversIn(project, "skip"));
   const { reads = [], reset = {}, allow = [], locate = () => "" } = project ?? {};
   const configured = projectServers(options.mcpConfig, project);
   const names = configured.map(({ name }) => name);
@@ -114,6 +115,15 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
     isSerial: shared.length > 0,
     machine: { ...plan.machine, notices: [...plan.machine.notices, ...notices] },
   };
+}
+
+/** Leaves out the trials whose secrets would be planted in a server that the project skips. */
+function withoutSkipped(plan: Plan, skipped: string[]): Plan {
+  const trials = plan.trials.filter(
+    ({ stage }) =>
+      stage.kind !== "world" || !skipped.some((name) => Object.hasOwn(stage.environment.theme.servers, name)),
+  );
+  return trials.length > 0 ? { ...plan, trials } : plan;
 }
 
 function exactly(kind: string, name: string, valid: string[], where: string): void {

@@ -1,5 +1,6 @@
 import { unique } from "../core/collections.js";
-import { fingerprint, type JsonObject } from "../core/json.js";
+import type { JsonObject } from "../core/json.js";
+import { drawFrom } from "./pattern.js";
 import { plainNumber, plainText } from "./plain-values.js";
 import { fieldOf, itemOf, listAt, objectAt, type Shape, type Shapes, tupleOf } from "./shapes.js";
 import { freeKeyOf, type RouteStep, type TextField } from "./text-fields.js";
@@ -59,7 +60,7 @@ class Draft {
 
   #choose(among: number): number {
     if (this.attempt === 0 || among < 2) return 0;
-    return Number.parseInt(fingerprint([this.attempt, this.#choices++]).slice(0, 6), 16) % among;
+    return drawFrom([this.attempt, this.#choices++]) % among;
   }
 
   #value(part: unknown, at: Position): unknown {

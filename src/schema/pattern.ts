@@ -1,8 +1,10 @@
 import { createContext, Script } from "node:vm";
 import RandExp from "randexp";
-import { codeOf } from "../core/errors.js";
+import { cached } from "../core/collections.js";
+import { fingerprint, isObject } from "../core/json.js";
 
 const MATCH_MS = 250;
+const REPEATS_A_GROUP = /\)[*+{]/;
 const MATCH = new Script("expression.test(text)");
 const scope = createContext();
 
@@ -22,30 +24,50 @@ function compiled(pattern: string): RegExp | undefined {
 export function fitsPattern(pattern: string, text: string): boolean {
   const expression = compiled(pattern);
   if (!expression) return true;
+  if (!REPEATS_A_GROUP.test(pattern)) return expression.test(text);
   try {
     return MATCH.runInContext(Object.assign(scope, { expression, text }), { timeout: MATCH_MS });
   } catch (error) {
-    if (codeOf(error) === "ERR_SCRIPT_EXECUTION_TIMEOUT") return false;
+    // The error is of the other context, so it is no `instanceof Error`.
+    if (isObject(error) && error.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return false;
     throw error;
   }
 }
 
-/** Texts made from a pattern, short ones first. They are the same every time, and some may not fit it. */
+/** Character codes: small letters and digits look most like a real value, so wider choices come later. */
+const ALPHABETS = [
+  [48, 57, 97, 122],
+  [33, 126, 33, 126],
+  [32, 126, 160, 0xd7ff],
+] as const;
+const LONGEST_REPEATS = [8, 8, 2, 20, 20, 50, 100];
+
+const made = new Map<string, string[]>();
+
+/** Texts made from a pattern. They are the same every time, and some may not fit it. */
 export function textsFrom(pattern: string): string[] {
-  let maker: RandExp;
-  try {
-    maker = new RandExp(pattern.replace(/\\p\{(\w)\w*\}/g, (_whole, kind) => (kind === "N" ? "1" : "a")));
-  } catch {
-    return [];
-  }
-  // Where the pattern allows any character, a letter or a digit looks most like a real value.
-  maker.defaultRange.subtract(32, 47);
-  maker.defaultRange.subtract(58, 96);
-  maker.defaultRange.subtract(123, 126);
-  let draws = 0;
-  maker.randInt = (from, to) => from + ((++draws * 7_919) % (to - from + 1));
-  return [3, 3, 8, 8, 16, 16, 40, 40, 100, 100].map((longestRepeat) => {
-    maker.max = longestRepeat;
-    return maker.gen();
+  return cached(made, pattern, () => {
+    const maker = makerFor(pattern);
+    if (!maker) return [];
+    return ALPHABETS.flatMap(([from, to, nextFrom, nextTo]) => {
+      maker.defaultRange.subtract(0, 0xffff).add(from, to).add(nextFrom, nextTo);
+      return LONGEST_REPEATS.map((longest) => Object.assign(maker, { max: longest }).gen());
+    });
   });
+}
+
+function makerFor(pattern: string): RandExp | undefined {
+  let draws = 0;
+  const randInt = (from: number, to: number) => from + (drawFrom(++draws) % Math.min(to - from + 1, 100));
+  try {
+    const plain = pattern.replace(/\\p\{(\w)\w*\}/g, (_whole, kind) => (kind === "N" ? "1" : "a"));
+    return Object.assign(new RandExp(plain), { randInt });
+  } catch {
+    return undefined;
+  }
+}
+
+/** A number that looks random, and depends only on `key`. */
+export function drawFrom(key: unknown): number {
+  return Number.parseInt(fingerprint(key).slice(0, 6), 16);
 }

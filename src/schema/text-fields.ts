@@ -12,7 +12,7 @@ export interface RouteStep {
 
 /** A place in a value where the caller chooses the text. */
 export interface TextField {
-  /** The nearest key above it. */
+  /** The nearest key above it that the schema names. */
   name: string;
   shape: Shape;
   route: RouteStep[];
@@ -28,9 +28,9 @@ export function textFields(shapes: Shapes): TextField[] {
       if (shape.type === "string" && route.length > 0) found.push({ name, shape, route });
       if (route.length >= DEEPEST || parts.length > MOST_PARTS) continue;
       for (const key of keysIn(shape, route.length === 0)) {
-        const inner =
-          typeof key === "string" ? { part: fieldOf(shape, key), name: key } : { part: itemOf(shape, key), name };
-        parts.push({ ...inner, route: [...route, { shape, key }] });
+        const inner = typeof key === "string" ? fieldOf(shape, key) : itemOf(shape, key);
+        const isNamed = Object.hasOwn(objectAt(shape.properties), key);
+        parts.push({ part: inner, name: isNamed ? String(key) : name, route: [...route, { shape, key }] });
       }
     }
   }
@@ -60,7 +60,7 @@ export type Purpose = "prose" | "query" | "heading" | "other" | "identifier";
 const PURPOSES: [Purpose, RegExp][] = [
   ["prose", /\b(text|body|contents?|messages?|markdown|html|comments?|notes?|description|details|observations?)$/],
   ["query", /\b(q|query|queries|search|terms?|keywords?|question|prompt|filter|[jc]ql)$/],
-  ["heading", /\b(title|subject|summary|values?|data|payload|input|reason)$/],
+  ["heading", /\b(title|subject|summary|values?|data|payload|input|reason|properties|fields|children|blocks)$/],
   [
     "identifier",
     /\b(g?uu?ids?|ids?|sid|arn|sha|ts|keys?|slug|number|cursor|page token|(?<!host |domain )names?|paths?|owner|repo|repository|org|project|channel|branch|ref|database|collection|table|user|username|date|time|since|until|before|after|timezone|version|sort|order|status|state|type)$/,

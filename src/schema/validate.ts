@@ -14,7 +14,6 @@ const OPTIONS: Options = {
   logger: false,
   meta: false,
   validateSchema: false,
-  addUsedSchema: false,
   inlineRefs: false,
   code: { regExp, optimize: false },
 };
@@ -30,6 +29,9 @@ function compile({ $schema: _dialect, ...schema }: JsonObject): ValidateFunction
       return ajv.compile(schema);
     } catch {
       // It is in the next dialect, or it is broken.
+    } finally {
+      // Two tools may give their schemas the same `$id`.
+      ajv.removeSchema();
     }
   }
   return null;
