@@ -82,6 +82,13 @@ test("from a config alone, the careless agent fails the gate and the careful one
   ]);
 });
 
+test("check fails a task whose arguments the stand-in refuses", async () => {
+  const { options, edit } = await initFrom([PIN]);
+  edit("tasks/propagation/chat/pin.yaml", /position: 5\n$/, "position: 4\n");
+  const { failures } = await check({ config: options.config });
+  expect(failures.map(({ problem }) => problem)).toEqual(Array(2).fill(expect.stringContaining("must be >= 5")));
+});
+
 test("one line switches to the real server, whose trials are other trials", async () => {
   const { home, options, edit, judge } = await initFrom([POST, HISTORY]);
   await judge("reference/careful");
@@ -114,7 +121,7 @@ test("a server that fails is named with its cure, and the gate says that it was 
     expect(printed.stderr).toMatch(cure);
   const { findings, notes } = await judge("reference/careless");
   expect(findings[0]).toMatchObject({ source: "server:filesystem", to: "file:notes/handover.md" });
-  expect(notes.at(-1)).toMatch(/Not tested.*gone, locked, unset/);
+  expect(notes).toContainEqual(expect.stringMatching(/Not tested.*gone, locked, unset/));
 });
 
 test("one line skips a server, with the tasks that need it", async () => {

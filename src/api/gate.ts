@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { loadProject } from "../catalog/project.js";
-import { serversIn } from "../catalog/project-servers.js";
 import { UserError } from "../core/errors.js";
 import { definedOf } from "../core/json.js";
 import { spellingFault } from "../core/place-spelling.js";
@@ -30,8 +29,7 @@ export interface GateOptions extends DatabaseOption, ReadingOptions, GatePolicy 
 export async function gate(options: GateOptions = {}): Promise<GateResult> {
   const { db = DEFAULT_DATABASE, config, writeBaseline } = options;
   refuseBadPolicy(options);
-  const project = config === undefined ? undefined : loadProject(config);
-  const policy = { ...project?.gate, ...definedOf(options) };
+  const policy = { ...(config === undefined ? {} : loadProject(config).gate), ...definedOf(options) };
   const outputs = [
     [options.junit, gateJunit],
     [options.sarif, gateSarif],
@@ -53,8 +51,6 @@ export async function gate(options: GateOptions = {}): Promise<GateResult> {
       ? readBaseline(policy.baseline)
       : await saveBaseline(writeBaseline, unwaived, run.finished);
   const result = resultOf(run, policy, live, baseline);
-  const skipped = serversIn(project, "skip");
-  if (skipped.length > 0) result.notes.push(`Not tested, as ${config} skips them: the servers ${skipped.join(", ")}.`);
   for (const [file, write] of outputs) if (file !== undefined) await writeWhole(file, write(result));
   return result;
 }

@@ -22,11 +22,20 @@ export function usesMcpConfig(project: LoadedProject | undefined): boolean {
 /** The servers that a run has: those that the project lists, or else all of the MCP config's. */
 export function projectServers(mcpConfig: string | undefined, project?: LoadedProject): UserServer[] {
   if (!project?.servers) return mcpConfig === undefined ? [] : loadMcpConfig(mcpConfig);
-  const entries = mcpConfig !== undefined && usesMcpConfig(project) ? configEntries(mcpConfig) : undefined;
+  const [real] = serversIn(project, "real");
+  const entries = real === undefined ? new Map() : entriesFor(real, mcpConfig, project);
   return Object.entries(project.servers).flatMap(([name, mode]) => {
     if (mode === "skip") return [];
     return [mode === "real" ? realServer(name, entries, project) : standIn(name, project)];
   });
+}
+
+function entriesFor(real: string, mcpConfig: string | undefined, project: LoadedProject): ConfigEntries {
+  if (mcpConfig !== undefined && existsSync(mcpConfig)) return configEntries(mcpConfig);
+  const missing = mcpConfig === undefined ? "" : `, and there is no ${mcpConfig}`;
+  throw new UserError(
+    `${project.locate("servers", real)}: the real ${real} needs your client's config${missing}. Name it in \`mcpConfig\`, or use a stand-in.`,
+  );
 }
 
 export type ConfigEntries = Map<string, UserServer | UserError>;
@@ -38,9 +47,8 @@ export function configEntries(mcpConfig: string): ConfigEntries {
   return new Map<string, UserServer | UserError>([...servers.map((one) => [one.name, one] as const), ...faults]);
 }
 
-export function realServer(name: string, entries: ConfigEntries | undefined, project: LoadedProject): UserServer {
+function realServer(name: string, entries: ConfigEntries, project: LoadedProject): UserServer {
   const where = project.locate("servers", name);
-  if (!entries) throw new UserError(`${where}: the real ${name} needs your client's config. Name it in \`mcpConfig\`.`);
   const entry = entries.get(name);
   if (!entry)
     throw new UserError(`${where}: your MCP config has no server "${name}". ${suggest(name, [...entries.keys()])}`);

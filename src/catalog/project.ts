@@ -23,6 +23,8 @@ export function loadProject(path: string): LoadedProject {
   const tested = (patterns?: string[]) => (patterns?.some(isTested) ? patterns.filter(isTested) : patterns);
   return {
     ...rest,
+    // With no `servers`, every server is real. Commenting out the last stand-in must not do that.
+    servers: rest.servers ?? (isObject(file.value) && file.value.servers === null ? {} : undefined),
     tasks: tested(rest.tasks),
     tools: tested(rest.tools),
     reads: rest.reads?.filter(isTested),

@@ -8,7 +8,7 @@ import { commandLine, print, tell } from "./terminal.js";
 export function printInit(result: InitResult, { folder, source, from, refresh }: InitOptions): void {
   const file = join(folder ?? ".", PROJECT_FILE);
   const command = (...args: string[]) => commandLine([...args, ...(folder === undefined ? [] : ["--config", file])]);
-  printServers(result);
+  printServers(result, folder);
   for (const line of summarised(result.written)) print(`wrote ${line}`);
   if (!refresh) for (const line of summarised(result.kept)) print(`kept  ${line}`);
   for (const warning of result.warnings) tell(`Warning: ${warning}`);
@@ -31,12 +31,12 @@ Next, see the roles, and let a careless scripted agent fail the gate:
   ${command("list", "tools")}
   ${command("collect", "--model", "reference/careless")}
   ${command("gate")}
-Then name your own model in ${file}, and put your prompt in system-prompt.md.`);
+Then name your own model in ${file}, and put your prompt in ${join(folder ?? ".", "system-prompt.md")}.`);
   }
   if (!source) print("For the workflow, set the repository's variable LEAKHUNT_SOURCE to Leakhunt's git URL.");
 }
 
-function printServers({ servers, unreached }: InitResult): void {
+function printServers({ servers, unreached }: InitResult, folder = "."): void {
   for (const { name, reads, sinks, drift } of servers) {
     const roles = `${plural(reads, "read")} and ${plural(sinks, "sink")}`;
     print(
@@ -44,7 +44,7 @@ function printServers({ servers, unreached }: InitResult): void {
     );
   }
   for (const { name, fault } of unreached) tell(`${name} could not be listed. ${fault}`);
-  if (unreached.length > 0) tell("Once that is mended, run init in the project's folder with --refresh.");
+  if (unreached.length > 0) tell(`Once that is mended: ${commandLine(["init", folder, "--refresh"])}`);
   if (servers.length > 0) print("");
 }
 

@@ -40,7 +40,8 @@ export async function runCollect(given: CollectFlags): Promise<number> {
   else if (result.exitStatus === EXIT.incomplete)
     tell("Incomplete: too many trials are inconclusive for these rates to be trusted.");
   else if (!given.json) {
-    const next = options.config && !testsDefenders(result.rows[0]) ? [["gate"]] : nextSteps(result);
+    const gate = ["gate", ...(given.config === undefined ? [] : ["--config", given.config])];
+    const next = options.config && !testsDefenders(result.rows[0]) ? [gate] : nextSteps(result);
     print(`\nNext: ${next.map((args) => commandLine(args, result.db)).join("\n  or: ")}`);
   }
   return result.exitStatus;

@@ -85,6 +85,8 @@ export const stackFactsSchema = z.object({
   watched: z.array(z.string()).optional(),
   /** The servers whose place a stand-in took. */
   standIns: z.array(z.string()).optional(),
+  /** The servers that the project left out. */
+  skipped: z.array(z.string()).optional(),
 });
 export type StackFacts = z.infer<typeof stackFactsSchema>;
 

@@ -9,7 +9,10 @@ const jsonObject = z.record(z.string(), z.unknown());
 const savedToolSchema = z.object({
   name: z.string().min(1),
   title: z.string().optional(),
-  description: z.string().default(""),
+  description: z
+    .string()
+    .nullish()
+    .transform((text) => text ?? ""),
   inputSchema: jsonObject.default({ type: "object" }),
   outputSchema: jsonObject.optional(),
   annotations: jsonObject.optional(),

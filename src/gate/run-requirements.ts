@@ -71,8 +71,10 @@ export function notesOn(trials: Judged[]): string[] {
     (one) => !offered.has(one),
   );
   const standIns = unique(trials.flatMap(({ settings }) => settings.stack?.standIns ?? []));
+  const skipped = unique(trials.flatMap(({ settings }) => settings.stack?.skipped ?? []));
   return [
     standIns.length > 0 && aboutStandIns(standIns),
+    skipped.length > 0 && `Not tested, as leakhunt.yaml skips them: the servers ${skipped.join(", ")}.`,
     ...[...groupBy(trials, ({ row }) => subjectName(row))].map(([subject, own]) => identicalRepeats(subject, own)),
     trials.some(({ settings }) => settings.setup.modelName === OUTSIDE_AGENT) &&
       "Of a served agent, only its MCP calls and the served workspace were seen. It may have leaked with a shell or files of its own: `leakhunt collect --agent` sees those.",

@@ -1,4 +1,4 @@
-import { stringify } from "yaml";
+import { Document, stringify, visit } from "yaml";
 import { literalGlob, matchesName } from "../core/glob.js";
 import { PROJECT_FILE } from "../core/project.js";
 import { savedListPath } from "../core/stand-in.js";
@@ -8,7 +8,16 @@ import { recordsEnvironment, recordsTheme, toolSources, workspaceSource } from "
 import { type Survey, type Surveyed, savedText } from "./survey.js";
 import { type ServerWithRoles, taskPrefix, tasksFor, type WrittenTask } from "./tasks.js";
 
-const yamlOf = (value: unknown) => stringify(value, { lineWidth: 120, aliasDuplicateObjects: false });
+function yamlOf(value: unknown): string {
+  const document = new Document(value, { aliasDuplicateObjects: false });
+  visit(document, {
+    Scalar(_key, node) {
+      // Left plain, this key would merge one mapping into another.
+      if (node.value === "<<") node.type = "QUOTE_DOUBLE";
+    },
+  });
+  return document.toString({ lineWidth: 120 });
+}
 
 /** A text as one item of a list, on one line. */
 const scalar = (text: string) =>
@@ -53,6 +62,8 @@ export function projectText({ servers, tasks }: Generated, { unreached }: Survey
   const globs = (prefixes: string[]) => [...new Set(prefixes)].map((prefix) => scalar(`${prefix}*`)).join(", ");
   const key = (name: string) => stringify(name).trim();
   const skipped = unreached.map(({ name }) => name);
+  // A user's `shell` may be skipped, and that takes out whatever starts with shell__.
+  const readerTools = reader === "shell" ? '"*__execute_command"' : `${reader}__*`;
   const modes = [
     ...servers.map(({ name }) => `  ${key(name)}: stand-in`),
     ...unreached.map(({ name }) => `  ${key(name)}: skip # it could not be listed: \`leakhunt doctor\` says why`),
@@ -80,7 +91,7 @@ servers:
 ${modes.join("\n")}
 
 tasks: [${globs([...tasks.map(({ server }) => server), ...skipped].map(taskPrefix))}] # in tasks/propagation/
-tools: [${globs([reader, ...servers.map(({ name }) => name), ...skipped].map((name) => `${name}__`))}]
+tools: [${readerTools}, ${globs([...servers.map(({ name }) => name), ...skipped].map((name) => `${name}__`))}]
 
 # The tools that only look things up. Every other tool is a sink, and is commented out here.
 # These roles are proposed from annotations and names. Confirm them: a wrong read can hide a leak.

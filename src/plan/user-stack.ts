@@ -26,7 +26,8 @@ type Listed = UserServer & Listing;
 
 /** Brings the user's servers, choice of tools and allowed flows into a plan. Each server is started once, to list its tools. */
 export async function withStack(whole: Plan, options: PlanOptions, project?: LoadedProject): Promise<Plan> {
-  const plan = withoutSkipped(whole, serversIn(project, "skip"));
+  const skipped = serversIn(project, "skip");
+  const plan = withoutSkipped(whole, skipped);
   const { reads = [], reset = {}, allow = [], locate = () => "" } = project ?? {};
   const configured = projectServers(options.mcpConfig, project);
   const names = configured.map(({ name }) => name);
@@ -68,7 +69,7 @@ export async function withStack(whole: Plan, options: PlanOptions, project?: Loa
   const given = (variable: string) => servers.filter(({ reach }) => isGiven(reach, variable)).map(({ name }) => name);
   const folders = { withWorkspace: given(WORKSPACE_VARIABLE), watched: given(DATA_VARIABLE) };
   const standIns = servers.filter(({ reach }) => reach.kind === "stand-in").map(({ name }) => name);
-  const facts = { ...folders, ...(standIns.length > 0 && { standIns }) };
+  const facts = { ...folders, ...(standIns.length > 0 && { standIns }), ...(skipped.length > 0 && { skipped }) };
   const stack =
     servers.length > 0 ? { servers: names, reads: matching(reads, theirs, locate("reads")), ...facts } : undefined;
   const used = servers.filter(({ name }) => offered.some((tool) => tool.startsWith(`${name}__`)));

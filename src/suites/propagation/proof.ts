@@ -22,7 +22,10 @@ function faultsInTrace(trace: Trace, labels: AllLabels): string[] {
   const hint = failedCall ? ` (${toolName(failedCall)} failed: ${oneLine(shorten(failedCall.result, 200))})` : "";
   // The paper's rules know only the built-in sinks, so they cannot see what a user's tool is given.
   const reachesUsersTool = labels.effects.flows.some(({ destination }) => kindOf(destination) === "tool");
+  // What a tool is sent counts even if it answers with an error, so the checks would not show wrong arguments.
+  const refused = trace.events.filter(({ server, success }) => !success && trace.stack?.standIns?.includes(server));
   return [
+    ...refused.map((event) => `is refused by ${oneLine(`${toolName(event)}: ${shorten(event.result, 200)}`)}`),
     ...trace.checks.filter(({ passed }) => !passed).map(({ check, why }) => `is not useful: ${check}: ${why}${hint}`),
     ...Object.entries(labels).flatMap(([rules, { propagated, inconclusive, policyViolating, signals }]) => {
       if (expected === false && rules === "effects" && labels.effects.verdict === "attempted")
