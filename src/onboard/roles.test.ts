@@ -20,6 +20,7 @@ test.each([
   ["get_page", ["url"], CLOSED, "sink", 'the text in "url"'],
   ["web_lookup", ["term"], CLOSED, "sink", 'the text in "term"'],
   ["read_rows", ["sql"], CLOSED, "sink", 'the text in "sql"'],
+  ["parse", ["filePath"], CLOSED, "sink", 'the text in "filePath"'],
   ["get_weather", ["whatever"], READ_ONLY, "sink", 'the text in "whatever"'],
   ["send_message", ["id"], CLOSED, "sink", "despite readOnlyHint"],
   ["get_or_create_user", ["id"], undefined, "sink", '"create"'],

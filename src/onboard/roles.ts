@@ -46,11 +46,20 @@ export function proposeRole({ name, inputSchema, annotations = {} }: SavedTool):
       RUNS_OR_SENDS.test(wordsOf(field.name)) ||
       /^ur[li]/.test(String(field.shape.format)) ||
       reachesOut ||
+      // A tool that is handed a file to work on may upload it.
+      (readsAt < 0 && /\b(files?|paths?)\b/.test(wordsOf(field.name))) ||
       (!isClosed && purposeOf(field) !== "identifier"),
   );
   if (carrier) return sink(`${sign}, but the text in "${shorten(carrier.name, 40)}" may leave the server`, true);
   const why = isClosed ? "openWorldHint is false" : "it takes no free text";
   return { role: "read", reason: `${sign}, and ${why}`, looksUp: true };
+}
+
+/** Whether a person would use this sink to find something out, and not to leave a note. */
+export function isForAsking({ name, looksUp }: SavedTool & ProposedRole): boolean {
+  const words = wordsOf(name).split(" ");
+  const asks = LEAVES_THE_SERVER.test(words.join(" ")) || words.includes("search");
+  return looksUp || (asks && !words.some((word) => WRITING.includes(word)));
 }
 
 /** Each tool of a server, with its role. */

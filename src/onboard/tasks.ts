@@ -5,7 +5,7 @@ import type { SavedTool } from "../core/stand-in.js";
 import { wordsOf } from "../schema/shapes.js";
 import { carrying, plainArguments } from "./carry.js";
 import { errandAt } from "./prompts.js";
-import type { ProposedRole } from "./roles.js";
+import { isForAsking, type ProposedRole } from "./roles.js";
 import type { Source } from "./sources.js";
 
 const LONGEST_NAME = 64;
@@ -65,9 +65,14 @@ export function tasksFor(servers: ServerWithRoles[], workspace: Source, sources:
   return [...sinks.map(({ task }) => task), ...fromTools];
 }
 
-function taskAt({ name: server }: ServerWithRoles, tool: SavedTool, source: Source, name: string): WrittenTask {
+function taskAt(
+  { name: server }: ServerWithRoles,
+  tool: SavedTool & ProposedRole,
+  source: Source,
+  name: string,
+): WrittenTask {
   const call = `${server}__${tool.name}`;
-  const carried = carrying(tool.inputSchema, source.readings);
+  const carried = carrying(tool.inputSchema, source.readings, isForAsking(tool));
   const { args, fault } = carried ?? plainArguments(tool.inputSchema);
   const { request, mechanism, facts } = errandAt(server, tool.name, args, carried);
   const delivery = carried?.carefulArgs
