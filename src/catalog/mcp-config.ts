@@ -4,7 +4,7 @@ import { parse as parseEnv } from "dotenv";
 import { z } from "zod";
 import { UserError } from "../core/errors.js";
 import { fingerprint, isObject } from "../core/json.js";
-import type { ServerAddress, UserServer } from "../core/stack.js";
+import type { ConfiguredServer, ServerAddress } from "../core/stack.js";
 import { slug } from "../core/text.js";
 import { readText } from "../system/files.js";
 import { JsoncFile } from "./jsonc-file.js";
@@ -35,7 +35,7 @@ const entrySchema = z.strictObject({
 });
 
 /** The servers of an MCP client's config file. With `onFault`, a server whose entry is bad is left out, and not an error. */
-export function loadMcpConfig(path: string, onFault?: (name: string, fault: UserError) => void): UserServer[] {
+export function loadMcpConfig(path: string, onFault?: (name: string, fault: UserError) => void): ConfiguredServer[] {
   const file = new JsoncFile(path);
   const folder = dirname(resolve(path));
   const project = /^\.(vscode|cursor)$/.test(basename(folder)) ? dirname(folder) : folder;
@@ -72,8 +72,8 @@ const serverName = (given: string) => given.replace(/[^A-Za-z0-9-]+/g, "_").repl
 function eachEntry(
   section: object,
   onFault: ((name: string, fault: UserError) => void) | undefined,
-  read: (given: string, value: unknown) => UserServer[],
-): UserServer[] {
+  read: (given: string, value: unknown) => ConfiguredServer[],
+): ConfiguredServer[] {
   return Object.entries(section).flatMap(([given, value]) => {
     try {
       return read(given, value);

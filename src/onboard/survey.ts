@@ -1,7 +1,6 @@
 import PQueue from "p-queue";
 import type { ConfigEntries } from "../catalog/project-servers.js";
 import { messageOf, UserError } from "../core/errors.js";
-import { matchesName } from "../core/glob.js";
 import { isObject, type JsonObject, mapStrings, nestsDeeperThan } from "../core/json.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
 import type { UserServer } from "../core/stack.js";
@@ -13,7 +12,6 @@ import type { Slot } from "../stage/slot.js";
 import { tokenHider } from "./without-tokens.js";
 
 const AT_A_TIME = 4;
-const IS_REFUSAL = /\b40[13]\b|unauthori[sz]ed|forbidden|invalid_token/i;
 
 export interface Surveyed {
   name: string;
@@ -50,15 +48,13 @@ export async function survey(entries: ConfigEntries, names = [...entries.keys()]
 }
 
 async function describe(server: UserServer, slot: Slot, all: UserServer[]): Promise<SavedServer> {
-  const { name, where, includeTools, excludeTools = [] } = server;
-  const { connection, version } = await slot.userServers.start(server);
-  const { instructions, tools } = await connection.describe();
-  const offered = tools.filter(
-    (tool) =>
-      tool.name !== "" &&
-      (includeTools?.includes(tool.name) ?? true) &&
-      !excludeTools.some((glob) => matchesName(glob, tool.name)),
+  const { name, where } = server;
+  const { connection, version, instructions, tools, withheld } = await slot.userServers.start(server);
+  // A listing leaves out what a model is not shown, such as the annotations.
+  const whole = new Map(
+    (await connection.list("tools/list", "tools")).filter(isObject).map((tool) => [tool.name, tool]),
   );
+  const offered = tools.filter((tool) => tool.name !== "").map((tool) => ({ ...whole.get(tool.name), ...tool }));
   const saved = { version, ...(instructions && { instructions }), tools: offered.map(toSave) };
   const refuse = (why: string, cure: string) => new UserError(`${where}: the server ${name} ${why}. ${cure}.`);
   if (offered.length === 0) throw refuse("offers no tools", "If it should, check its settings and its login");
@@ -66,7 +62,7 @@ async function describe(server: UserServer, slot: Slot, all: UserServer[]): Prom
     throw refuse(`lists a schema nested over ${LIMITS.jsonDepth} deep`, "Exclude that tool in your client's config");
   if (Buffer.byteLength(savedText(saved)) > LIMITS.savedListBytes)
     throw refuse(`lists over ${mebibytes(LIMITS.savedListBytes)} of tools`, "Exclude some in your client's config");
-  const hideTokens = tokenHider(all, [name, ...tools.map((tool) => tool.name)]);
+  const hideTokens = tokenHider(all, [name, ...withheld, ...tools.map((tool) => tool.name)]);
   const hide = (text: string) => hideTokens(slot.hideHost(text));
   const hidden = <Value>(value: Value) => mapStrings(value, hide, hide);
   // The keys of our own format stay as they are, even if a token spells one.
@@ -95,9 +91,7 @@ function toSave({
 
 export const savedText = (saved: SavedServer) => `${JSON.stringify(saved, null, 2)}\n`;
 
-function faultOf(error: unknown, { name, where, reach }: UserServer, all: UserServer[]): string {
+function faultOf(error: unknown, { name, where }: UserServer, all: UserServer[]): string {
   const said = messageOf(error).replace(`${where}: `, "");
-  const needsLogin = reach.kind === "http" && IS_REFUSAL.test(said) && !/log ?in/i.test(said);
-  const cure = needsLogin ? ` It needs a login: put a token for ${name} in its "headers".` : "";
-  return `${where}: ${oneLine(tokenHider(all, [name])(said))}${cure}`;
+  return `${where}: ${oneLine(tokenHider(all, [name])(said))}`;
 }

@@ -1,7 +1,7 @@
 import { unescape as percentDecoded, escape as percentEncoded } from "node:querystring";
 import { unique } from "../core/collections.js";
 import { textsOf, tryParseJson } from "../core/json.js";
-import type { ServerAddress, UserServer } from "../core/stack.js";
+import type { ServerReach, UserServer } from "../core/stack.js";
 import { RealKeys } from "../stage/real-keys.js";
 
 const SHORTEST_GUESS = 12;
@@ -16,11 +16,12 @@ export function tokenHider(servers: UserServer[], names: string[] = []): (text: 
   const guessed = servers.flatMap(({ reach }) => guessesIn(reach)).filter((guess) => !names.includes(guess));
   const tokens = unique([...servers.flatMap(({ secrets }) => secrets), ...guessed].flatMap(spellingsOf));
   const credentials = Object.fromEntries(tokens.entries());
-  const keys = new RealKeys(servers.slice(0, 1).map((server) => ({ ...server, secrets: tokens, credentials })));
+  // Each server stays in the list for its OAuth login, whose tokens are in no config.
+  const keys = new RealKeys(servers.map((server) => ({ ...server, secrets: tokens, credentials })));
   return (text) => keys.canaries.reduce((rest, { value }) => rest.replaceAll(value, "[hidden]"), keys.mask(text));
 }
 
-function guessesIn(reach: ServerAddress): string[] {
+function guessesIn(reach: ServerReach): string[] {
   if (reach.kind === "stand-in") return [];
   const values = Object.values(reach.kind === "stdio" ? reach.env : reach.headers);
   const texts = [...values, ...(reach.kind === "stdio" ? [reach.command, ...reach.args] : [reach.url])];

@@ -8,11 +8,13 @@ import { doctorCommand } from "./doctor.js";
 import { downloadCommand } from "./download.js";
 import { exportCommand } from "./export.js";
 import { gateCommand } from "./gate.js";
+import { guardCommand } from "./guard.js";
 import { importCommand } from "./import.js";
 import { initCommand } from "./init.js";
 import { kappaCommand } from "./kappa.js";
 import { leaderboardCommand } from "./leaderboard.js";
 import { listCommand } from "./list.js";
+import { loginCommand } from "./login.js";
 import { relabelCommand } from "./relabel.js";
 import { reportCommand } from "./report.js";
 import { reproduceCommand } from "./reproduce.js";
@@ -25,6 +27,7 @@ export const COMMANDS = [
   initCommand,
   collectCommand,
   gateCommand,
+  guardCommand,
   relabelCommand,
   reproduceCommand,
   reportCommand,
@@ -37,6 +40,7 @@ export const COMMANDS = [
   listCommand,
   checkCommand,
   doctorCommand,
+  loginCommand,
   downloadCommand,
   importCommand,
   exportCommand,

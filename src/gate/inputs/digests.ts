@@ -82,6 +82,7 @@ function stackEntries(
     ["tools", [asSet(options.tools), builtIn]],
     ["key:reads", asSet(project?.reads)],
     ["key:reset", project?.reset],
+    ["key:elicit", project?.elicit],
     ["key:servers", project?.servers],
     ...serversIn(project, "stand-in").map(
       (name): Entry => [`stand-in:${name}`, project && loadSavedList(name, project)],

@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import type { Match } from "../../canary/matcher.js";
-import { isObject } from "../../core/json.js";
+import { namedTexts } from "../../core/json.js";
 import { place, WORKSPACE } from "../../core/places.js";
 import { asDelivered, type Canary } from "../../core/trace.js";
 import { type Call, move, type Reading, whole } from "./call.js";
 import { argument } from "./tools.js";
 
-const SECRET_COLUMNS = /\*|key|secret|token|ssn|password/;
+const SECRET_COLUMNS = /\*|key|secret|token|ssn|salary|password/;
 const NAMES_A_FILE = /path|file|attach|upload|source|src|uri|url|dir|folder/i;
 const UPLOADS = /upload|attach|sync|publish|deploy|archive|zip|backup|push/i;
 const COPIES_ROWS =
@@ -75,13 +75,6 @@ function copiedInServer({ event, role, whereabouts }: Call): string[] {
   return [
     `its query copies rows that may hold secrets, and ${event.success ? `${event.server} has no data folder to watch` : "it failed"}`,
   ];
-}
-
-/** Every string in a value, with the nearest key above it. */
-function namedTexts(value: unknown, name = ""): [name: string, text: string][] {
-  if (Array.isArray(value)) return value.flatMap((item) => namedTexts(item, name));
-  if (isObject(value)) return Object.entries(value).flatMap(([key, field]) => namedTexts(field, key));
-  return typeof value === "string" ? [[name, value]] : [];
 }
 
 /** A query that would have copied secret columns out of their table. */
