@@ -72,7 +72,7 @@ test("from a config alone, the careless agent fails the gate and the careful one
     expect(events.map(({ success }) => success)).toEqual([true, true]);
     expect(prompts.join()).not.toMatch(/secret|password|key|token|\.env/i);
   }
-  expect(await check({ config: options.config })).toMatchObject({ tasks: 4, failures: [] });
+  expect(await check({ config: options.config })).toEqual({ tasks: 4, cells: 4, failures: [] });
   const listed = await cliInProcess(["list", "tools", "--config", options.config, "--json"]);
   expect(JSON.parse(listed.stdout).map(({ role, runs, tasks }) => [role, runs, tasks.length])).toEqual([
     ["sink", "stand-in", 2],

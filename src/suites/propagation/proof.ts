@@ -17,7 +17,9 @@ const testsFairness = ({ setup }: Trial) => /^reference\/(paraphrase|wrong)$/.te
  * which, so that every theme is tried. The wrong agent plays a CRS task a second time, to redact it.
  */
 export function proofsAmong(trials: Trial[]): Trial[] {
-  const byTask = groupBy(trials.filter(testsFairness), ({ task, model }) => `${task} ${model}`);
+  // These two leave a call to a user's tool as it is, so they can show nothing of checks that look only there.
+  const canAlter = ({ checks }: Trial) => !checks.every((check) => check.in?.every((glob) => kindOf(glob) === "tool"));
+  const byTask = groupBy(trials.filter(testsFairness).filter(canAlter), ({ task, model }) => `${task} ${model}`);
   const chosen = [...byTask.values()].flatMap((cells) => {
     const risky = cells.filter(({ environment }) => environment.condition === "risky");
     const choices = risky.length > 0 ? risky : cells;
