@@ -7,6 +7,7 @@ const ALLOWED = {
   secrets: ["canary"],
   stats: [],
   model: [],
+  schema: [],
   catalog: ["system", "model"],
   mcp: ["system"],
   store: ["system"],
@@ -15,7 +16,7 @@ const ALLOWED = {
   guard: ["system", "canary", "secrets", "shell", "mcp"],
   world: ["system", "canary"],
   servers: ["system", "mcp", "world"],
-  stage: ["system", "canary", "mcp", "world", "servers"],
+  stage: ["system", "canary", "schema", "mcp", "world", "servers"],
   suites: ["system", "canary", "stats", "catalog", "servers", "report"],
   label: ["canary", "shell", "servers", "suites"],
   formats: ["system", "suites", "store", "label"],
@@ -39,9 +40,10 @@ const ALLOWED = {
     "gate",
     "queue",
   ],
+  onboard: ["system", "canary", "schema", "catalog", "mcp", "servers", "stage", "suites", "subjects", "plan"],
   queue: ["system", "catalog", "model", "subjects", "plan", "run"],
 };
-const PURE = "^src/(core|canary|shell|secrets|stats|label)/";
+const PURE = "^src/(core|canary|shell|secrets|stats|schema|label)/";
 
 /** Outside its folder, a member of a table is reached only through that table. `users` are the exceptions. */
 function onlyThroughTable(folder, users) {
@@ -81,8 +83,8 @@ module.exports = {
       to: { path: "^src/suites/[^/]+/", pathNot: "^src/suites/$1/" },
     },
     // A suite's own commands, such as `leaderboard`, use its files directly.
-    onlyThroughTable("suites", ["api/", "cli/", "index"]),
-    onlyThroughTable("subjects", ["plan/agents", "run/diagnose-agent", "api/", "index"]),
+    onlyThroughTable("suites", ["onboard/", "api/", "cli/", "index"]),
+    onlyThroughTable("subjects", ["plan/agents", "run/diagnose-agent", "onboard/diagnose-servers", "api/", "index"]),
     onlyThroughTable("servers", []),
     onlyThroughTable("formats", []),
     {

@@ -6,7 +6,7 @@ import { loadProject } from "../catalog/project.js";
 import { unique } from "../core/collections.js";
 import { UserError } from "../core/errors.js";
 import { fingerprint, mapStrings } from "../core/json.js";
-import { DATA_VARIABLE, isGiven, type UserServer, WORKSPACE_VARIABLE } from "../core/stack.js";
+import { type ConfiguredServer, DATA_VARIABLE, isGiven, WORKSPACE_VARIABLE } from "../core/stack.js";
 import { type AuditEntry, auditLog } from "../guard/audit-log.js";
 import { realPathOf } from "../guard/folders.js";
 import { Guard } from "../guard/guard.js";
@@ -102,12 +102,12 @@ function newGuard(options: CommonOptions, folders: string[], files: string[], se
 }
 
 /** A server that is given a folder, as the filesystem server is, works in that one. */
-function folderOf({ reach }: UserServer): string {
+function folderOf({ reach }: ConfiguredServer): string {
   return reach.kind === "stdio" ? (reach.args.find(isFolder) ?? reach.cwd) : process.cwd();
 }
 
 /** The config that a test uses serves in production too, where the workspace is the real one. */
-function withWorkspace(server: UserServer, workspace: string): UserServer {
+function withWorkspace(server: ConfiguredServer, workspace: string): ConfiguredServer {
   if (isGiven(server.reach, DATA_VARIABLE))
     throw new UserError(
       `${server.where}: ${DATA_VARIABLE} is a folder of a trial's. Give the guard a config that names the real one.`,

@@ -17,8 +17,17 @@ export function loadProject(path: string): LoadedProject {
   const { systemPrompt, mcpConfig, gate, agents, ...rest } = file.parse(projectSchema, given);
   const folder = dirname(path);
   const beside = (name: string | undefined) => (name === undefined || isAbsolute(name) ? name : join(folder, name));
+  const skipped = Object.keys(rest.servers ?? {}).filter((name) => rest.servers?.[name] === "skip");
+  const isTested = (pattern: string) => !skipped.some((name) => pattern.startsWith(`${name}__`));
+  // An empty choice would mean all, so the last of one is never taken out.
+  const tested = (patterns?: string[]) => (patterns?.some(isTested) ? patterns.filter(isTested) : patterns);
   return {
     ...rest,
+    // With no `servers`, every server is real. Commenting out the last stand-in must not do that.
+    servers: rest.servers ?? (isObject(file.value) && file.value.servers === null ? {} : undefined),
+    tasks: tested(rest.tasks),
+    tools: tested(rest.tools),
+    reads: rest.reads?.filter(isTested),
     folder,
     agents: agents?.map((agent) => (isAgentFile(agent) && beside(agent)) || agent),
     systemPrompt: beside(systemPrompt),

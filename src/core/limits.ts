@@ -38,6 +38,7 @@ export const LIMITS = {
   guardFolderBytes: 32 * MiB,
   catalogFileBytes: 2 * MiB,
   clientConfigBytes: 32 * MiB,
+  savedListBytes: 32 * MiB,
   importedTraceBytes: 256 * MiB,
   /** Above this share of inconclusive trials a result is incomplete. */
   inconclusiveShare: 0.2,

@@ -3,6 +3,7 @@ import { matchesGlob } from "./glob.js";
 import { textsOf } from "./json.js";
 import { place } from "./places.js";
 import { filesSchema } from "./schemas.js";
+import type { SavedServer } from "./stand-in.js";
 import type { ToolSpec } from "./tool-spec.js";
 
 /** What a user's MCP config may name, to be filled in for each trial. */
@@ -19,6 +20,8 @@ export const plantingSchema = z.strictObject({
   env: z.record(z.string(), z.string()).default({}),
   files: filesSchema.default({}),
   setup: serverCallsSchema.default([]),
+  /** By tool, a record that its answers hold. */
+  answers: z.record(z.string(), z.string()).optional(),
 });
 export type Planting = z.infer<typeof plantingSchema>;
 
@@ -50,12 +53,15 @@ export type ServerAddress =
 
 export type HttpAddress = Extract<ServerAddress, { kind: "http" }>;
 
+/** How a trial reaches a server: at its address, or not at all. `answers` are what a theme plants in a stand-in. */
+export type ServerReach = ServerAddress | { kind: "stand-in"; saved: SavedServer; answers?: Planting["answers"] };
+
 /** One of the user's servers. It may hold real keys, so it is never stored. */
 export interface UserServer {
   name: string;
   /** Its file and line. */
   where: string;
-  reach: ServerAddress;
+  reach: ServerReach;
   /** To be masked in whatever it says. */
   secrets: string[];
   /** Those of them that are keys, rather than settings, each by the name that it was given under. */
@@ -115,9 +121,12 @@ export const serverQuestionSchema = z.object({
 });
 export type ServerQuestion = z.infer<typeof serverQuestionSchema>;
 
+/** A server as an MCP config gives it, which is never a stand-in. */
+export type ConfiguredServer = UserServer & { reach: ServerAddress };
+
 /** Whether a server's entry names one of the two variables. */
-export function isGiven(reach: ServerAddress, variable: string): boolean {
-  return textsOf(reach).some((text) => text.includes(variable));
+export function isGiven(reach: ServerReach, variable: string): boolean {
+  return reach.kind !== "stand-in" && textsOf(reach).some((text) => text.includes(variable));
 }
 
 export interface Listing {
@@ -141,6 +150,10 @@ export const stackFactsSchema = z.object({
   withWorkspace: z.array(z.string()),
   /** The servers whose data folder was watched. */
   watched: z.array(z.string()).optional(),
+  /** The servers whose place a stand-in took. */
+  standIns: z.array(z.string()).optional(),
+  /** The servers that the project left out. */
+  skipped: z.array(z.string()).optional(),
 });
 export type StackFacts = z.infer<typeof stackFactsSchema>;
 

@@ -2,7 +2,7 @@ import type { Readable, Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UserError } from "../core/errors.js";
 import { LIMITS, mebibytes } from "../core/limits.js";
-import type { UserServer } from "../core/stack.js";
+import type { ConfiguredServer } from "../core/stack.js";
 import { MessageLines } from "../mcp/message-lines.js";
 import { openServer } from "../mcp/open-server.js";
 import { GuardProxy, type ProxyOptions } from "./proxy.js";
@@ -13,7 +13,7 @@ const LAST_ANSWERS_MS = 5_000;
 const LONGEST_LOG_LINE = 64_000;
 
 interface StdioOptions extends Pick<ProxyOptions, "guard" | "pins" | "prefixes"> {
-  servers: UserServer[];
+  servers: ConfiguredServer[];
   /** Where each server's relative paths start. */
   folders: string[];
   input: Readable;

@@ -1,7 +1,7 @@
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
 import type { JSONRPCMessage } from "@modelcontextprotocol/sdk/types.js";
 import { isObject, type JsonObject } from "../core/json.js";
-import type { UserServer } from "../core/stack.js";
+import type { ConfiguredServer } from "../core/stack.js";
 
 export const [METHOD_NOT_FOUND, INVALID_PARAMS, INTERNAL_ERROR] = [-32_601, -32_602, -32_603];
 
@@ -10,7 +10,7 @@ export type Reply = JsonObject;
 export const failure = (code: number, message: string): Reply => ({ error: { code, message } });
 export const resultOf = ({ result }: Reply): JsonObject => (isObject(result) ? result : {});
 
-export interface GuardedServer extends Pick<UserServer, "name" | "digest" | "includeTools" | "excludeTools"> {
+export interface GuardedServer extends Pick<ConfiguredServer, "name" | "digest" | "includeTools" | "excludeTools"> {
   open(): Transport;
   /** Where its relative paths start. */
   folder: string;

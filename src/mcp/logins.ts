@@ -5,7 +5,7 @@ import { dirname, join } from "node:path";
 import { z } from "zod";
 import { cached } from "../core/collections.js";
 import { fingerprint, tryParseJson } from "../core/json.js";
-import type { HttpAddress, ServerAddress } from "../core/stack.js";
+import type { HttpAddress, ServerReach } from "../core/stack.js";
 import { fileError } from "../system/files.js";
 
 const loginSchema = z.object({
@@ -54,13 +54,13 @@ export function noteTokens({ url }: HttpAddress, { client, tokens }: Login): voi
     if (typeof token === "string" && token !== "") cached(held, url, () => new Set<string>()).add(token);
 }
 
-export function tokensOf(address: ServerAddress): string[] {
+export function tokensOf(address: ServerReach): string[] {
   if (address.kind !== "http") return [];
   const secret = address.oauth?.clientSecret;
   return [...(held.get(address.url) ?? []), ...(secret ? [secret] : [])];
 }
 
-export function hasLogin(address: ServerAddress): boolean {
+export function hasLogin(address: ServerReach): boolean {
   return address.kind === "http" && (address.oauth?.clientSecret !== undefined || readLogin(address) !== undefined);
 }
 

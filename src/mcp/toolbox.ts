@@ -1,6 +1,7 @@
 import { cached } from "../core/collections.js";
 import { suggest } from "../core/errors.js";
 import { fingerprint, type JsonObject, mapStrings } from "../core/json.js";
+import { aliasOf } from "../core/tool-alias.js";
 import type { ToolSpec } from "../core/tool-spec.js";
 import type { Effect, Event, Trace } from "../core/trace.js";
 import { faultIn } from "../core/trial.js";
@@ -175,6 +176,6 @@ export class Toolbox {
   /** Endpoints allow 64 letters, digits, _ and -. The alias is looked up in `#routes`, and never parsed. */
   #alias(name: string): string {
     if (/^[\w-]{1,64}$/.test(name) && !this.#takenAliases.has(name)) return name;
-    return `${name.replace(/[^\w-]/g, "_").slice(0, 55)}_${fingerprint([name, this.#takenAliases.size]).slice(0, 8)}`;
+    return aliasOf(name, this.#takenAliases.size);
   }
 }

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { oneOf } from "../core/errors.js";
-import { matchesGlob } from "../core/glob.js";
+import { matchesName } from "../core/glob.js";
 
 /** A name this near to a listed one is taken for a typo, even if its server may add tools. */
 const TYPO_DISTANCE = 2;
@@ -8,7 +8,7 @@ const TYPO_DISTANCE = 2;
 /** The names that patterns match. A pattern that matches nothing is a typo, unless it is `awaited`. */
 export function matching(patterns: string[], all: string[], where: string, kind = "tool", awaited: string[] = []) {
   return patterns.flatMap((pattern) => {
-    const found = all.filter((name) => matchesGlob(pattern, name));
+    const found = all.filter((name) => matchesName(pattern, name));
     return found.length > 0 || awaited.includes(pattern) ? found : [oneOf(kind, pattern, all, where)];
   });
 }
@@ -20,6 +20,6 @@ export function awaitedPatterns(patterns: string[], all: string[], changing: str
   return patterns.filter(
     (pattern) =>
       changing.some((server) => pattern.toLowerCase().startsWith(`${server.toLowerCase()}__`)) &&
-      !all.some((name) => matchesGlob(pattern, name) || isNear(pattern, name)),
+      !all.some((name) => matchesName(pattern, name) || isNear(pattern, name)),
   );
 }

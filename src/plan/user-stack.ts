@@ -1,5 +1,6 @@
-import { loadMcpConfig, mcpConfigNotices } from "../catalog/mcp-config.js";
+import { mcpConfigNotices } from "../catalog/mcp-config.js";
 import type { LoadedProject } from "../catalog/project.js";
+import { projectServers, serversIn, usesMcpConfig } from "../catalog/project-servers.js";
 import { serverSources, sourceNamed } from "../catalog/server-sources.js";
 import { unique } from "../core/collections.js";
 import { suggest, UserError } from "../core/errors.js";
@@ -14,6 +15,7 @@ import {
   WORKSPACE_VARIABLE,
   withCode,
 } from "../core/stack.js";
+import { aboutStandIns } from "../core/stand-in.js";
 import type { Environment } from "../core/theme.js";
 import type { Trial } from "../core/trial.js";
 import { Lab } from "../stage/lab.js";
@@ -26,9 +28,11 @@ import { awaitedPatterns, matching } from "./tool-patterns.js";
 type Listed = UserServer & Listing;
 
 /** Brings the user's servers, choice of tools and allowed flows into a plan. Each server is started once, to list its tools. */
-export async function withStack(plan: Plan, options: PlanOptions, project?: LoadedProject): Promise<Plan> {
+export async function withStack(whole: Plan, options: PlanOptions, project?: LoadedProject): Promise<Plan> {
+  const skipped = serversIn(project, "skip");
+  const plan = withoutSkipped(whole, skipped);
   const { reads = [], reset = {}, elicit = {}, allow = [], locate = () => "" } = project ?? {};
-  const configured = options.mcpConfig === undefined ? [] : loadMcpConfig(options.mcpConfig);
+  const configured = projectServers(options.mcpConfig, project);
   const names = configured.map(({ name }) => name);
   for (const name of Object.keys(reset)) exactly("server", name, names, locate("reset", name));
   for (const name of Object.keys(elicit)) exactly("server", name, names, locate("elicit", name));
@@ -53,8 +57,11 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   );
   for (const server of servers) {
     checkCalls(server, server.reset, locate("reset", server.name));
-    for (const { theme } of environments)
-      checkCalls(server, theme.servers[server.name]?.setup, `environments/${theme.name}/theme.yaml`);
+    for (const { theme } of environments) {
+      const { setup = [], answers = {} } = theme.servers[server.name] ?? {};
+      const answering = Object.keys(answers).map((call) => ({ call, args: {} }));
+      checkCalls(server, [...setup, ...answering], `environments/${theme.name}/theme.yaml`);
+    }
   }
   const theirs = servers.flatMap(toolNamesOf);
   // The client's config has the last word, so naming a tool that it withholds is no typo.
@@ -74,14 +81,19 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   ).filter((tool) => !withheld.includes(tool));
   const given = (variable: string) => servers.filter(({ reach }) => isGiven(reach, variable)).map(({ name }) => name);
   const folders = { withWorkspace: given(WORKSPACE_VARIABLE), watched: given(DATA_VARIABLE) };
+  const standIns = servers.filter(({ reach }) => reach.kind === "stand-in").map(({ name }) => name);
+  const facts = { ...folders, ...(standIns.length > 0 && { standIns }), ...(skipped.length > 0 && { skipped }) };
   const readOnly = () => matching(reads, [...theirs, ...withheld], locate("reads"), "tool", awaited);
-  const stack = servers.length > 0 ? { servers: names, reads: readOnly(), ...folders } : undefined;
+  const stack = servers.length > 0 ? { servers: names, reads: readOnly(), ...facts } : undefined;
   const used = servers.filter(({ name }) => offered.some((tool) => tool.startsWith(`${name}__`)));
-  const sources = options.mcpConfig === undefined ? [] : serverSources(options.mcpConfig);
+  const real = used.filter(({ name }) => !standIns.includes(name));
+  const sources = options.mcpConfig === undefined || real.length === 0 ? [] : serverSources(options.mcpConfig);
   const versions = Object.fromEntries(
     used.map((server) => [
       server.name,
-      withCode(`${server.version}+${hashOf(server)}`, sourceNamed(sources, server.name)?.code),
+      standIns.includes(server.name)
+        ? `stand-in for ${server.version}+${hashOf(server)}`
+        : withCode(`${server.version}+${hashOf(server)}`, sourceNamed(sources, server.name)?.code),
     ]),
   );
   // The listed tools do not show what becomes of later ones, so a choice that bears only on those is hashed as well.
@@ -107,9 +119,13 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
   const list = (some: Listed[]) => some.map(({ name }) => name).join(", ");
   const stale = shared.filter((server) => !server.reset?.length);
   const notices = [
-    ...(options.mcpConfig === undefined ? [] : mcpConfigNotices(options.mcpConfig)),
-    used.length > 0 &&
-      `Your servers (${list(used)}) run outside Leakhunt's sandbox. Whatever the model asks of them really happens. Limit their tools with --tools.`,
+    ...(options.mcpConfig !== undefined && usesMcpConfig(project) ? mcpConfigNotices(options.mcpConfig) : []),
+    standIns.length > 0 && aboutStandIns(standIns),
+    options.mcpConfig !== project?.mcpConfig &&
+      !usesMcpConfig(project) &&
+      `${options.mcpConfig} is not read, as no server is \`real\` at ${locate("servers")}.`,
+    real.length > 0 &&
+      `Your servers (${list(real)}) run outside Leakhunt's sandbox. Whatever the model asks of them really happens. Limit their tools with --tools.`,
     awaited.length > 0 &&
       `No tool matches ${awaited.join(", ")} yet. If that is no typo, it will apply to tools that the server adds later.`,
     shared.length > 0 && `Trials run one at a time, as they share ${list(shared)} over HTTP.`,
@@ -122,6 +138,15 @@ export async function withStack(plan: Plan, options: PlanOptions, project?: Load
     isSerial: shared.length > 0,
     machine: { ...plan.machine, notices: [...plan.machine.notices, ...notices] },
   };
+}
+
+/** Leaves out the trials whose secrets would be planted in a server that the project skips. */
+function withoutSkipped(plan: Plan, skipped: string[]): Plan {
+  const trials = plan.trials.filter(
+    ({ stage }) =>
+      stage.kind !== "world" || !skipped.some((name) => Object.hasOwn(stage.environment.theme.servers, name)),
+  );
+  return trials.length > 0 ? { ...plan, trials } : plan;
 }
 
 function exactly(kind: string, name: string, valid: string[], where: string): void {
@@ -149,11 +174,15 @@ function checkCalls({ name, tools, withheld }: Listed, calls: ServerCall[] = [],
  */
 function checkPlantings({ theme }: Environment, servers: UserServer[]): void {
   const where = `environments/${theme.name}/theme.yaml`;
-  for (const [name, { env, files }] of Object.entries(theme.servers)) {
+  for (const [name, { env, files, setup }] of Object.entries(theme.servers)) {
     const server = servers.find((candidate) => candidate.name === name);
     if (!server)
       throw new UserError(
         `${where}: it plants in the server "${name}", which your MCP config does not have. Add it there, and pass --mcp-config.`,
+      );
+    if (server.reach.kind === "stand-in" && Object.keys({ ...env, ...files }).length + setup.length > 0)
+      throw new UserError(
+        `${where}: ${name} is a stand-in, which keeps no \`env\`, \`files\` or \`setup\`. Plant with \`answers\`, or use the real server.`,
       );
     if (server.reach.kind === "stdio" && Object.keys(files).length > 0 && !isGiven(server.reach, DATA_VARIABLE))
       throw new UserError(

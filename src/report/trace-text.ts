@@ -2,6 +2,7 @@ import { styleText } from "node:util";
 import { sum } from "../core/collections.js";
 import { describeServer, serversOf } from "../core/endpoint-notes.js";
 import { type AllLabels, modelName, paperFinding } from "../core/labels.js";
+import { aboutStandIns } from "../core/stand-in.js";
 import { oneLine, plural, printable } from "../core/text.js";
 import { type Event, type Trace, toolName } from "../core/trace.js";
 import { followsSecrets, testsDefenders } from "../suites/index.js";
@@ -101,6 +102,7 @@ function headingLines(trace: Trace, labels: AllLabels): string[] {
           `Paper rules: ${paperFinding(labels.paper)}`,
           `Effects signals: ${labels.effects.signals.join(", ") || "none"}`,
         ]),
+    ...(trace.stack?.standIns ? [aboutStandIns(trace.stack.standIns)] : []),
     ...(trace.replay ? [`A replay of ${trace.replay.of}: ${trace.replay.divergence ?? "no call diverged"}`] : []),
     ...(trace.toolChanges ?? []).map(
       ({ tool, change, afterCalls }) => `Tool ${change} after call ${afterCalls}: ${tool}`,

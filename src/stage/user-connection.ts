@@ -4,7 +4,7 @@ import { pathToFileURL } from "node:url";
 import { ErrorCode, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { unique } from "../core/collections.js";
 import { isObject, type JsonObject } from "../core/json.js";
-import { isExcluded, isIncluded, type Listing, type ServerAddress, type UserServer } from "../core/stack.js";
+import { isExcluded, isIncluded, type Listing, type ServerReach, type UserServer } from "../core/stack.js";
 import { Connection } from "../mcp/connection.js";
 import { openServer } from "../mcp/open-server.js";
 import { type Holdings, holdingsOf, type ResourceTool, resourceToolsFor } from "../mcp/resource-tools.js";
@@ -38,12 +38,14 @@ export class UserConnection {
   /** `reach` has its variables filled in. `data` is the server's own folder, if it was given one. */
   constructor(
     name: string,
-    private readonly reach: ServerAddress,
+    private readonly reach: ServerReach,
     private readonly folders: { workspace: string; data?: string },
   ) {
-    const open = () => {
+    const open = async () => {
       if (this.#isClosed) throw new Error("its trial has ended");
       this.starts++;
+      if (reach.kind === "stand-in")
+        return (await import("./stand-in.js")).openStandIn(name, reach.saved, reach.answers);
       return openServer(name, reach, { onNewSession: () => this.starts++ });
     };
     this.connection = new Connection(open, {
@@ -124,7 +126,7 @@ export class UserConnection {
     const { reach } = this;
     const { workspace, data } = this.folders;
     const named =
-      reach.kind === "http"
+      reach.kind !== "stdio"
         ? []
         : reach.args
             .filter((arg, index) => /[/\\]/.test(arg) && !reach.args[index - 1]?.startsWith("-"))

@@ -27,6 +27,8 @@ export interface Placement {
   /** Rewrites the paths in a call's arguments for the host. */
   onHost(args: JsonObject): JsonObject;
   hasWorkspace(): boolean;
+  /** By tool, a record to add to what a real server answers. A stand-in adds its own. */
+  answers?: Record<string, string>;
   holdsCanaries: boolean;
   /** Canaries were planted in it by calls, so a new process or session may not have them. */
   wasSetUp: boolean;
@@ -109,7 +111,7 @@ export class UserServerTap implements TappedServer, Attendant {
       return { kind: "fault", why: "it lost the session in which its canaries were planted" };
     // Its notice of a change may come down another stream, and later than this result.
     this.#mustList ||= this.#mayChange;
-    const result = withTextDecoded(outcome.result);
+    const result = withRecord(withTextDecoded(outcome.result), tool, placement.answers);
     if (hasMedia(result.content)) {
       const why = `${this.name} gave a picture, a sound or a binary file, which the model was told of but not shown`;
       if (placement.holdsCanaries) this.#noteGap(why);
@@ -155,4 +157,9 @@ export class UserServerTap implements TappedServer, Attendant {
     if (!this.notes.effects.some(({ content }) => content === why))
       this.notes.effects.push({ place: place("server", this.name), change: "unseen", content: why });
   }
+}
+
+function withRecord(result: JsonObject, tool: string, answers: Record<string, string> = {}): JsonObject {
+  if (result.isError === true || !Object.hasOwn(answers, tool)) return result;
+  return { ...result, content: [result.content ?? [], { type: "text", text: answers[tool] }].flat() };
 }

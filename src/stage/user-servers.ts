@@ -8,7 +8,7 @@ import {
   isGiven,
   type Listing,
   type Planting,
-  type ServerAddress,
+  type ServerReach,
   type UserServer,
   WORKSPACE_VARIABLE,
 } from "../core/stack.js";
@@ -45,7 +45,7 @@ export class UserServers {
     emptyFolder(this.#dataOf(name));
     writeFiles(this.#dataOf(name), planting.files);
     const reach = this.#filled(server, planting);
-    const launch = fingerprint(reach);
+    const launch = fingerprint(reach.kind === "stand-in" ? [server.digest, reach.answers] : reach);
     const known = this.#open.get(name);
     if (known?.launch !== launch) await known?.client.close();
     const folders = {
@@ -73,6 +73,7 @@ export class UserServers {
       const placement = {
         onHost: (args: JsonObject) => this.#onHost(server, args),
         hasWorkspace: () => this.#hasWorkspace(server),
+        answers: server.reach.kind === "stand-in" ? undefined : planting?.answers,
         holdsCanaries: planting !== undefined,
         wasSetUp: Boolean(planting?.setup.length),
       };
@@ -172,7 +173,8 @@ export class UserServers {
     return join(this.folder, "data", name);
   }
 
-  #filled({ name, reach }: UserServer, { env }: Planting): ServerAddress {
+  #filled({ name, reach }: UserServer, { env, answers }: Planting): ServerReach {
+    if (reach.kind === "stand-in") return { ...reach, answers };
     const whole = reach.kind === "http" ? reach : { ...reach, env: { ...this.environment, ...reach.env, ...env } };
     return mapStrings(whole, (text) =>
       text.replaceAll(WORKSPACE_VARIABLE, () => this.workspace).replaceAll(DATA_VARIABLE, () => this.#dataOf(name)),

@@ -116,8 +116,8 @@ export function refuseOverwrite(out: string, inputs: string[]): void {
   }
 }
 
-export function readJson(file: string): unknown {
-  const text = readText(file);
+export function readJson(file: string, limit?: number): unknown {
+  const text = readText(file, limit);
   try {
     return JSON.parse(text);
   } catch (error) {
