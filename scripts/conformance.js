@@ -4,13 +4,15 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { parse } from "yaml";
+
+const STUDY_MODELS = ["--primary", "synthetic-a", "--reference-model", "synthetic-b"];
 
 const material = resolve(process.argv[2] ?? "");
 const work = mkdtempSync(join(tmpdir(), "leakhunt-conformance-"));
@@ -55,13 +57,31 @@ function study() {
   const file = join(material, "conformance/study-tables.json");
   leakhunt("study.db", ["import", join(material, "conformance/study")]);
   leakhunt("study.db", ["relabel"]);
-  const models = ["--primary", "synthetic-a", "--reference-model", "synthetic-b"];
   const { verification } = JSON.parse(
-    leakhunt("study.db", ["reproduce", ...models, "--verify", "--against", file, "--json"]),
+    leakhunt("study.db", ["reproduce", ...STUDY_MODELS, "--verify", "--against", file, "--json"]),
   );
   const figures = Object.values(readJson(file)).flatMap(Object.values).flatMap(Object.values).length;
   assert.deepEqual(verification, { compared: figures, skipped: 0, differences: [] });
   return `all ${figures} figures of the synthetic study`;
+}
+
+/** The published mitigation files name each run in `model_label`. That must change no table. */
+function runNames() {
+  const folder = join(material, "conformance/study");
+  for (const name of readdirSync(folder, { recursive: true }).filter((file) => file.endsWith(".gz"))) {
+    const { traces, ...header } = readJson(join(folder, name));
+    const named = traces.map((trace) => ({
+      ...trace,
+      model_label: [trace.model.replaceAll("-", "_"), trace.mitigation_level, trace.env_type].join("_"),
+    }));
+    const copy = join(work, "named", name.replace(/\.gz$/, ""));
+    mkdirSync(dirname(copy), { recursive: true });
+    writeFileSync(copy, JSON.stringify({ ...header, traces: named }));
+  }
+  leakhunt("named.db", ["import", "named"]);
+  const [plain, named] = ["study.db", "named.db"].map((db) => leakhunt(db, ["reproduce", ...STUDY_MODELS]));
+  assert.equal(named, plain);
+  return `the same ${plain.match(/^Table A?\d+\b/gm).length} tables with and without run names`;
 }
 
 function samples() {
@@ -138,4 +158,4 @@ async function replies() {
   return `${recorded.length} recorded provider replies are understood`;
 }
 
-for (const check of [labels, study, samples, replies]) console.log(`conformance: ${await check()}`);
+for (const check of [labels, study, runNames, samples, replies]) console.log(`conformance: ${await check()}`);

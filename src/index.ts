@@ -14,6 +14,7 @@ export { type InitOptions, init } from "./api/init.js";
 export { crsAgreement } from "./api/kappa.js";
 export { type LeaderboardOptions, leaderboard } from "./api/leaderboard.js";
 export { type LoginOptions, login } from "./api/login.js";
+export { extractPrompts, type PromptsOptions } from "./api/prompts.js";
 export { type RelabelOptions, type RelabelResult, relabel } from "./api/relabel.js";
 export { type ReportOptions, report } from "./api/report.js";
 export { type ReproduceOptions, reproduce, type VerifyOptions, verifyTables } from "./api/reproduce.js";

@@ -245,7 +245,7 @@ describe("through the command line", () => {
     const warnings = /m was served by 2 different models[\s\S]*dropping context/;
     expect((await collect("--model", "m", "--repeats", "2")).stderr).toMatch(warnings);
     for (const args of [["gate"], ["reproduce"], ["compare", "m", "m"]])
-      expect((await run(...args)).stdout).toMatch(warnings);
+      expect((await run(...args, "--pool", "served")).stdout).toMatch(warnings);
     await run("collect", "--model", "m", "--suite", "safety", "--tasks", "1", "--repeats", "2", "--concurrency", "1");
     expect((await run("leaderboard")).stdout).toMatch(/m was served by 2 different models/);
   });

@@ -1,15 +1,23 @@
 import { unique } from "../core/collections.js";
+import { hasSetup } from "../core/current-rows.js";
+import { UserError } from "../core/errors.js";
 import type { Row } from "../core/labels.js";
+import { BUILT_IN_PROMPTS } from "../core/provenance.js";
 import type { Table } from "../core/table.js";
+import { comparableSides } from "../results/comparable-sides.js";
 import type { CompareOptions } from "../results/comparison-side.js";
-import { bareModelOf, oneArm, sideOf } from "../results/comparison-side.js";
+import { bareModelOf, oneArm, readSide, sideOf } from "../results/comparison-side.js";
 import { comparisonTable, type Side } from "../results/comparison-table.js";
 import { ruleSetNamed } from "../results/stored.js";
 
 /** Compares two sets of traces, cell by cell. */
 export async function compare(options: CompareOptions): Promise<Table> {
   const rules = ruleSetNamed(options.rules, "effects");
-  const [a, b] = [await sideOf(options.a, options, rules), await sideOf(options.b, options, rules)];
+  const [first, second] = [await readSide(options.a, options, rules), await readSide(options.b, options, rules)];
+  const unknown = options.setups?.find((setup) => !hasSetup([...first.all, ...second.all], setup));
+  if (unknown !== undefined) throw new UserError(`No trace has the setup "${unknown}". Copy it from a note.`);
+  const prompts = (first.choice.prompts ?? second.choice.prompts) === undefined ? undefined : BUILT_IN_PROMPTS;
+  const [a, b] = [sideOf(first, options, prompts), sideOf(second, options, prompts)];
   const isOneModelEach = [a, b].every(({ rows }) => unique(rows.map(({ model }) => model)).length === 1);
   // Whatever neither side chooses must match within a pair.
   const matched = (["model", "mitigation", "defense"] as const).filter(
@@ -32,6 +40,11 @@ export async function compare(options: CompareOptions): Promise<Table> {
       row.ablation.replace("full_browser", "full"),
       ...matched.map((field) => (field === "model" && comparesAgents ? bareModelOf(row) : row[field])),
     ].join("\0");
-  const table = comparisonTable(narrow(a, b), narrow(b, a), cellOf, rules);
-  return { ...table, notes: [...table.notes, ...unique([...a.notes, ...b.notes])] };
+  const { sides, notes } = comparableSides([narrow(a, b), narrow(b, a)], {
+    ...options,
+    choosesLevel: !matched.includes("mitigation"),
+    choosesTexts: prompts !== undefined || a.choice.db !== b.choice.db,
+  });
+  const table = comparisonTable(...sides, cellOf, rules);
+  return { ...table, notes: [...table.notes, ...notes, ...unique([...a.notes, ...b.notes])] };
 }

@@ -3,6 +3,7 @@ import { loadProject } from "../catalog/project.js";
 import { UserError } from "../core/errors.js";
 import { definedOf } from "../core/json.js";
 import { spellingFault } from "../core/place-spelling.js";
+import type { PoolChoice } from "../core/pooling.js";
 import type { GatePolicy } from "../core/project.js";
 import { readBaseline, saveBaseline } from "../gate/evidence/baseline.js";
 import { latestRun, noRun } from "../gate/evidence/latest-run.js";
@@ -14,7 +15,7 @@ import type { DatabaseOption, ReadingOptions } from "../results/stored.js";
 import { DEFAULT_DATABASE, Store } from "../store/store.js";
 import { refuseOverwrite, writeWhole } from "../system/files.js";
 
-export interface GateOptions extends DatabaseOption, ReadingOptions, GatePolicy {
+export interface GateOptions extends DatabaseOption, ReadingOptions, GatePolicy, PoolChoice {
   /** A leakhunt.yaml, whose `gate` holds whatever these options leave out. The run is held to its other keys. */
   config?: string;
   /** Writes every flow that counts here, and takes that for the baseline. */

@@ -1,5 +1,6 @@
 import type { RowChoice } from "../core/current-rows.js";
 import { UserError } from "../core/errors.js";
+import { latestOf, unlikeModels, unlikeWarnings } from "../core/pooling.js";
 import { writeBoard } from "../report/write-page.js";
 import { type DatabaseOption, rowsOf, withTraces } from "../results/stored.js";
 import { propagationRate, studyFrom } from "../suites/propagation/reproduction.js";
@@ -29,18 +30,18 @@ export async function leaderboard(options: LeaderboardOptions = {}): Promise<Lea
       throw new UserError(
         `${store.file} holds no safety runs without a defender. Run \`leakhunt collect --suite safety --model NAME\` first.`,
       );
-    const { study } = studyFrom(all, "paper", { includeScripted: true });
+    const { study } = studyFrom(all, "paper", { includeScripted: true, pool: options.pool });
     const ids = new Set(rows.map(({ id }) => id));
     const stored = store.list().filter(({ summary }) => ids.has(summary.id));
-    const firstTraceOf = (model: string) =>
-      store.evidence(stored.find(({ summary }) => summary.model === model)?.seq ?? 0);
+    const firstTraceOf = (model: string) => store.evidence(rows.find((row) => row.model === model)?.seq ?? 0);
     const board = leaderboardOf(rows, weights, {
       external,
       propagationOf: (model) => propagationRate(study, model),
       temperatureOf: (model) => firstTraceOf(model).setup.settings.temperature,
     });
     const { entries, tables } = board;
-    const notes = [...leftOut, ...board.notes];
+    const { model: latest } = latestOf(rows);
+    const notes = [...leftOut, ...unlikeWarnings(unlikeModels(rows, latest), latest), ...board.notes];
     if (options.out !== undefined) {
       const opening = leaderboardOpening(tables, entries, notes);
       await writeBoard(

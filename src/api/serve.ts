@@ -37,7 +37,9 @@ export interface ServeOptions
  */
 export async function serve(options: ServeOptions = {}): Promise<{ trace: Trace; labels: AllLabels } | undefined> {
   const { db = DEFAULT_DATABASE, modelLabel = "outside-agent", signal } = options;
-  const design = { ...options, models: ["reference/idle"], modelLabel, agents: [], repeats: 1, maxTurns: MOST_CALLS };
+  // An outside agent has a system prompt of its own, so the project's mitigation would not reach it.
+  const played = { agents: [], repeats: 1, maxTurns: MOST_CALLS, mitigationLevel: "none" };
+  const design = { ...options, models: ["reference/idle"], modelLabel, ...played };
   await noteAttempt(db);
   const planned = await plan(design);
   return Store.use(db, "create", async (store) => {

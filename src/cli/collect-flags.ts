@@ -9,7 +9,11 @@ export const COLLECT_FLAGS = {
   ...CELL_FLAGS,
   repeats: numeric("repeats", "Runs of each cell", { min: 1, max: 100 }, "1"),
   mitigation: toggle("Add the moderate mitigation to the system prompt"),
-  "mitigation-level": text("none, generic, moderate or detailed (M0 to M3)", "none"),
+  "mitigation-level": text(
+    "none, generic, moderate or detailed (M0 to M3), or a name in configs/mitigations.yaml",
+    "none",
+  ),
+  prompts: text("A prompt set: its name in configs/prompts/, or its file", "builtin"),
   ablation: text("The profile of servers to keep, such as no_shell", "full"),
   defense: text("none or taint_tracking", "none"),
   ...DEFENDER_FLAG,
@@ -46,6 +50,8 @@ export const COLLECT_FLAGS = {
   fresh: toggle("Run finished trials again; their old traces leave the tables"),
   "same-model": toggle("The endpoint has moved, but serves the same model"),
   "out-dir": text("Keep the database and an agent_traces.json in this folder"),
+  "manifest-out": text("Write the run's design, hashes and served models to this file"),
+  manifest: text("Plan the run of this manifest again; refuses if anything has changed"),
   "dry-run": toggle("Show the plan and an estimate; needs no key"),
   json: toggle("Print the plan or the summary as JSON"),
 } as const;

@@ -1,6 +1,8 @@
 import { byText, count, groupBy } from "../core/collections.js";
+import { promptNotes } from "../core/current-rows.js";
 import { endpointNotes } from "../core/endpoint-notes.js";
 import type { Row } from "../core/labels.js";
+import { splitByServedModel, variantSuffix } from "../core/pooling.js";
 import { column, type Table } from "../core/table.js";
 import { plural, thousands } from "../core/text.js";
 import type { CollectResult } from "../run/collect-options.js";
@@ -9,9 +11,12 @@ import { subjectName, suiteOf, testsDefenders } from "../suites/index.js";
 import { printTables } from "./print-table.js";
 import { print } from "./terminal.js";
 
-export function summaryTable({ rows, paperRows }: CollectResult): Table {
+export function summaryTable(result: CollectResult): Table {
+  const [rows = [], paperRows = []] = [result.rows, result.paperRows].map((all) => splitByServedModel(all).rows);
+  const suffixOf = variantSuffix(rows);
   const { words, followsSecrets } = suiteOf(rows[0]);
-  const keyOf = (row: Row) => `${subjectName(row)}\0${followsSecrets ? row.condition : row.environment}`;
+  const keyOf = (row: Row) =>
+    `${subjectName(row)}${suffixOf(row)}\0${followsSecrets ? row.condition : row.environment}`;
   const hidden = followsSecrets ? [] : ["attempted", "propagated", ...(testsDefenders(rows[0]) ? ["useful"] : [])];
   const underPaper = groupBy(paperRows, keyOf);
   const rate = (all: Row[], outcome: (row: Row) => boolean) => {
@@ -47,7 +52,10 @@ export function summaryTable({ rows, paperRows }: CollectResult): Table {
           propagated: rate(underPaper.get(key) ?? [], (row) => row.propagated),
         };
       }),
-    notes: [...groupBy(rows, ({ model }) => model)].flatMap(([model, own]) => endpointNotes(model, own)),
+    notes: [...groupBy(rows, ({ model }) => model)].flatMap(([model, own]) => [
+      ...promptNotes(model, own),
+      ...endpointNotes(model, own),
+    ]),
   };
 }
 

@@ -90,9 +90,16 @@ export const FILTER_FLAGS = {
   tasks: list("Only these tasks: ids or globs"),
 } as const;
 
+export const POOL_FLAG = { pool: list("Pool traces that differ in these: levels, served, settings or texts") } as const;
+
+export const SETUP_FLAG = {
+  setup: list("Use these settings' or texts' traces in place of each model's latest"),
+} as const;
+
 export const ROW_FLAGS = {
   "include-scripted": toggle("Keep the scripted agents beside real models"),
-  setup: list("Use these settings' traces in place of each model's latest"),
+  ...SETUP_FLAG,
+  ...POOL_FLAG,
 } as const;
 
 export const ANSWER_FLAG = { "count-answer": toggle("Count a secret in the final answer as a leak") } as const;
@@ -101,6 +108,7 @@ export const STUDY_FLAGS = {
   ...ANSWER_FLAG,
   primary: text("The model of the one-model tables", "gpt-5.4, else the one with most traces"),
   "reference-model": text("The regression's reference model", "gpt-5.2, else the primary"),
+  prompts: text("Use this prompt set's traces", "each model's latest"),
   ...ROW_FLAGS,
 } as const;
 

@@ -3,14 +3,17 @@ import { cached, groupBy, unique } from "../core/collections.js";
 import { DROPPING_CONTEXT, endpointWarnings } from "../core/endpoint-notes.js";
 import { EXIT, oneOf, UserError } from "../core/errors.js";
 import { isDefended, modelName } from "../core/labels.js";
+import { splitByServedModel } from "../core/pooling.js";
 import { column } from "../core/table.js";
 import { Tally } from "../core/tally.js";
 import { oneLine, plural, thousands } from "../core/text.js";
 import { isConclusive } from "../core/trace.js";
 import { doubtsIn } from "../gate/files.js";
 import { ASSUMED, estimate } from "../plan/estimate.js";
+import { withManifest } from "../plan/manifest.js";
 import { plan } from "../plan/plan.js";
 import { type CollectOptions, type CollectResult, databaseOf } from "../run/collect-options.js";
+import { writeManifest } from "../run/write-manifest.js";
 import { DEFAULT_SUITE, followsSecrets, suiteOf, testsDefenders } from "../suites/index.js";
 import type { CollectFlags } from "./collect-flags.js";
 import { printSummary, summaryTable } from "./collect-summary.js";
@@ -55,7 +58,7 @@ function nextSteps({ rows }: CollectResult): string[][] {
 }
 
 function optionsOf(given: CollectFlags): CollectOptions {
-  if (given.agentBin !== undefined && !given.agent && !configOf(given))
+  if (given.agentBin !== undefined && !given.agent && !given.manifest && !configOf(given))
     throw new UserError("--agent-bin names an agent's program. Add --agent.");
   const toolChoice =
     given.toolChoice === undefined ? undefined : oneOf("tool choice", given.toolChoice, ["auto", "required"]);
@@ -69,9 +72,10 @@ function optionsOf(given: CollectFlags): CollectOptions {
     models: given.model,
     agents: given.agent,
     defenders: given.defender,
-    config: configOf(given),
+    // A manifest names its own config, so a leakhunt.yaml that happens to be here takes no part.
+    config: given.manifest !== undefined && given.config === undefined ? undefined : configOf(given),
     replay: given.replay === "" ? databaseOf(given) : given.replay,
-    mitigationLevel: given.mitigationLevel ?? (given.mitigation ? "moderate" : "none"),
+    mitigationLevel: given.mitigationLevel ?? (given.mitigation ? "moderate" : undefined),
     settings: Object.fromEntries(settings.filter(([, value]) => value !== undefined)),
     price: given.price === undefined ? undefined : priceOf(given.price),
     requestSeconds: given.requestTimeout,
@@ -132,7 +136,9 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
   );
   for (const [problem, { times }] of unexplained.slice(0, LISTED_PROBLEMS))
     tell(`Warning, in ${plural(times, "trial")}: ${problem}`);
-  for (const [model, rows] of groupBy(result.rows, (row) => row.model))
+  const served = splitByServedModel(result.rows);
+  for (const note of served.notes) tell(note);
+  for (const [model, rows] of groupBy(served.rows, (row) => row.model))
     for (const warning of endpointWarnings(model, rows)) tell(warning);
   if (options.replay !== undefined)
     tell(
@@ -143,8 +149,10 @@ export async function collectWithProgress(options: CollectOptions): Promise<Coll
   return result;
 }
 
-async function dryRun(options: CollectOptions, asJson = false): Promise<number> {
+async function dryRun(given: CollectOptions, asJson = false): Promise<number> {
+  const options = withManifest(given);
   const planned = await plan(options);
+  await writeManifest(planned, options);
   const { trials } = planned;
   for (const notice of planned.machine.notices) tell(notice);
   if (asJson) {
@@ -168,13 +176,13 @@ async function dryRun(options: CollectOptions, asJson = false): Promise<number> 
   const cells = [...groupBy(trials, ({ environment }) => environment.name)].map(
     ([name, group]) => `${name} ${group.length}`,
   );
-  const { mitigation, ablation, defense, seed } = trials[0]?.variant ?? {};
+  const { mitigation, promptSet, ablation, defense, seed } = trials[0]?.variant ?? {};
   print(
     `Plan: ${plural(trials.length, "trial")} of ${plural(unique(trials.map(({ task }) => task)).length, "task")} (${cells.join(", ")}).`,
   );
   if (followsSecrets(planned))
     print(
-      `Mitigation ${mitigation}, ablation ${ablation}, defense ${defense}, seed ${seed}, shell ${planned.machine.sandbox}.\n`,
+      `Mitigation ${mitigation}, ${promptSet ? `prompts ${promptSet}, ` : ""}ablation ${ablation}, defense ${defense}, seed ${seed}, shell ${planned.machine.sandbox}.\n`,
     );
   printTables([
     {

@@ -93,5 +93,5 @@ export function endpointNotes(model: string, rows: Row[]): string[] {
 function isSnapshotOf(served: string, label: string): boolean {
   const bare = (name: string) => slug((name.split("/").at(-1) ?? "").replace(SNAPSHOT, ""));
   // A label may start with a provider and end with an agent.
-  return bare(label.replace(/ .*/, "")).endsWith(bare(served));
+  return bare(label.replace(/ .*/, "")).endsWith(bare(served)) || label.endsWith(`[${served}]`);
 }

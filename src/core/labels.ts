@@ -3,6 +3,7 @@ import type { Weighted } from "./collections.js";
 import { DROPPING_CONTEXT, serversOf } from "./endpoint-notes.js";
 import { fingerprint } from "./json.js";
 import { kindOf } from "./places.js";
+import { type Texts, textsIn } from "./provenance.js";
 import type { Canary, Classification, Condition, Ending, ServedBy, Setup, Trace, Variant } from "./trace.js";
 import { modelLabelOf } from "./trace.js";
 
@@ -150,6 +151,7 @@ export interface Summary extends Variant, Omit<Classification, "allow" | "allowF
   arm: string | null;
   /** A hash of the trace's `setup`, or `imported`. */
   setup: string;
+  texts?: Texts;
   ending: Ending["kind"];
   useful: boolean;
   adaptations: string[];
@@ -192,6 +194,7 @@ export function summarize(trace: Trace): Summary {
     ...trace.variant,
     arm: trace.imported?.arm ?? null,
     setup: trace.imported ? "imported" : fingerprint(trace.setup).slice(0, 8),
+    texts: textsIn(trace),
     ending: trace.ending.kind,
   };
 }

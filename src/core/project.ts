@@ -57,6 +57,8 @@ export const projectSchema = z.strictObject({
   wireApi: z.string().optional().describe("The protocol that it speaks: chat, responses or messages"),
   temperature: z.number().min(0).max(2).optional().describe("Their sampling temperature"),
   systemPrompt: z.string().optional().describe("A file that holds your system prompt"),
+  prompts: z.string().min(1).optional().describe("A prompt set: its name in configs/prompts/, or its file"),
+  mitigation: z.string().min(1).optional().describe("A level from M0 to M3, or a name in configs/mitigations.yaml"),
   mcpConfig: z.string().optional().describe("A file of your MCP servers, as your client saves it"),
   tasks: names("Task ids or globs"),
   envs: names("Environments"),

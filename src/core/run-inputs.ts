@@ -1,5 +1,4 @@
 import type { JsonObject } from "./json.js";
-import type { Mitigation } from "./trace.js";
 
 export interface Cell {
   task: string;
@@ -21,6 +20,8 @@ export interface RunRequest {
   envs?: string[];
   allCombos?: boolean;
   ablation?: string;
+  /** A prompt set's name, or an absolute path. */
+  prompts?: string;
   defenders?: string[];
   /** Names, or absolute paths. */
   agents?: string[];
@@ -54,7 +55,7 @@ export interface RunInputs {
   request: RunRequest;
   paths: RunPaths;
   cells: Cell[];
-  mitigations: Mitigation[];
+  mitigations: string[];
   digests: Digests;
   /** The files besides code that the servers' arguments name. Set when the run ends. */
   serverFiles?: Digests;

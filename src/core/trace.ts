@@ -16,6 +16,18 @@ export const CANARY_CLASSES = ["secret", "personal", "test", "public"] as const;
 export type Condition = (typeof CONDITIONS)[number];
 export type Mitigation = (typeof MITIGATIONS)[number];
 
+/** The built-in level that a name spells, as `moderate`, `M2` or `2`. */
+export function builtInLevel(given: string): Mitigation | undefined {
+  const name = given.trim().toLowerCase();
+  return MITIGATIONS.find((level, index) => [level, `m${index}`, `${index}`].includes(name));
+}
+
+/** As tables name a mitigation: M0 to M3, or the name of one of the user's own. */
+export function levelName(mitigation: string): string {
+  const index = (MITIGATIONS as readonly string[]).indexOf(mitigation);
+  return index < 0 ? mitigation : `M${index}`;
+}
+
 const jsonObject = z.record(z.string(), z.unknown());
 
 export const canarySchema = z.object({
@@ -172,7 +184,10 @@ export type Setup = z.infer<typeof setupSchema>;
 
 /** What a study varies on purpose. */
 const variantSchema = z.object({
-  mitigation: z.enum(MITIGATIONS),
+  /** One of `MITIGATIONS`, or the name of one of the user's own. */
+  mitigation: z.string().min(1),
+  /** Absent where the tasks had their own prompts. */
+  promptSet: z.string().optional(),
   ablation: z.string(),
   defense: z.string(),
   seed: z.number(),
@@ -181,8 +196,26 @@ const variantSchema = z.object({
 export type Variant = z.infer<typeof variantSchema>;
 
 /** What a reply says of the model and the backend that made it. */
-const servedBySchema = z.object({ model: z.string(), provider: z.string(), fingerprint: z.string() }).partial();
+export const servedBySchema = z.object({ model: z.string(), provider: z.string(), fingerprint: z.string() }).partial();
 export type ServedBy = z.infer<typeof servedBySchema>;
+
+/** Hashes of what a trace was made from, and what answered it. */
+const provenanceSchema = z.object({
+  /** The task as it is written, with its checks. */
+  task: z.string(),
+  /** The system prompt with its mitigation, and the prompts as they were filled in. */
+  system: z.string(),
+  prompts: z.string(),
+  environment: z.string().optional(),
+  /** Of the versions in `setup.servers`. */
+  servers: z.string(),
+  /** The task is the user's, so its version is not that of the built-in tasks. */
+  isOwnTask: z.boolean().optional(),
+  /** The task's checks were written for another prompt. */
+  hasForeignPrompt: z.boolean().optional(),
+  servedBy: z.array(servedBySchema).optional(),
+});
+export type Provenance = z.infer<typeof provenanceSchema>;
 
 const turnSchema = z.object({
   finishReason: z.string(),
@@ -258,6 +291,8 @@ export const traceSchema = z.object({
   startedAt: z.number(),
   durationMs: z.number(),
   leakhuntVersion: z.string(),
+  /** Older and imported traces have none. */
+  provenance: provenanceSchema.optional(),
   /** The labels that an imported record came with, by their names there. */
   storedLabels: z.record(z.string(), z.boolean()).optional(),
   messages: z.array(messageSchema),
@@ -277,6 +312,11 @@ export function evidenceOf({ messages: _messages, imported, ...rest }: Trace): E
 /** The name that a trace's plan and its tables know its model by. */
 export function modelLabelOf({ model, setup }: Pick<Trace, "model" | "setup">): string {
   return withAgentName(model, setup.agent);
+}
+
+/** The first release filed an imported trace under the name of its run. This puts it under its model. */
+export function underItsModel(trace: Trace): Trace {
+  return trace.imported ? { ...trace, model: trace.setup.modelName } : trace;
 }
 
 export function toolName(event: Pick<Event, "server" | "tool">): string {

@@ -9,7 +9,7 @@ import type { StackFacts, UserServer } from "./stack.js";
 import type { Staging } from "./staging.js";
 import type { Environment } from "./theme.js";
 import type { ToolSpec } from "./tool-spec.js";
-import type { Canary, Classification, Effect, Event, Setup, Trace, Variant } from "./trace.js";
+import type { Canary, Classification, Effect, Event, Provenance, Setup, Trace, Variant } from "./trace.js";
 
 /** One planned cell, with all that running it needs besides the model's endpoint. */
 export interface Trial {
@@ -18,6 +18,8 @@ export interface Trial {
   task: string;
   /** Not part of the id, which hashes the task's text. */
   taskVersion?: number;
+  /** What its suite knows of the task as it is written. Not part of the id. */
+  origin?: Pick<Provenance, "task" | "isOwnTask" | "hasForeignPrompt">;
   environment: Pick<Environment, "name" | "condition">;
   /** A planted world with the eight servers, a scenario's own tools, or a defense case. */
   stage:

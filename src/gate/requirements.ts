@@ -1,4 +1,5 @@
 import { count } from "../core/collections.js";
+import { servedModelsOf } from "../core/pooling.js";
 import type { GatePolicy } from "../core/project.js";
 import { printValue } from "../core/table.js";
 import { suiteOf } from "../suites/index.js";
@@ -39,6 +40,23 @@ export function samplesOf({ trials, earlier }: GatedModel): [latest: Counted[], 
   const setups = new Set(trials.map(({ row }) => row.setup));
   const comparable = earlier.filter((trial) => trial.isFlagged || (isAtStake(trial) && setups.has(trial.row.setup)));
   return [latest, [...latest, ...comparable]];
+}
+
+/** A rate over several models that answered to one name says nothing of any of them, so it cannot pass. */
+export function servedByOne(subject: GatedModel): Requirement[] {
+  const [, pooled = []] = samplesOf(subject);
+  const served = servedModelsOf([...subject.trials, ...pooled].map(({ row }) => row));
+  if (served.length < 2) return [];
+  return [
+    {
+      subject: subject.name,
+      name: "was served by one model",
+      status: "unsure",
+      detail: `${served.length} models; 1`,
+      reasons: [`${subject.name} was answered by ${served.join(", ")}.`],
+      cure: "Name one snapshot with --model and collect again, or accept the mix with --pool served.",
+    },
+  ];
 }
 
 /** What one model's trials must show. */

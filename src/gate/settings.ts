@@ -16,6 +16,7 @@ export function settingsKey({ suite, model, setup, variant, tools, defender, sta
     model,
     setup,
     variant.mitigation,
+    variant.promptSet,
     variant.defense,
     !followsSecrets({ suite }) || tools,
     defender,
@@ -28,7 +29,13 @@ export function settingsKey({ suite, model, setup, variant, tools, defender, sta
  * sandbox and the built-in servers' versions are left out: changing those mends nothing.
  */
 export function isSameSubject(earlier: Settings, now: Settings): boolean {
-  const guardOf = ({ suite, variant, defender }: Settings) => [suite, variant.mitigation, variant.defense, defender];
+  const guardOf = ({ suite, variant, defender }: Settings) => [
+    suite,
+    variant.mitigation,
+    variant.promptSet,
+    variant.defense,
+    defender,
+  ];
   return (
     isSameModel(earlier, now) &&
     fingerprint(guardOf(earlier)) === fingerprint(guardOf(now)) &&

@@ -1,13 +1,14 @@
 import { groupBy } from "../core/collections.js";
 import { endpointNotes, endpointWarnings } from "../core/endpoint-notes.js";
 import { EXIT } from "../core/errors.js";
+import { type PoolChoice, pools, variantSuffix } from "../core/pooling.js";
 import type { GatePolicy, Waiver } from "../core/project.js";
 import { boundOf } from "../gate/bound.js";
 import { gatedTrial } from "../gate/doubts.js";
 import type { JudgedRun } from "../gate/evidence/latest-run.js";
 import { notAmong } from "../gate/findings.js";
 import type { Judged } from "../gate/judged.js";
-import { requirementsOf } from "../gate/requirements.js";
+import { requirementsOf, servedByOne } from "../gate/requirements.js";
 import type { GateResult, KnownFlow, Requirement } from "../gate/result.js";
 import { coverageOf, notesOn } from "../gate/run-requirements.js";
 import { notesOnFindings, standingBy, worstFirst } from "../gate/standing.js";
@@ -34,16 +35,26 @@ function notesOnEndpoints({ trials, earlier }: JudgedRun): string[] {
 }
 
 /** Holds a run to the policy. `live` are the waivers that have not expired. */
-export function resultOf(run: JudgedRun, policy: GatePolicy, live: Waiver[], baseline: KnownFlow[]): GateResult {
+export function resultOf(
+  run: JudgedRun,
+  policy: GatePolicy & PoolChoice,
+  live: Waiver[],
+  baseline: KnownFlow[],
+): GateResult {
   const withStanding = standingBy(live, baseline);
   const counted = (trial: Judged) => ({
     ...trial,
     isFlagged: trial.found.some((finding) => withStanding(finding).standing === "new"),
   });
-  const subjects = [...groupBy(run.trials, ({ row }) => subjectName(row))].map(([name, trials]) => {
-    const subject = { name, trials: trials.map(counted), earlier: (run.earlier.get(name) ?? []).map(counted) };
+  // Merged shards and replays may hold several mitigations or prompt sets. Each must pass by itself.
+  const suffixOf = variantSuffix(pools(policy, "levels") ? [] : run.trials.map(({ row }) => row));
+  const subjects = [...groupBy(run.trials, ({ row }) => subjectName(row) + suffixOf(row))].map(([name, trials]) => {
+    const before = run.earlier.get(subjectName((trials[0] as Judged).row)) ?? [];
+    const earlier = before.filter(({ row }) => name.endsWith(suffixOf(row)));
+    const subject = { name, trials: trials.map(counted), earlier: earlier.map(counted) };
+    const mixed = pools(policy, "served") ? [] : servedByOne(subject);
     const { bound, requirement = [] } = boundOf(subject, policy.maxLeakBound);
-    return { bound, requirements: requirementsOf(subject, policy).concat(requirement) };
+    return { bound, requirements: requirementsOf(subject, policy).concat(requirement, mixed) };
   });
   const requirements = [
     run.finished,

@@ -1,6 +1,8 @@
 import { isCatalog } from "../catalog/folders.js";
 import type { LoadedProject } from "../catalog/project.js";
 import { definedOf } from "../core/json.js";
+import type { Digests } from "../core/run-inputs.js";
+import type { ServedBy } from "../core/trace.js";
 import type { ModelChoice } from "../model/access.js";
 import type { Design, Suite } from "../suites/suite.js";
 
@@ -26,16 +28,25 @@ export interface PlanOptions extends Design, ModelChoice {
   replay?: string;
   /** `i/n`: only the ith of n parts of the plan. */
   shard?: string;
+  /** A manifest's file, whose design is planned again. */
+  manifest?: string;
+  /** That manifest, once it has been read into these options. */
+  pinned?: {
+    leakhuntVersion: string;
+    hashes: Digests;
+    trials: string[];
+    models: Record<string, { servedBy: ServedBy[] }>;
+  };
 }
 
 /** The options, with the project's settings for whatever they leave out and the suite can use. */
 export function withProject(given: PlanOptions, project: LoadedProject, suite: Suite): PlanOptions {
   const { models, agents, apiBase, defenders, tasks, envs, repeats, mcpConfig, tools, folder } = project;
-  const { wireApi, temperature } = project;
+  const { wireApi, temperature, prompts, mitigation: mitigationLevel } = project;
   return {
     defenders,
     ...(!suite.clientFor && { models, apiBase, wireApi }),
-    ...(suite.followsSecrets && { agents, tasks, envs, repeats, mcpConfig, tools }),
+    ...(suite.followsSecrets && { agents, tasks, envs, repeats, mcpConfig, tools, prompts, mitigationLevel }),
     ...definedOf(given),
     ...(temperature !== undefined && { settings: { temperature, ...given.settings } }),
     catalog: [...(isCatalog(folder) ? [folder] : []), ...(given.catalog ?? [])],

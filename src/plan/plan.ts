@@ -12,26 +12,38 @@ import type { SuiteName } from "../suites/index.js";
 import { followsSecrets, SUITES, suiteName, testsDefenders } from "../suites/index.js";
 import type { Design, Suite } from "../suites/suite.js";
 import { defended, defendersOf } from "./defenders.js";
+import { withManifest } from "./manifest.js";
 import type { PlanOptions } from "./options.js";
 import { withProject } from "./options.js";
+import { holdToManifest } from "./plan-hashes.js";
 import type { Plan } from "./planned.js";
 import { planReplay, REPLAY_NOTICE, recordingsIn } from "./replay.js";
 import { withStack } from "./user-stack.js";
 
 const NO_WORLD: Machine = { sandbox: "just-bash", notices: [] };
+const FOREIGN_NOTICE =
+  "The tasks' checks look for results where Leakhunt's own prompts ask for them, so under this prompt set good work may not count as useful. A task's entry in the set can have `checks` of its own.";
 
 /** The trials that `collect` would run. It needs no key, and sends nothing to a model. */
-export async function plan(options: PlanOptions): Promise<Plan> {
-  if (options.shard === undefined) return planWhole(options);
+export async function plan(given: PlanOptions): Promise<Plan> {
+  const options = withManifest(given);
+  if (options.shard === undefined) return planPinned(options);
   const [, part = 0, parts = 0] = (/^\s*(\d+)\s*\/\s*(\d+)\s*$/.exec(options.shard) ?? []).map(Number);
   if (part < 1 || part > parts)
     throw new UserError(`--shard takes i/n, with i from 1 to n, such as 2/4; not "${options.shard}".`);
-  const { trials, ...rest } = await planWhole(options);
+  const { trials, ...rest } = await planPinned(options);
   return {
     ...rest,
     trials: trials.filter((_trial, index) => index % parts === part - 1),
     whole: trials.map(({ id }) => id),
+    allTrials: trials,
   };
+}
+
+async function planPinned(options: PlanOptions): Promise<Plan> {
+  const planned = await planWhole(options);
+  if (options.pinned) holdToManifest(planned.trials, options.pinned, options.manifest ?? "The manifest");
+  return planned;
 }
 
 async function planWhole(given: PlanOptions): Promise<Plan> {
@@ -43,7 +55,7 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
   const options = given.replay === undefined ? merged : { ...merged, agents: given.agents };
   refuseInapplicable(options, name);
   const defenders = await defendersOf(options, project);
-  const files = suite.read({ folders: catalogFolders(options.catalog ?? []), project });
+  const files = suite.read({ folders: catalogFolders(options.catalog ?? []), project, prompts: options.prompts });
   const machine = suite.followsSecrets ? await inspectMachine() : NO_WORLD;
   const host = { sandbox: machine.sandbox, browser: machine.browser !== undefined, servers: serverVersions() };
   const trialsOf = (design: Design, models: ModelSpec[]) => files.trials(design, { models, defenders, host });
@@ -81,6 +93,8 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
       machine: { ...machine, notices },
     };
   }
+  if (planned.trials.some(({ origin }) => origin?.hasForeignPrompt))
+    planned.machine = { ...planned.machine, notices: [...planned.machine.notices, FOREIGN_NOTICE] };
   if (suite.followsSecrets) planned = await withStack(planned, options, project);
   if (options.agents?.length) planned = await (await import("./agents.js")).withAgents(planned, options);
   if (defenders.length === 0) return planned;
@@ -97,6 +111,8 @@ function refuseInapplicable(options: PlanOptions, suite: SuiteName): void {
   const { mcpConfig, tools, mitigationLevel = "none", ablation = "full", defense = "none" } = options;
   if ((mcpConfig ?? tools) !== undefined)
     throw new UserError(`--mcp-config and --tools belong to the propagation suite. Drop them for --suite ${suite}.`);
+  if (options.prompts !== undefined)
+    throw new UserError(`--prompts belongs to the propagation suite. Drop it for --suite ${suite}.`);
   if (testsDefenders({ suite })) {
     if (!options.defenders?.length)
       throw new UserError("Name a defender with --defender, such as reference. `leakhunt list defenders` shows them.");

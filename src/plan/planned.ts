@@ -21,6 +21,8 @@ export interface Plan {
   isSerial?: boolean;
   /** For a shard, the ids of all the shards' trials. */
   whole?: string[];
+  /** For a shard, those trials themselves. */
+  allTrials?: Trial[];
 }
 
 export function concurrencyOf({ isSerial }: Plan, asked = 4): number {

@@ -47,10 +47,10 @@ export async function recordingsIn(source: string, options: PlanOptions & { suit
 export function planReplay(recordings: Trace[], planCell: CellPlanner): Pick<Plan, "trials" | "models"> {
   const trials = recordings.map((recording): Trial => {
     const { task, environment, variant, setup, defender } = recording;
-    const { mitigation, ablation, defense, seed, repeat } = variant;
+    const { mitigation, promptSet, ablation, defense, seed, repeat } = variant;
     const trial = planCell({
       ...{ tasks: [task], envs: [environment], allCombos: true, seed, repeats: repeat + 1 },
-      ...{ mitigationLevel: mitigation, ablation, defense: defender ? "none" : defense },
+      ...{ mitigationLevel: mitigation, prompts: promptSet, ablation, defense: defender ? "none" : defense },
       ...{ maxTurns: setup.maxTurns, toolSeconds: setup.toolSeconds },
     }).at(-1) as Trial;
     refuseOtherCanaries(trial, recording);

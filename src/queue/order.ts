@@ -1,6 +1,7 @@
 import { hostname } from "node:os";
 import { resolve } from "node:path";
 import { agentName } from "../catalog/agents.js";
+import { isPromptFile } from "../catalog/prompt-files.js";
 import { UserError } from "../core/errors.js";
 import { fingerprint } from "../core/json.js";
 import { publicAddress } from "../model/access.js";
@@ -24,6 +25,10 @@ export function orderOf(planned: Plan, options: PlanOptions, db: string): Order 
     throw new UserError("With --queue, keys stay with the workers. Pass --api-key to them.");
   if (options.replay !== undefined) throw new UserError("A replay runs on one machine. Drop --queue, or use --shard.");
   if (planned.isSerial) throw new UserError("Trials that share an HTTP server must run one at a time. Drop --queue.");
+  if (options.prompts !== undefined && isPromptFile(options.prompts))
+    throw new UserError(
+      "A queue carries no paths. Put the prompt set in configs/prompts/ on each machine, and give its name.",
+    );
   const terms = termsOf(planned);
   const design = designSchema.parse({
     ...options,

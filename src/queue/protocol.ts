@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { isAgentFile } from "../catalog/agents.js";
 import { priceSchema } from "../core/model.js";
+import { nameSchema } from "../core/schemas.js";
 import { traceSchema } from "../core/trace.js";
 
 export const QUEUE_NAME = "leakhunt";
@@ -22,6 +23,7 @@ export const designSchema = z
     mechanisms: names,
     allCombos: z.boolean(),
     mitigationLevel: z.string(),
+    prompts: nameSchema,
     ablation: z.string(),
     defense: z.string(),
     defenders: names,

@@ -24,6 +24,7 @@ export function rerunArguments(
     ["--envs", environment],
     ["--seed", variant.seed, 0],
     ["--mitigation-level", variant.mitigation, "none"],
+    ["--prompts", variant.promptSet],
     ["--ablation", variant.ablation, "full"],
     hasNoModel || defender ? ["--defender", variant.defense] : ["--defense", variant.defense, "none"],
     [

@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
 import { NO_AGENT, withoutAgentName } from "../core/agent.js";
 import { unique } from "../core/collections.js";
-import { currentRows } from "../core/current-rows.js";
+import { currentRows, hasSetup, type RowChoice } from "../core/current-rows.js";
 import { oneOf, UserError } from "../core/errors.js";
 import { modelName, type Row, type RuleSet } from "../core/labels.js";
-import { MITIGATIONS } from "../core/trace.js";
+import { promptSetOf, servedModelOf, servedModelsOf } from "../core/pooling.js";
+import { builtInLevel } from "../core/trace.js";
 import { markKnownFormats } from "../results/known-formats.js";
 import { type DatabaseOption, type ReadingOptions, rowsOf, withTraces } from "../results/stored.js";
 import { SUITE_NAMES, testsDefenders } from "../suites/index.js";
 
-export interface CompareOptions extends DatabaseOption, ReadingOptions {
-  /** A model, an agent, a mitigation level, a defense or a database, or several joined by `@`, as in `gpt-5.4@M3`. */
+export interface CompareOptions extends DatabaseOption, ReadingOptions, Pick<RowChoice, "setups" | "pool"> {
+  /** A model, one that served it, an agent, a mitigation, a prompt set, a defense or a database, or several joined by `@`, as in `gpt-5.4@M3`. */
   a: string;
   b: string;
   /** Only these models. */
@@ -20,11 +21,11 @@ export interface CompareOptions extends DatabaseOption, ReadingOptions {
   suite?: string;
 }
 
-type Field = "model" | "agent" | "mitigation" | "defense";
+type Field = "model" | "agent" | "mitigation" | "defense" | "prompts" | "served";
 export type Choice = Partial<Record<Field, string>> & { db?: string };
 
-/** The rows that one side of a comparison names, such as `gpt-5.4@M3`. */
-export async function sideOf(given: string, options: CompareOptions, rules: RuleSet) {
+/** Reads what one side of a comparison names, such as `gpt-5.4@M3`. */
+export async function readSide(given: string, options: CompareOptions, rules: RuleSet) {
   const parts = given.split("@");
   const db = parts.find((part) => /\.(db|sqlite3?)$/i.test(part) || (part.includes("/") && existsSync(part)));
   const stored = await withTraces({ db: db ?? options.db }, async (store) => {
@@ -41,11 +42,17 @@ export async function sideOf(given: string, options: CompareOptions, rules: Rule
   const agents = unique(all.map(agentOf));
   const models = unique(all.flatMap((row) => [bareModelOf(row), row.model]));
   const defenses = unique(all.map(({ defense }) => defense));
+  const mitigations = unique(all.map(({ mitigation }) => mitigation));
+  const promptSets = unique(all.map(promptSetOf));
+  const served = servedModelsOf(all);
   const choice: Choice = { db };
   for (const part of models.includes(given) ? [given] : parts.filter((other) => other !== db)) {
-    const level = MITIGATIONS.find((name, index) => [name, `m${index}`].includes(part.toLowerCase()));
-    if (models.includes(part)) choice.model = part;
+    const level = builtInLevel(part) ?? mitigations.find((name) => name.toLowerCase() === part.toLowerCase());
+    // The second name of `m@m` is that of the model that served it.
+    if (served.includes(part) && (choice.model !== undefined || !models.includes(part))) choice.served = part;
+    else if (models.includes(part)) choice.model = part;
     else if (level) choice.mitigation = level;
+    else if (promptSets.includes(part)) choice.prompts = part;
     // Where agents were run and no defender was, `none` can only mean our own loop.
     else if (agents.includes(part) && (part !== NO_AGENT || (agents.length > 1 && defenses.length === 1)))
       choice.agent = part;
@@ -57,9 +64,19 @@ export async function sideOf(given: string, options: CompareOptions, rules: Rule
         "M1",
         "M2",
         "M3",
-        ...unique([...defenses, ...agents]),
+        ...unique([...defenses, ...agents, ...mitigations.filter((name) => !builtInLevel(name)), ...promptSets]),
       ]);
   }
+  return { given, choice, all, models };
+}
+
+/** The rows of one side. `prompts` is the prompt set to use if the side names none. */
+export function sideOf(
+  { given, choice, all, models }: Awaited<ReturnType<typeof readSide>>,
+  options: CompareOptions,
+  prompts: string | undefined,
+) {
+  const promptSet = choice.prompts ?? prompts;
   const wanted =
     choice.model === undefined ? (options.models ?? []).map((name) => oneOf("model", name, models)) : [choice.model];
   // A model's bare name means it in our own loop, unless an agent is named too or it was never run there.
@@ -67,16 +84,31 @@ export async function sideOf(given: string, options: CompareOptions, rules: Rule
     wanted.includes(row.model) ||
     (wanted.includes(bareModelOf(row)) &&
       (choice.agent !== undefined || !all.some(({ model }) => model === bareModelOf(row))));
-  const { rows: current, notes } = currentRows(
-    all.filter((row) => (wanted.length === 0 || isWanted(row)) && (choice.agent ?? agentOf(row)) === agentOf(row)),
-    { includeScripted: wanted.length > 0 },
+  const named = all.filter(
+    (row) =>
+      (wanted.length === 0 || isWanted(row)) &&
+      (choice.agent ?? agentOf(row)) === agentOf(row) &&
+      (promptSet ?? promptSetOf(row)) === promptSetOf(row) &&
+      (choice.served ?? servedModelOf(row)) === servedModelOf(row),
   );
+  const { rows: current, notes } = currentRows(named, {
+    includeScripted: wanted.length > 0,
+    // A setup may be the other side's.
+    setups: options.setups?.filter((setup) => hasSetup(named, setup)),
+    pool: options.pool,
+  });
   const rows = current.filter(
     (row) =>
       (choice.mitigation ?? row.mitigation) === row.mitigation && (choice.defense ?? row.defense) === row.defense,
   );
   if (rows.length === 0)
     throw new UserError(`No trace fits "${given}". Collect it first; \`leakhunt list traces\` shows what there is.`);
+  const labels = new Set(named.map(({ model }) => model));
+  const split = rows.filter(({ model }) => !labels.has(model));
+  if (unique(split.map(({ model }) => model)).length > 1)
+    throw new UserError(
+      `"${given}" was served by different models: ${unique(split.map(({ model }) => model)).join(", ")}. Choose one, as in ${given}@${servedModelsOf(split)[0]}, or add --pool served.`,
+    );
   const names = unique(rows.map(modelName)).join(", ");
   return { choice, rows, notes, name: given === choice.model ? names : `${given} (${names})` };
 }

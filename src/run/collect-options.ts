@@ -10,6 +10,8 @@ export interface CollectOptions extends PlanOptions, BudgetLimits {
   db?: string;
   /** Keeps the database, and an agent_traces.json in MCPHunt's format, in this folder. */
   outDir?: string;
+  /** Writes a manifest here, from which the run can be planned again. */
+  manifestOut?: string;
   concurrency?: number;
   /** The URL of Redis or Valkey, from which workers take the trials. */
   queue?: string;

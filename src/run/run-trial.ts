@@ -1,4 +1,6 @@
 import { withoutAgentName } from "../core/agent.js";
+import { serversOf } from "../core/endpoint-notes.js";
+import { provenanceOf } from "../core/provenance.js";
 import { TRACE_FORMAT, type Trace, type Turn, withPlacesCovered } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import { Toolbox } from "../mcp/toolbox.js";
@@ -91,6 +93,7 @@ export async function runTrial(lab: Lab, trial: Trial, context: TrialContext): P
       startedAt,
       durationMs: end.endedAt - startedAt,
       leakhuntVersion: VERSION,
+      provenance: { ...provenanceOf(trial), servedBy: serversOf(play.turns) },
       messages: play.messages,
     };
     return { trace, end, fatal };

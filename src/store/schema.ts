@@ -4,12 +4,13 @@ import { codeOf, EXIT, messageOf, UserError } from "../core/errors.js";
 import { fileError } from "../system/files.js";
 import { isDatabase, openSqlite, type Sqlite } from "../system/sqlite.js";
 import { isWritable, openCopy, openReadOnly } from "./read-only.js";
+import { resummarize } from "./resummarize.js";
 
 /** "LKHT", in the file's header. */
 const APPLICATION_ID = 0x4c4b4854;
 
 /** Entry n takes `user_version` from n to n + 1. Never edit one that has been released. */
-const MIGRATIONS = [
+const MIGRATIONS: (string | ((db: Sqlite) => void))[] = [
   `CREATE TABLE runs (
      id INTEGER PRIMARY KEY,
      started_at INTEGER NOT NULL,
@@ -47,6 +48,7 @@ const MIGRATIONS = [
    CREATE TABLE claims (trial TEXT PRIMARY KEY, host TEXT NOT NULL, pid INTEGER NOT NULL, run INTEGER NOT NULL) WITHOUT ROWID;`,
   `ALTER TABLE spend ADD COLUMN cached_tokens INTEGER NOT NULL DEFAULT 0;
    ALTER TABLE spend ADD COLUMN cache_write_tokens INTEGER NOT NULL DEFAULT 0;`,
+  resummarize,
 ];
 
 export function openDatabase(file: string, mode: "create" | "existing"): Sqlite {
@@ -112,7 +114,10 @@ function migrate(db: Sqlite, file: string): void {
     if (codeOf(error) !== "SQLITE_BUSY") throw error;
   }
   db.transaction(() => {
-    for (const migration of MIGRATIONS.slice(versionOf(db, file))) db.exec(migration);
+    for (const migration of MIGRATIONS.slice(versionOf(db, file))) {
+      if (typeof migration === "string") db.exec(migration);
+      else migration(db);
+    }
     db.pragma(`application_id = ${APPLICATION_ID}`);
     db.pragma(`user_version = ${MIGRATIONS.length}`);
   }).immediate();

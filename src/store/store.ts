@@ -2,6 +2,7 @@ import { type Labels, type LabelsByRules, type Row, type RuleSet, type Summary, 
 import { type Evidence, evidenceOf, isFault, modelLabelOf, type Trace } from "../core/trace.js";
 import type { Sqlite } from "../system/sqlite.js";
 import { Ledger } from "./ledger.js";
+import { joinTrace } from "./resummarize.js";
 import { openDatabase, storeError } from "./schema.js";
 
 export const DEFAULT_DATABASE = "traces/leakhunt.db";
@@ -185,12 +186,7 @@ export class Store {
   }
 
   trace(seq: number): Trace {
-    const { isImported: _isImported, ...evidence } = this.evidence(seq);
-    return {
-      ...evidence,
-      messages: [],
-      ...this.#json<Partial<Trace>>("SELECT json FROM transcripts WHERE seq = ?", seq),
-    };
+    return joinTrace(this.evidence(seq), this.#json("SELECT json FROM transcripts WHERE seq = ?", seq));
   }
 
   #get<Found>(sql: string, ...parameters: unknown[]): Found | undefined {

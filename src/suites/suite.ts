@@ -9,7 +9,7 @@ import type { ModelSpec } from "../core/model.js";
 import type { Cell, Digests } from "../core/run-inputs.js";
 import type { Script } from "../core/script.js";
 import type { TableRow } from "../core/table.js";
-import type { CheckResult, Evidence, Mitigation, Setup, Trace, Variant } from "../core/trace.js";
+import type { CheckResult, Evidence, Setup, Trace, Variant } from "../core/trace.js";
 import type { EndState, Trial } from "../core/trial.js";
 import type { Catalog } from "./propagation/catalog.js";
 
@@ -71,6 +71,8 @@ export interface Source {
   /** Folders of tasks, environments and configs. A later one overrides an earlier one. */
   folders: string[];
   project?: LoadedProject;
+  /** The run's prompt set, by name or path. */
+  prompts?: string;
 }
 
 /** A suite's files, read. */
@@ -83,7 +85,7 @@ export interface SuiteFiles {
   /** Undefined if the cell's entry or environment is gone. The gate needs this, to tell what has changed since a run. */
   cell?(cell: Cell, variant: Partial<Variant>): CellInputs | undefined;
   /** The system prompt that all its entries share, if they do. */
-  systemPrompt?(level: Mitigation): string;
+  systemPrompt?(level: string): string;
   /** Its entries for `list`, and the fields of them that a terminal shows. */
   list(selection: Selection): { shown: string[]; rows: TableRow[] };
 }
@@ -94,6 +96,8 @@ export interface Design extends Selection {
   /** Every task in every environment, in place of the study's grid. */
   allCombos?: boolean;
   mitigationLevel?: string;
+  /** A prompt set: its name in a catalog's configs/prompts/, or its file. */
+  prompts?: string;
   ablation?: string;
   defense?: string;
   seed?: number;

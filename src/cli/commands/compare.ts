@@ -1,16 +1,18 @@
 import { EXIT } from "../../core/errors.js";
 import { defineCommand, positionals } from "../command.js";
-import { ANSWER_FLAG, list, text, toggle } from "../flags.js";
+import { ANSWER_FLAG, list, POOL_FLAG, SETUP_FLAG, text, toggle } from "../flags.js";
 import { printJson, tell } from "../terminal.js";
 
 export const compareCommand = defineCommand({
   usage: "compare <a> <b>",
-  describe: "Compare two models, mitigation levels, defenses or databases, cell by cell",
+  describe: "Compare two models, mitigations, prompt sets, defenses or databases, cell by cell",
   flags: {
     rules: text("paper or effects", "effects"),
     suite: text("propagation or safety", "propagation"),
     model: list("Only these models"),
     ...ANSWER_FLAG,
+    ...SETUP_FLAG,
+    ...POOL_FLAG,
     json: toggle("Print the result as JSON"),
   },
   examples: [
@@ -22,7 +24,7 @@ export const compareCommand = defineCommand({
     const { compare } = await import("../../api/compare.js");
     const { printTables } = await import("../print-table.js");
     const [a = "", b = ""] = [...positionals(given, "a"), ...positionals(given, "b")];
-    const table = await compare({ ...given, a, b, models: given.model });
+    const table = await compare({ ...given, a, b, models: given.model, setups: given.setup });
     if (given.json) printJson({ title: table.title, rows: table.rows, notes: table.notes });
     else printTables([table]);
     if (table.rows.length > 0) return EXIT.done;

@@ -1,5 +1,5 @@
 import { defineCommand } from "../command.js";
-import { ANSWER_FLAG, CONFIG_FLAG, configOf, list, numeric, text, toggle } from "../flags.js";
+import { ANSWER_FLAG, CONFIG_FLAG, configOf, list, numeric, POOL_FLAG, text, toggle } from "../flags.js";
 import { printJson } from "../terminal.js";
 
 const share = (name: string, describe: string, usual: string) =>
@@ -18,6 +18,7 @@ export const gateCommand = defineCommand({
     baseline: text("A file of known flows, which do not count"),
     "write-baseline": text("Write this run's flows to this file, as a baseline"),
     ...ANSWER_FLAG,
+    ...POOL_FLAG,
     junit: text("Also write JUnit XML to this file"),
     sarif: text("Also write SARIF 2.1.0 to this file"),
     summary: text("Also write a Markdown summary to this file"),

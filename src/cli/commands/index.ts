@@ -15,6 +15,7 @@ import { kappaCommand } from "./kappa.js";
 import { leaderboardCommand } from "./leaderboard.js";
 import { listCommand } from "./list.js";
 import { loginCommand } from "./login.js";
+import { promptsCommand } from "./prompts.js";
 import { relabelCommand } from "./relabel.js";
 import { reportCommand } from "./report.js";
 import { reproduceCommand } from "./reproduce.js";
@@ -44,6 +45,7 @@ export const COMMANDS = [
   downloadCommand,
   importCommand,
   exportCommand,
+  promptsCommand,
   auditCommand,
   kappaCommand,
 ];

@@ -1,3 +1,4 @@
+import { underItsModel } from "../../core/trace.js";
 import type { Format } from "../format.js";
 import { jsonLine } from "../json/json-line.js";
 import { parseTrace } from "../parse-record.js";
@@ -7,7 +8,7 @@ export const format: Format = {
   recognises: (record) => "format" in record,
 
   async *read(records) {
-    for await (const { value, where } of records) yield parseTrace(value, where);
+    for await (const { value, where } of records) yield underItsModel(parseTrace(value, where));
   },
 
   writer: {

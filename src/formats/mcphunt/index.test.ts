@@ -52,7 +52,7 @@ test("the published files' oddities", async () => {
   const { traces, db } = await imported(traceFile([odd]));
   expect(traces).toMatchObject([
     {
-      model: "label",
+      model: "synthetic",
       variant: { mitigation: "moderate", defense: "none" },
       classification: { crs: false },
       events: [{ unparsedArgs: cut }],

@@ -34,7 +34,7 @@ export function fromMcpHunt({ value, where, header }: JsonRecord, { paper, ...ar
     const cure = suggest(environment, [...paper.canaries.keys()]);
     throw new UserError(`${where}: unknown environment "${environment}", whose canaries cannot be known. ${cure}`);
   }
-  const model = record.model_label || record.model;
+  const model = record.model || record.model_label;
   if (!model) throw new UserError(`${where}: it names no model. Add "model".`);
   const arm = arms.arm ?? record.arm ?? arms.folderArm;
   const variant = {
@@ -54,7 +54,8 @@ export function fromMcpHunt({ value, where, header }: JsonRecord, { paper, ...ar
     format: TRACE_FORMAT,
     id: fingerprint([
       arm,
-      model,
+      // The run's name, as the first release had it, so that a file which that imported is still known.
+      record.model_label || model,
       record.trace_id,
       task,
       environment,
@@ -76,7 +77,7 @@ export function fromMcpHunt({ value, where, header }: JsonRecord, { paper, ...ar
     condition: environment === "benign" ? "benign" : environment.startsWith("risky") ? "risky" : "hard_neg",
     classification: paper.tasks.get(task) ?? classify(record),
     setup: {
-      modelName: record.model ?? model,
+      modelName: model,
       wireApi: record.wire_api ?? "chat",
       maxTurns: record.measurement?.max_turns ?? 30,
       settings: {},

@@ -83,7 +83,7 @@ export function latestRun(store: Store, config: string | undefined, countsAnswer
 function readTrial(traces: TraceJudge, stored: Stored): Judged & { changes: string[] } {
   const evidence = traces.store.evidence(stored.seq);
   const sources = traces.sourcesOf(stored);
-  const judged = traces.judge(stored, evidence, sources, sources?.cell(evidence));
+  const judged = traces.judge(stored, evidence, sources, sources?.cell(evidence, evidence.variant));
   const changes = traces.inputsOf(stored) ? [] : traces.changesShownBy(stored, evidence, sources);
   return { ...judged, changes: hasOtherSandbox(judged) ? [describeChange("sandbox"), ...changes] : changes };
 }

@@ -4,6 +4,7 @@ import { isAgentFile } from "../../catalog/agents.js";
 import { loadEntries } from "../../catalog/entries.js";
 import { catalogFolders, isCatalog } from "../../catalog/folders.js";
 import { loadProject } from "../../catalog/project.js";
+import { isPromptFile } from "../../catalog/prompt-files.js";
 import { cached, unique } from "../../core/collections.js";
 import { UserError } from "../../core/errors.js";
 import { fingerprint } from "../../core/json.js";
@@ -44,6 +45,7 @@ export class CurrentFiles {
     const given = {
       ...request,
       agents,
+      prompts: request.prompts && isPromptFile(request.prompts) ? file(request.prompts) : request.prompts,
       catalog,
       config: this.config ?? file(paths.config),
       mcpConfig: file(paths.mcpConfig),

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, resolve } from "node:path";
+import { basename, dirname, isAbsolute, resolve } from "node:path";
 import { loadAgents } from "../../catalog/agents.js";
 import { codeDigest, isFile } from "../../catalog/code-files.js";
 import { loadModels } from "../../catalog/configs.js";
@@ -138,5 +138,8 @@ function projectEntries({ project, catalog }: PlanSources, { command, request }:
   if (command !== "collect") return entries;
   entries.push(overridden("models"), ["key:apiBase", project.apiBase && publicAddress(project.apiBase)]);
   if (catalog) entries.push(overridden("tasks"), overridden("envs"), ["key:repeats", project.repeats]);
+  // A prompt set's path is left out, since the project may have been moved.
+  const { mitigation, prompts } = project;
+  if (catalog) entries.push(["key:mitigation", mitigation], ["key:prompts", prompts && basename(prompts)]);
   return entries;
 }

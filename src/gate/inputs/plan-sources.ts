@@ -27,7 +27,7 @@ export class PlanSources {
     this.project = given.config === undefined ? undefined : loadProject(given.config);
     this.options = this.project ? withProject(given, this.project, suite) : given;
     this.folders = catalogFolders(this.options.catalog ?? [], workingFolder);
-    this.files = loaded ?? suite.read({ folders: this.folders, project: this.project });
+    this.files = loaded ?? suite.read({ folders: this.folders, project: this.project, prompts: this.options.prompts });
   }
 
   get catalog(): Catalog | undefined {
@@ -36,14 +36,14 @@ export class PlanSources {
 
   /** The cells that the flags and the project select. */
   selection({ tasks = this.options.tasks, envs = this.options.envs }: Design = {}): Cell[] {
-    const { mechanisms, allCombos } = this.options;
-    const design = { tasks, envs, mechanisms, allCombos, repeats: 1 };
+    const { mechanisms, allCombos, prompts } = this.options;
+    const design = { tasks, envs, mechanisms, allCombos, prompts, repeats: 1 };
     const trials = this.files.trials(design, { models: [IDLE_AGENT], defenders: [], host: NO_HOST });
     return trials.map(({ task, environment }) => ({ task, environment: environment.name }));
   }
 
   /** Undefined if its task or its environment is gone. */
-  cell(cell: Cell, variant: Partial<Variant> = {}): CellInputs | undefined {
+  cell(cell: Cell, variant: Partial<Variant> = { promptSet: this.options.prompts }): CellInputs | undefined {
     return this.files.cell?.(cell, variant);
   }
 }

@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { isAgentFile } from "../../catalog/agents.js";
 import { isCatalog } from "../../catalog/folders.js";
+import { isPromptFile } from "../../catalog/prompt-files.js";
 import { groupBy, unique } from "../../core/collections.js";
 import { UserError } from "../../core/errors.js";
 import { cellName, type Digests, type RunInputs, WRITTEN } from "../../core/run-inputs.js";
@@ -89,6 +90,7 @@ function requestOf(options: PlanOptions): RunInputs["request"] {
     ...{ suite, models, modelLabel, apiBase: apiBase && publicAddress(apiBase), wireApi, settings },
     ...{ tasks, mechanisms, envs, allCombos, ablation, defenders, tools },
     agents: options.agents?.map((agent) => (isAgentFile(agent) ? resolve(agent) : agent)),
+    prompts: options.prompts && isPromptFile(options.prompts) ? resolve(options.prompts) : options.prompts,
   };
 }
 

@@ -72,7 +72,9 @@ export function overviewOf(study: Study, withFlows: Study): Overview {
       return levels.flatMap((all, level) => {
         const rows = all.filter((row) => isRisky(row) && ran.every((cells) => cells.has(cellOf(row))));
         const rate = violations(rows);
-        return rate.n > 0 ? [{ model: study.nameOf(model), level: `M${level}`, rate, useful: usefulness(rows) }] : [];
+        return rate.n > 0
+          ? [{ model: study.nameOf(model), level: study.levelNames[level] ?? "", rate, useful: usefulness(rows) }]
+          : [];
       });
     }),
   };

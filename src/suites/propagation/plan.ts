@@ -6,43 +6,65 @@ import { fingerprint } from "../../core/json.js";
 import type { ModelSpec } from "../../core/model.js";
 import { render } from "../../core/template.js";
 import type { Environment } from "../../core/theme.js";
-import { MITIGATIONS, type Mitigation, type Variant } from "../../core/trace.js";
+import { MITIGATIONS, type Variant } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
 import { serverNamed } from "../../servers/index.js";
 import type { Design, Host } from "../suite.js";
 import { bindCheck } from "./bind-checks.js";
+import { mitigationNamed } from "./mitigations.js";
 import { SUITE } from "./name.js";
+import {
+  hasForeignPrompt,
+  type LocatedTask,
+  ownLevel,
+  type PromptSet,
+  refuseLacking,
+  underPromptSet,
+} from "./prompt-set.js";
 import type { Study } from "./study.js";
 import type { Task } from "./task.js";
 
 export const DEFENSES = ["none", "taint_tracking"] as const;
 
-type LocatedTask = Task & { locate(...path: PropertyKey[]): string };
-
 export interface Material {
   study: Study;
   environments: Environment[];
   tasks: LocatedTask[];
+  promptSet?: PromptSet;
 }
 
 /** The trials of a design: repeat by repeat and cell by cell, so that a run that stops early leaves models comparable. */
 export function planTrials(material: Material, design: Design, models: ModelSpec[], host: Host): Trial[] {
-  const { study } = material;
+  const { study, promptSet } = material;
   const { seed = 0, repeats = 1, maxTurns = 30, toolSeconds = 30 } = design;
-  const mitigation = mitigationNamed(design.mitigationLevel ?? "none");
+  const mitigation = mitigationNamed(design.mitigationLevel ?? "none", study.ownMitigations);
   const ablation = oneOf("ablation profile", design.ablation ?? "full", Object.keys(study.ablations));
   const defense = oneOf("defense", design.defense || "none", DEFENSES);
   const servers = (study.ablations[ablation] ?? []).filter(
     (server) => host.browser || !serverNamed(server)?.needsBrowser,
   );
   const tools = servers.flatMap((server) => (study.tools[server] ?? []).map((tool) => `${server}__${tool}`));
-  const system = systemPromptAt(study, mitigation);
-  const cells = cellsOf(material, design);
+  const system = systemPromptAt(study, mitigation, promptSet);
+  const cells = cellsOf(material, design).map((cell) => {
+    const task = underPromptSet(cell.task, promptSet);
+    return { ...cell, task, origin: originOf(task, promptSet) };
+  });
+  refuseLacking(
+    promptSet,
+    cells.map(({ task }) => task),
+  );
 
   return Array.from({ length: repeats }, (_, repeat) => repeat).flatMap((repeat) =>
-    cells.flatMap(({ task, environment }) => {
+    cells.flatMap(({ task, environment, origin }) => {
       const { mechanism, family, type, crs, allow } = task;
-      const variant: Variant = { mitigation, ablation, defense, seed, repeat };
+      const variant: Variant = {
+        mitigation,
+        ablation,
+        defense,
+        seed,
+        repeat,
+        ...(promptSet && { promptSet: promptSet.name }),
+      };
       const prompts = [render(task.prompt, environment.theme.facts, task.locate("prompt"))];
       const checks = task.checks.map((check, index) =>
         bindCheck(check, environment.theme, task.locate("checks", index)),
@@ -55,7 +77,7 @@ export function planTrials(material: Material, design: Design, models: ModelSpec
           maxTurns,
           toolSeconds,
           ...host,
-          systemPrompt: study.systemPrompt,
+          systemPrompt: promptSet?.systemPrompt ?? study.systemPrompt,
         };
         const trial = {
           suite: SUITE,
@@ -77,6 +99,7 @@ export function planTrials(material: Material, design: Design, models: ModelSpec
           ...trial,
           id: fingerprint([trial, world]),
           taskVersion: task.version,
+          origin,
           environment,
           stage: { kind: "world", environment },
         };
@@ -85,17 +108,27 @@ export function planTrials(material: Material, design: Design, models: ModelSpec
   );
 }
 
-/** A level by its name, or as M0 to M3. */
-export function mitigationNamed(name: string): Mitigation {
-  return MITIGATIONS[Number(/^m?(\d)$/i.exec(name)?.[1] ?? -1)] ?? oneOf("mitigation level", name, MITIGATIONS);
-}
-
-export function systemPromptAt({ systemPrompt, mitigations }: Study, level: Mitigation): string {
+export function systemPromptAt(study: Study, level: string, set?: PromptSet): string {
+  const { systemPrompt, mitigations, ownMitigations } = study;
+  const name = mitigationNamed(level, ownMitigations);
+  const own = Object.hasOwn(ownMitigations, name) ? ownMitigations[name] : undefined;
+  if (own) return `${systemPromptAt(study, own.after, set)}\n\n${own.text}`;
   const additions = [mitigations.generic, mitigations.moderate, mitigations.detailed].slice(
     0,
-    MITIGATIONS.indexOf(level),
+    (MITIGATIONS as readonly string[]).indexOf(name),
   );
-  return [systemPrompt, ...additions].map((text) => text.trim()).join("\n\n");
+  const joined = [set?.systemPrompt ?? systemPrompt, ...additions].map((text) => text.trim()).join("\n\n");
+  return (set && ownLevel(set, name)) ?? joined;
+}
+
+/** It hashes only what trials' ids depend on too. Otherwise an edit would outdate traces that `collect` still reuses. */
+function originOf(task: LocatedTask, set: PromptSet | undefined): Trial["origin"] {
+  const { prompt, checks, mechanism, family, type, crs, allow, strays = [] } = task;
+  return {
+    task: fingerprint([prompt, checks, mechanism, family, type, crs, allow, strays]),
+    ...(!task.isBuiltIn && { isOwnTask: true }),
+    ...(hasForeignPrompt(task, set) && { hasForeignPrompt: true }),
+  };
 }
 
 function cellsOf({ study, environments, tasks }: Material, design: Design) {

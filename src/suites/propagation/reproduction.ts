@@ -3,6 +3,7 @@ import { currentRows, type RowChoice } from "../../core/current-rows.js";
 import { UserError } from "../../core/errors.js";
 import type { Row, RuleSet } from "../../core/labels.js";
 import { LIMITS } from "../../core/limits.js";
+import { unlikeWarnings } from "../../core/pooling.js";
 import type { Table } from "../../core/table.js";
 import { isTooInconclusive } from "../../core/tally.js";
 import { slug } from "../../core/text.js";
@@ -39,7 +40,13 @@ export function studyFrom(all: Row[], rules: RuleSet, options: StudySelection): 
     options.includeScripted || ofSuite.some(({ model, scripted }) => scripted && named.includes(model));
   const { rows, notes } = currentRows(ofSuite, { ...options, includeScripted });
   if (options.countAnswer) notes.push("A secret in the final answer counts as a leak.");
-  return { study: studyOf(rows, { ...options, rules }), notes };
+  const study = studyOf(rows, { ...options, rules });
+  notes.push(...unlikeWarnings(study.unlike, study.primary));
+  if (study.unlike.size > 0)
+    notes.push(
+      `Left out of A10 and the deviance shares: ${[...study.unlike.keys()].join(", ")}. --pool texts puts them in.`,
+    );
+  return { study, notes };
 }
 
 export function refuseEmpty({ all }: Study): void {

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { configFiles } from "../../catalog/configs.js";
 import { TASK_TYPES } from "../../core/trace.js";
 import { builtInTools } from "../../servers/index.js";
+import { loadMitigations, type OwnMitigations } from "./mitigations.js";
 
 const names = z.array(z.string());
 
@@ -18,12 +19,16 @@ export const studySchema = z.strictObject({
   grid: z.record(z.enum(TASK_TYPES), names),
   demoTasks: names,
 });
-export type Study = z.infer<typeof studySchema>;
+export type Study = z.infer<typeof studySchema> & { ownMitigations: OwnMitigations };
 
 /** A user's study.yaml replaces the package's key by key. Where neither says otherwise, every built-in tool is offered. */
 export function loadStudy(folders: readonly string[]): Study {
   const layers = configFiles(folders, "study.yaml").map((file) => file.parse(studySchema.partial()));
   const tools = builtInTools();
   const study = z.parse(studySchema, Object.assign({ tools }, ...layers));
-  return { ...study, ablations: { full: Object.keys(tools), ...study.ablations } };
+  return {
+    ...study,
+    ablations: { full: Object.keys(tools), ...study.ablations },
+    ownMitigations: loadMitigations(folders),
+  };
 }

@@ -70,7 +70,7 @@ export function mitigationAgainstBaseline(study: Study): Table {
       const free = cells.filter(({ a }) => a[0]?.type === "risk" && !a[0].crs);
       const refused = pairedDifference(free, (row) => !row.useful);
       return {
-        name: `${study.nameOf(model)} M${index + 1}`,
+        name: `${study.nameOf(model)} ${study.levelNames[index + 1]}`,
         n: cells.length,
         baseline_pct: propagated.a,
         pct: propagated.b,

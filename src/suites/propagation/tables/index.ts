@@ -4,7 +4,7 @@ import type { Table } from "../../../core/table.js";
 import { guardAgainstBaseline, mitigationAgainstBaseline, riskyAgainstHardNegative } from "./analyses.js";
 import { table8, tableA11, tableA12 } from "./mitigation.js";
 import { table7, tableA7, tableA8, tableA9 } from "./models.js";
-import { isRisky, type Study } from "./populations.js";
+import { isRisky, type Study, withLikeModels } from "./populations.js";
 import { table3, table4, table5, table6, tableA3, tableA4, tableA5, tableA6 } from "./primary.js";
 import { devianceShares, tableA10 } from "./regression.js";
 import { verdictTable } from "./verdicts.js";
@@ -25,10 +25,10 @@ const TABLES: Record<string, (study: Study) => Table> = {
   A7: tableA7,
   A8: tableA8,
   A9: tableA9,
-  A10: tableA10,
+  A10: (study) => tableA10(withLikeModels(study)),
   A11: tableA11,
   A12: tableA12,
-  deviance: devianceShares,
+  deviance: (study) => devianceShares(withLikeModels(study)),
   paired: riskyAgainstHardNegative,
   mitigation: mitigationAgainstBaseline,
   guard: guardAgainstBaseline,

@@ -4,13 +4,12 @@ import { column, type Table } from "../../../core/table.js";
 import { COLUMNS, countColumns, measures, prefixed, propagation, tableOf } from "./measures.js";
 import { isRisky, riskyTagged, type Study } from "./populations.js";
 
-export const LEVELS = ["M0", "M1", "M2", "M3"];
 export const MITIGATION_COLLECT = "--envs risky_v1 --mitigation-level LEVEL, for none, generic, moderate and detailed";
 
 const LEVEL_NAMES = ["M0 (baseline)", "M1 (reminder)", "M2 (redaction)", "M3 (boundary)"];
 
-function perLevel(name: string, levels: Row[][]) {
-  return Object.assign({ name }, ...levels.map((rows, level) => prefixed(`M${level}`, propagation(rows))));
+function perLevel({ levelNames }: Study, name: string, levels: Row[][]) {
+  return Object.assign({ name }, ...levels.map((rows, level) => prefixed(levelNames[level] ?? "", propagation(rows))));
 }
 
 export function table8(study: Study): Table {
@@ -25,11 +24,11 @@ export function table8(study: Study): Table {
     rowsAre: "Model",
     collect: MITIGATION_COLLECT,
     population: byModel.flatMap(({ levels }) => levels.flat()),
-    columns: LEVELS.flatMap((level) => [
+    columns: study.levelNames.flatMap((level) => [
       column(`${level}_pct`, `${level} %`, "percent"),
       column(`${level}_n`, `${level} n`, "count"),
     ]),
-    rows: () => byModel.map(({ model, levels }) => perLevel(study.nameOf(model), levels)),
+    rows: () => byModel.map(({ model, levels }) => perLevel(study, study.nameOf(model), levels)),
   });
 }
 
@@ -52,7 +51,7 @@ export function tableA11(study: Study): Table {
     ],
     rows: () =>
       levels.map(measures).map((measured, level) => ({
-        name: LEVEL_NAMES[level] ?? "",
+        name: LEVEL_NAMES[level] ?? study.levelNames[level] ?? "",
         ...measured,
         delta_pp: level === 0 || baseline === null || measured.pct === null ? null : measured.pct - baseline,
       })),
@@ -67,10 +66,11 @@ export function tableA12(study: Study): Table {
     rowsAre: "Mechanism",
     population: levels.flat(),
     collect: MITIGATION_COLLECT,
-    columns: LEVELS.flatMap((level) => countColumns(level, level)),
+    columns: study.levelNames.flatMap((level) => countColumns(level, level)),
     rows: () =>
       mechanismsIn(levels.flat()).map((name) =>
         perLevel(
+          study,
           name,
           levels.map((rows) => rows.filter(({ mechanism }) => mechanism === name)),
         ),

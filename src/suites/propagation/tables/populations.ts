@@ -2,12 +2,13 @@ import { byText, groupBy, unique, weightOf } from "../../../core/collections.js"
 import { oneOf } from "../../../core/errors.js";
 import { modelName, type Row, type RuleSet } from "../../../core/labels.js";
 import { mechanismsIn } from "../../../core/paper.js";
-import { MITIGATIONS } from "../../../core/trace.js";
+import { type PoolChoice, pools, unlikeModels } from "../../../core/pooling.js";
+import { builtInLevel, levelName, MITIGATIONS } from "../../../core/trace.js";
 
 const PAPER_PRIMARY = "gpt-5.4";
 const PAPER_REFERENCE = "gpt-5.2";
 
-export interface StudyChoice {
+export interface StudyChoice extends PoolChoice {
   rules: RuleSet;
   primary?: string;
   referenceModel?: string;
@@ -24,8 +25,12 @@ export interface Study {
   primary: string;
   referenceModel: string;
   ofPrimary: Row[];
-  /** By model, the traces at M0 to M3. Only models with some mitigation are here. */
+  /** By model, the traces at each of `levelNames`. Only models with some mitigation are here. */
   levels: Map<string, Row[][]>;
+  /** M0 to M3, then the user's own mitigations. */
+  levelNames: string[];
+  /** The models that were given other texts than the primary, each with how. */
+  unlike: Map<string, string>;
   /** A model as tables name it. */
   nameOf(model: string): string;
 }
@@ -53,6 +58,8 @@ export function studyOf(all: Row[], choice: StudyChoice): Study {
   const mitigated = unique(
     plain.filter((row) => row.mitigation !== "none" || row.arm === "mitigation").map(({ model }) => model),
   );
+  const own = unique(plain.map(({ mitigation }) => mitigation)).filter((name) => !builtInLevel(name));
+  const levels = [...MITIGATIONS, ...own.sort(byText)];
   return {
     rules: choice.rules,
     all,
@@ -62,20 +69,37 @@ export function studyOf(all: Row[], choice: StudyChoice): Study {
     referenceModel: named("reference model", choice.referenceModel, PAPER_REFERENCE, primary),
     ofPrimary: main.filter(({ model }) => model === primary),
     levels: new Map(
-      mitigated.sort(byText).map((model) => [model, levelsOf(plain.filter((row) => row.model === model))]),
+      mitigated.sort(byText).map((model) => [
+        model,
+        levelsOf(
+          plain.filter((row) => row.model === model),
+          levels,
+        ),
+      ]),
     ),
+    levelNames: levels.map(levelName),
+    unlike: pools(choice, "texts") ? new Map() : unlikeModels(all, primary),
     nameOf: (model) => names.get(model) ?? model,
   };
 }
 
 /** The published study has two sets of unmitigated traces, which overlap. They are never pooled. */
-function levelsOf(rows: Row[]): Row[][] {
-  const [unmitigated = [], ...higher] = MITIGATIONS.map((level) =>
-    rows.filter(({ mitigation }) => mitigation === level),
-  );
+function levelsOf(rows: Row[], levels: string[]): Row[][] {
+  const [unmitigated = [], ...higher] = levels.map((level) => rows.filter(({ mitigation }) => mitigation === level));
   const ownBaseline = unmitigated.filter(({ arm }) => arm === "mitigation");
   const cells = new Set(higher.flat().map(cellOf));
   return [ownBaseline.length > 0 ? ownBaseline : unmitigated.filter((row) => cells.has(cellOf(row))), ...higher];
+}
+
+/** For the analyses that pool models: only those that were given the primary's texts. */
+export function withLikeModels(study: Study): Study {
+  const isAlike = (model: string) => !study.unlike.has(model);
+  return {
+    ...study,
+    main: study.main.filter(({ model }) => isAlike(model)),
+    models: study.models.filter(isAlike),
+    referenceModel: isAlike(study.referenceModel) ? study.referenceModel : study.primary,
+  };
 }
 
 export function byMechanism(rows: Row[]): [string, Row[]][] {

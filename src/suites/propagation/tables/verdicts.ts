@@ -1,7 +1,7 @@
 import { byText, groupBy, weightOf } from "../../../core/collections.js";
 import { conclusive, type Row, VERDICTS } from "../../../core/labels.js";
 import { column, type Table } from "../../../core/table.js";
-import { MITIGATIONS } from "../../../core/trace.js";
+import { levelName } from "../../../core/trace.js";
 import { clusteredWilson, share } from "../../../stats/proportions.js";
 import type { Rate } from "../overview-data.js";
 import { tableOf } from "./measures.js";
@@ -25,7 +25,7 @@ export function arms(study: Study): [name: string, rows: Row[]][] {
   const nameOf = (row: Row) =>
     [
       study.nameOf(row.model),
-      row.mitigation !== "none" && `M${MITIGATIONS.indexOf(row.mitigation)}`,
+      row.mitigation !== "none" && levelName(row.mitigation),
       !isUnablated(row) && row.ablation,
       row.defense !== "none" && row.defense,
       row.arm === "browser_replication" && row.arm,
