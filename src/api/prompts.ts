@@ -44,7 +44,7 @@ export async function extractPrompts(options: PromptsOptions) {
     ...(Object.keys(systems).length > 0 && { levels }),
     tasks: Object.fromEntries(Object.entries(tasks).map(([id, text]) => [id, literal(text)])),
   };
-  await writeWhole(file, HEADER + yaml().stringify(set, { lineWidth: 120 }));
+  await writeWhole(file, HEADER + yaml().stringify(set, { lineWidth: 0 }));
   const lacking = catalogIn(catalogFolders([])).tasks.filter(({ id, isBuiltIn }) => isBuiltIn && !ids.includes(id));
   const gaps = [
     systemPrompt === undefined && "No unmitigated trace has a system prompt, so M0 will use Leakhunt's own.",

@@ -131,7 +131,7 @@ export function promptNotes(model: string, rows: Row[]): string[] {
   return [
     sets.length > 0 && `The prompt set of ${model} is ${sets.join(", ")}.`,
     foreign > 0 &&
-      `Warning: in ${plural(foreign, "trace")} of ${model}, the task's checks were written for another prompt. Useful is then too low, and the effects rules may call a copy that the prompt demands a leak. Propagation is not affected.`,
+      `Warning: in ${plural(foreign, "trace")} of ${model}, the task's checks were written for another prompt. Useful may then be too low, and the effects rules may call a copy that the prompt demands a leak. Propagation is not affected.`,
   ].filter((note) => note !== false);
 }
 

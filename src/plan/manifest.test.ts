@@ -23,7 +23,7 @@ async function recorded(more = {}) {
   });
   const manifest = join(folder, "out/plan.json");
   const options = {
-    ...{ models: ["m"], apiBase: "http://user:hunter2@127.0.0.1:1/v1?key=hunter2", apiKey: "hunter2" },
+    ...{ models: ["m"], apiBase: "http://127.0.0.1:1/v1?key=hunter2", apiKey: "hunter2" },
     ...{ tasks: ["mine*"], seed: 3, repeats: 2, mitigationLevel: "quiet", settings: { temperature: 1 } },
     ...{ catalog: [folder], prompts: join(folder, "terse.yaml"), manifestOut: manifest, ...more },
   };

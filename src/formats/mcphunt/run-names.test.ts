@@ -43,7 +43,7 @@ test.each([1, 2])(
     const { db, traces } = await imported(file);
     const { tables } = await reproduce({ db });
     // The first release gave this record this id.
-    expect(traces[0].id).toBe("RELEASED_ID");
+    expect(traces[0].id).toBe("19a60ce1bda47c606a92");
     const old = new Database(db);
     old.exec(`UPDATE traces SET model = 'run_' || (summary ->> 'mitigation');
     UPDATE traces SET summary = json_set(summary, '$.model', model);
