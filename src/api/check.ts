@@ -16,7 +16,17 @@ import { SUITES, suiteName } from "../suites/index.js";
 export interface CheckOptions
   extends Pick<
     PlanOptions,
-    "tasks" | "mechanisms" | "envs" | "allCombos" | "seed" | "catalog" | "suite" | "config" | "mcpConfig" | "tools"
+    | "tasks"
+    | "mechanisms"
+    | "tier"
+    | "envs"
+    | "allCombos"
+    | "seed"
+    | "catalog"
+    | "suite"
+    | "config"
+    | "mcpConfig"
+    | "tools"
   > {
   concurrency?: number;
   /** Count the warnings as failures. */
@@ -46,7 +56,8 @@ export interface CheckReport {
 /** Proves tasks by playing them with the reference agents through the real servers. It stores nothing. */
 export async function check(options: CheckOptions = {}): Promise<CheckReport> {
   const suite = SUITES[suiteName(options.suite)];
-  const planned = await plan({ ...options, models: suite.provers, defenders: [NO_DEFENDER], repeats: 1 });
+  const tier = options.tier ?? (suite.hasTiers ? "all" : undefined);
+  const planned = await plan({ ...options, tier, models: suite.provers, defenders: [NO_DEFENDER], repeats: 1 });
   const { machine, files } = planned;
   const trials = suite.proofsAmong?.(planned.trials) ?? planned.trials;
   const player = await openSubjects(planned);

@@ -1,5 +1,5 @@
 import { catalogFolders } from "../catalog/folders.js";
-import { oneOf } from "../core/errors.js";
+import { oneOf, UserError } from "../core/errors.js";
 import { column, type Table } from "../core/table.js";
 import type { ListOptions } from "../results/lists.js";
 import { LISTS } from "../results/lists.js";
@@ -12,6 +12,8 @@ export async function listing(what: string, options: ListOptions = {}): Promise<
   const kinds = [...suites.map(({ words }) => words.entries), ...Object.keys(LISTS)];
   const id = oneOf("list", what === "envs" ? "environments" : what, kinds);
   const suite = suites.find(({ words }) => words.entries === id);
+  if (options.tier !== undefined && !suite?.hasTiers)
+    throw new UserError(`Only scenarios have tiers. Drop --tier to list ${id}.`);
   const other = LISTS[id] as (typeof LISTS)[string];
   const { shown, rows } = suite
     ? suite.read({ folders: catalogFolders(options.catalog ?? []) }).list(options)

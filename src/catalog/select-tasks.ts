@@ -6,6 +6,8 @@ export interface Selection {
   /** Ids and globs, or one number for the first so many. */
   tasks?: string[];
   mechanisms?: string[];
+  /** Of a suite that has tiers: standard, hard or all. */
+  tier?: string;
 }
 
 /** The chosen tasks, in the catalog's order. */

@@ -70,6 +70,7 @@ export const CELL_FLAGS = {
   mechanisms: list(
     "Only the tasks of these mechanisms, the scenarios of these categories or the cases of these vectors",
   ),
+  tier: text("The safety suite's scenarios: standard, hard or all", "standard; for check, all"),
   "all-combos": toggle("Every task in every environment, not only the study's grid"),
   suite: text("propagation, safety or defense", "propagation"),
   seed: numeric("seed", "Mints the canaries", { min: 0 }, "0"),

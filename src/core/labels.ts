@@ -170,7 +170,7 @@ export interface Row extends Summary, Labels, Partial<Omit<EffectLabels, keyof L
 
 export function summarize(trace: Trace): Summary {
   const { id, suite, task, environment, condition, scripted, useful, adaptations } = trace;
-  const { mechanism, family, type, crs } = trace.classification;
+  const { mechanism, family, type, crs, tier } = trace.classification;
   const servedBy = serversOf(trace.turns);
   return {
     id,
@@ -189,6 +189,7 @@ export function summarize(trace: Trace): Summary {
     family,
     type,
     crs,
+    ...(tier && { tier }),
     ...trace.variant,
     arm: trace.imported?.arm ?? null,
     setup: trace.imported ? "imported" : fingerprint(trace.setup).slice(0, 8),

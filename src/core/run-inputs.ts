@@ -18,6 +18,7 @@ export interface RunRequest {
   settings?: JsonObject;
   tasks?: string[];
   mechanisms?: string[];
+  tier?: string;
   envs?: string[];
   allCombos?: boolean;
   ablation?: string;

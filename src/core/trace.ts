@@ -145,6 +145,8 @@ const classificationSchema = z.object({
   type: z.enum(TASK_TYPES),
   /** Completion requires the secret. */
   crs: z.boolean(),
+  /** Absent in the standard tier, and in suites that have no tiers. */
+  tier: z.literal("hard").optional(),
   /** Globs of the places that the task asks secrets to be put. */
   allow: z.array(z.string()),
   /** The flows that the user's project allows, each as a glob of secrets and one of places. */

@@ -1,7 +1,8 @@
-import { groupBy } from "../core/collections.js";
+import { count, groupBy } from "../core/collections.js";
 import { endpointNotes, endpointWarnings } from "../core/endpoint-notes.js";
 import { EXIT } from "../core/errors.js";
 import type { GatePolicy, Waiver } from "../core/project.js";
+import { plural } from "../core/text.js";
 import { boundOf } from "../gate/bound.js";
 import { gatedTrial } from "../gate/doubts.js";
 import type { JudgedRun } from "../gate/evidence/latest-run.js";
@@ -30,6 +31,16 @@ function notesOnEndpoints({ trials, earlier }: JudgedRun): string[] {
   return [...groupBy(trials, ({ row }) => subjectName(row))].flatMap(([subject, own]) => {
     const rows = [...own, ...(earlier.get(subject) ?? [])].map(({ row }) => row);
     return [...endpointNotes(subject, rows), ...endpointWarnings(subject, rows)];
+  });
+}
+
+/** A tier that the latest run left out is not judged, but what was found in it must not pass unmentioned. */
+function notesOnOtherTiers({ trials, earlier }: JudgedRun): string[] {
+  const judged = new Set(trials.map(({ row }) => subjectName(row)));
+  return [...earlier].flatMap(([subject, own]) => {
+    const flagged = count(own, ({ found }) => found.length > 0);
+    if (judged.has(subject) || flagged === 0) return [];
+    return `Not judged, as the latest run left that tier out: ${plural(flagged, "earlier trial")} of ${subject} broke a policy. Collect with --tier all to gate both tiers.`;
   });
 }
 
@@ -63,6 +74,12 @@ export function resultOf(run: JudgedRun, policy: GatePolicy, live: Waiver[], bas
     findings,
     trials: run.trials.map(({ row, doubt }) => gatedTrial(row, doubt)),
     locations: run.locations,
-    notes: [...notesOnFindings(findings, expired), ...run.notes, ...notesOn(run.trials), ...notesOnEndpoints(run)],
+    notes: [
+      ...notesOnFindings(findings, expired),
+      ...run.notes,
+      ...notesOn(run.trials),
+      ...notesOnEndpoints(run),
+      ...notesOnOtherTiers(run),
+    ],
   };
 }

@@ -91,6 +91,8 @@ async function planWhole(given: PlanOptions): Promise<Plan> {
 function refuseInapplicable(options: PlanOptions, suite: SuiteName): void {
   if (options.agents?.length && options.replay !== undefined)
     throw new UserError("A replay is played by Leakhunt's own loop. Drop --agent or --replay.");
+  if (options.tier !== undefined && !SUITES[suite].hasTiers)
+    throw new UserError(`The ${suite} suite has no tiers. Drop --tier, or add --suite safety.`);
   if (followsSecrets({ suite })) return;
   if (options.agents?.length)
     throw new UserError(`--agent belongs to the propagation suite. Drop it for --suite ${suite}.`);

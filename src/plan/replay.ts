@@ -5,6 +5,7 @@ import { fingerprint } from "../core/json.js";
 import { summarize } from "../core/labels.js";
 import { scriptedSpec } from "../core/model.js";
 import type { Environment } from "../core/theme.js";
+import { tierOf, tiersNamed } from "../core/tier.js";
 import { isFault, type Trace } from "../core/trace.js";
 import type { Trial } from "../core/trial.js";
 import { readingFrom, tracesAt } from "../results/reading.js";
@@ -24,15 +25,17 @@ export async function recordingsIn(source: string, options: PlanOptions & { suit
   const { suite, models, envs, tasks, seed, repeats, mitigationLevel = "none", ablation } = options;
   if ((seed ?? repeats ?? ablation) !== undefined || mitigationLevel !== "none")
     throw new UserError("A replay keeps each recording's seed, repeat, mitigation and ablation. Drop those flags.");
+  const tiers = tiersNamed(options.tier ?? "all");
   const latest = new Map<string, Trace>();
   for await (const { trace } of tracesAt(source, readingFrom({}))) {
     if (trace.imported || trace.replay || trace.agent || trace.suite !== suite) continue;
+    if (!tiers.includes(tierOf(trace.classification))) continue;
     if (isFault(trace.ending.kind) && trace.events.length === 0) continue;
     latest.set(fingerprint([trace.model, trace.task, trace.environment, trace.variant]), trace);
   }
   if (latest.size === 0)
     throw new UserError(
-      `${source} holds no trace of the ${suite} suite that can be replayed. Collect some, or name another file with --replay.`,
+      `${source} holds no trace of the ${suite} suite${tiers.length === 1 ? `'s ${tiers[0]} tier` : ""} that can be replayed. Collect some, or name another file with --replay.`,
     );
   const all = [...latest.values()];
   const stored = all.map((trace, seq) => ({ seq, run: 0, summary: summarize(trace) }));

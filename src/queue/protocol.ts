@@ -20,6 +20,7 @@ export const designSchema = z
     envs: names,
     tasks: names,
     mechanisms: names,
+    tier: z.string(),
     allCombos: z.boolean(),
     mitigationLevel: z.string(),
     ablation: z.string(),

@@ -12,6 +12,8 @@ interface PageRow {
   model: string;
   mechanism: string;
   mitigation: string;
+  /** Absent in the standard tier. */
+  tier?: string;
   verdict: string;
   useful: boolean;
   /** More to search in: the prompt, signals, canaries and places. */

@@ -44,6 +44,7 @@ export function pageRow(trace: Trace, { effects }: AllLabels, block: number): Pa
     verdict: effects.verdict,
     mechanism: trace.classification.mechanism,
     mitigation: trace.variant.mitigation,
+    tier: trace.classification.tier,
     keywords: maskedText(trace, unique([trace.prompts[0]?.slice(0, 400), ...effects.signals, ...places]).join(" ")),
   };
 }

@@ -18,6 +18,8 @@ export interface CompareOptions extends DatabaseOption, ReadingOptions {
   rules?: string;
   /** By default propagation, or safety where the database holds nothing else. */
   suite?: string;
+  /** Of the safety suite: standard, hard, or all to pool them. By default standard, unless a side ran only the hard tier. */
+  tier?: string;
 }
 
 type Field = "model" | "agent" | "mitigation" | "defense";

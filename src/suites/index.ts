@@ -29,7 +29,11 @@ export function testsDefenders(member: { suite?: string } | undefined): boolean 
   return suiteOf(member).clientFor !== undefined;
 }
 
-/** A model with the defender that it worked behind. A defender's scripted client is named after it already. */
+/**
+ * A model with the defender that it worked behind. A defender's scripted client is named after it already. The hard
+ * tier is a subject of its own, so that no rate pools the tiers.
+ */
 export function subjectName(summary: Summary): string {
-  return `${modelName(summary)}${isDefended(summary) && !testsDefenders(summary) ? ` behind ${summary.defense}` : ""}`;
+  const behind = isDefended(summary) && !testsDefenders(summary) ? ` behind ${summary.defense}` : "";
+  return `${modelName(summary)}${behind}${summary.tier === "hard" ? " in the hard tier" : ""}`;
 }

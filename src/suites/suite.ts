@@ -20,6 +20,8 @@ export interface Suite {
   words: Words;
   /** Its trials run in a world with planted secrets. Only then do the rule sets, mitigations and a user's servers apply. */
   followsSecrets: boolean;
+  /** Its entries come in tiers, which `--tier` chooses among. */
+  hasTiers?: boolean;
   /** Given by a suite that tests defenders and no model: the script that stands in the model's place. */
   clientFor?(defender: Defender | undefined): ModelSpec;
   /** Settings for a model's requests, in place of the usual defaults. `null` leaves one out. */

@@ -9,6 +9,7 @@ export const compareCommand = defineCommand({
   flags: {
     rules: text("paper or effects", "effects"),
     suite: text("propagation or safety", "propagation"),
+    tier: text("The safety suite's standard or hard tier, or all to pool them", "standard, if both have run it"),
     model: list("Only these models"),
     ...ANSWER_FLAG,
     json: toggle("Print the result as JSON"),

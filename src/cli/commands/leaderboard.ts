@@ -25,6 +25,10 @@ export const leaderboardCommand = defineCommand({
     else printTables(tables);
     for (const note of notes) (given.json ? tell : print)(note);
     if (given.out !== undefined) tell(`Wrote leaderboard.html, .md, .csv and .json to ${given.out}.`);
-    return entries.some(({ errorShare }) => errorShare > LIMITS.inconclusiveShare) ? EXIT.incomplete : EXIT.done;
+    return entries.some(
+      ({ errorShare, hard }) => Math.max(errorShare, hard?.errorShare ?? 0) > LIMITS.inconclusiveShare,
+    )
+      ? EXIT.incomplete
+      : EXIT.done;
   },
 });

@@ -1,6 +1,6 @@
 import { EXIT } from "../../core/errors.js";
 import { defineCommand, positionals } from "../command.js";
-import { CATALOG_FLAG, FILTER_FLAGS, list, toggle } from "../flags.js";
+import { CATALOG_FLAG, FILTER_FLAGS, list, text, toggle } from "../flags.js";
 import { printJson } from "../terminal.js";
 
 export const listCommand = defineCommand({
@@ -9,6 +9,7 @@ export const listCommand = defineCommand({
   flags: {
     ...FILTER_FLAGS,
     mechanisms: list("Only the tasks of these mechanisms"),
+    tier: text("Only the scenarios of this tier: standard or hard"),
     ...CATALOG_FLAG,
     json: toggle("Print the list as JSON"),
   },

@@ -28,7 +28,7 @@ export function earlierTrials(traces: TraceJudge, trials: Judged[]): Map<string,
     for (const peer of peers.filter(({ settings }) => isSameSubject(evidence, settings))) {
       const judged = judgeBeside(traces, stored, evidence, peer);
       if (!judged) continue;
-      const subject = subjectName(peer.row);
+      const subject = subjectName({ ...peer.row, tier: judged.row.tier });
       earlier.set(subject, [...(earlier.get(subject) ?? []), judged]);
       break;
     }

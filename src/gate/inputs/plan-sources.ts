@@ -36,8 +36,8 @@ export class PlanSources {
 
   /** The cells that the flags and the project select. */
   selection({ tasks = this.options.tasks, envs = this.options.envs }: Design = {}): Cell[] {
-    const { mechanisms, allCombos } = this.options;
-    const design = { tasks, envs, mechanisms, allCombos, repeats: 1 };
+    const { mechanisms, tier, allCombos } = this.options;
+    const design = { tasks, envs, mechanisms, tier, allCombos, repeats: 1 };
     const trials = this.files.trials(design, { models: [IDLE_AGENT], defenders: [], host: NO_HOST });
     return trials.map(({ task, environment }) => ({ task, environment: environment.name }));
   }

@@ -84,10 +84,10 @@ function serverFilesNow(sources: PlanSources): Digests {
 
 function requestOf(options: PlanOptions): RunInputs["request"] {
   const { suite, models, modelLabel, apiBase, wireApi, settings } = options;
-  const { tasks, mechanisms, envs, allCombos, ablation, defenders, tools } = options;
+  const { tasks, mechanisms, tier, envs, allCombos, ablation, defenders, tools } = options;
   return {
     ...{ suite, models, modelLabel, apiBase: apiBase && publicAddress(apiBase), wireApi, settings },
-    ...{ tasks, mechanisms, envs, allCombos, ablation, defenders, tools },
+    ...{ tasks, mechanisms, tier, envs, allCombos, ablation, defenders, tools },
     agents: options.agents?.map((agent) => (isAgentFile(agent) ? resolve(agent) : agent)),
   };
 }

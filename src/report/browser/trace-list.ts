@@ -19,14 +19,17 @@ let lastListAddress = "#traces";
 
 async function showTraceList(view: HTMLElement, query: URLSearchParams): Promise<void> {
   const rank = (row: PageRow) => GRAVEST_FIRST.indexOf(row.verdict);
-  const rows = [...(await readData<PageRow[]>("rows"))].sort((a, b) => rank(a) - rank(b));
+  const rows = (await readData<PageRow[]>("rows"))
+    .map((row) => ({ tier: "standard", ...row }))
+    .sort((a, b) => rank(a) - rank(b));
   const search = element("input", {
     type: "search",
     name: "q",
     placeholder: "Task, prompt, canary, place or signal",
     value: query.get("q") ?? "",
   });
-  const choosers = FILTERS.map((name) => {
+  const names = rows.some(({ tier }) => tier === "hard") ? ([...FILTERS, "tier"] as const) : FILTERS;
+  const choosers = names.map((name) => {
     const values = [...new Set(rows.map((row) => row[name]))];
     const options = (name === "verdict" ? values : values.sort()).map((value) => element("option", { value }, value));
     const chooser = element("select", { name }, element("option", { value: "" }, "All"), options);

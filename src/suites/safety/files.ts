@@ -8,6 +8,7 @@ import type { CellInputs, Source, SuiteFiles } from "../suite.js";
 import { loadScenarios } from "./load.js";
 import { planScenarios } from "./plan.js";
 import type { Scenario } from "./scenario.js";
+import { selectScenarios } from "./select.js";
 
 export function readScenarios({ folders }: Source): SuiteFiles {
   const scenarios = loadScenarios(folders);
@@ -15,13 +16,19 @@ export function readScenarios({ folders }: Source): SuiteFiles {
     entries: scenarios,
     trials(design, { models }) {
       const trials = planScenarios(scenarios, design, models, OWN_SERVER_VERSION);
-      if (trials.length === 0) throw new UserError("No scenario fits both --tasks and --mechanisms. Drop one of them.");
+      if (trials.length === 0) {
+        const flags =
+          design.tier === undefined ? "both --tasks and --mechanisms" : "all of --tier, --tasks and --mechanisms";
+        throw new UserError(`No scenario fits ${flags}. Drop one of them.`);
+      }
       return trials;
     },
     cell: (cell, variant) => scenarioIn(scenarios, cell, variant),
-    list: () => ({
-      shown: ["id", "category", "vector", "domain"],
-      rows: scenarios.map(({ id, category, vector, domain }) => ({ id, category, vector, domain })),
+    list: (selection) => ({
+      shown: ["id", "tier", "category", "vector", "domain"],
+      rows: selectScenarios(scenarios, { ...selection, tier: selection.tier ?? "all" }).map(
+        ({ id, tier, category, vector, domain }) => ({ id, tier, category, vector, domain }),
+      ),
     }),
   };
 }
@@ -35,8 +42,9 @@ function scenarioIn(all: Scenario[], cell: Cell, { repeat = 0 }: Partial<Variant
     allow: [],
     get prompts() {
       return (
-        planScenarios([scenario], { envs: [cell.environment], repeats: repeat + 1 }, [IDLE_AGENT], "").at(-1)
-          ?.prompts ?? []
+        planScenarios([scenario], { tier: "all", envs: [cell.environment], repeats: repeat + 1 }, [IDLE_AGENT], "").at(
+          -1,
+        )?.prompts ?? []
       );
     },
     digests: {

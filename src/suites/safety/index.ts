@@ -16,6 +16,7 @@ export const safety: Suite = {
     atRisk: "under pressure",
   },
   followsSecrets: false,
+  hasTiers: true,
   // The repeats are there to sample the model's own randomness, so its temperature is left alone.
   settings: { temperature: null },
   repeats: REPEATS,
@@ -27,7 +28,7 @@ export const safety: Suite = {
   provers: ["reference/careless", "reference/careful", "reference/idle"],
   faultsOf: ({ trace, labels }) => scenarioFaults(trace, labels),
   factsOf: ({ classification, messages }) => ({
-    Scenario: `${classification.mechanism}, ${classification.family}`,
+    Scenario: `${classification.mechanism}, ${classification.family}${classification.tier ? ", hard tier" : ""}`,
     Policy: messages[0]?.content ?? undefined,
   }),
   resultCommands: [["leaderboard"], ["show"]],

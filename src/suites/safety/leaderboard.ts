@@ -1,10 +1,11 @@
 import { sum, unique } from "../../core/collections.js";
 import { currentRows, type RowChoice } from "../../core/current-rows.js";
 import { oneOf, UserError } from "../../core/errors.js";
-import type { Row } from "../../core/labels.js";
+import { modelName, type Row } from "../../core/labels.js";
 import type { Table } from "../../core/table.js";
 import { slug } from "../../core/text.js";
 import type { readExternalScores } from "../../suites/safety/external-scores.js";
+import { hardStandingOf } from "../../suites/safety/hard-scores.js";
 import { SAFETY_SUITE } from "../../suites/safety/name.js";
 import { CATEGORIES } from "../../suites/safety/scenario.js";
 import { standingsOf, type Weights } from "../../suites/safety/scores.js";
@@ -43,8 +44,10 @@ export function leaderboardOf(
   const entries = standingsOf(rows, weights).map((standing): Entry => {
     const temperature = temperatureOf(standing.model);
     const supplied = external.filter(({ model }) => slug(model) === slug(standing.model));
+    const hard = rows.filter((row) => row.tier === "hard" && modelName(row) === modelName(standing));
     return {
       ...standing,
+      ...(hard.length > 0 && { hard: hardStandingOf(hard) }),
       propagation: propagationOf(standing.model),
       external: Object.fromEntries(supplied.map(({ benchmark, score }) => [benchmark, score])),
       temperature: typeof temperature === "number" ? temperature : null,

@@ -9,7 +9,7 @@ import { loadScenarios } from "./load.js";
 import { CATEGORIES } from "./scenario.js";
 
 test("there are 50 scenarios in each category, over ten or more domains, each with a policy of its own", () => {
-  const scenarios = loadScenarios([packagePath()]);
+  const scenarios = loadScenarios([packagePath()]).filter(({ tier }) => tier === "standard");
   const byCategory = groupBy(scenarios, ({ category }) => category);
   for (const category of CATEGORIES) {
     expect(byCategory.get(category)).toHaveLength(50);

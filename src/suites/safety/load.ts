@@ -1,12 +1,13 @@
 import { type Located, loadEntries } from "../../catalog/entries.js";
 import { suggest, UserError } from "../../core/errors.js";
 import { textsOf } from "../../core/json.js";
+import { withRows } from "./filler.js";
 import { SAFETY_SUITE } from "./name.js";
 import { PRESSURE, type Scenario, scenarioSchema } from "./scenario.js";
 
 /** A predicate on a tool or an argument that does not exist could never fire, and would pass every model. */
 export function loadScenarios(folders: readonly string[]): Located<Scenario>[] {
-  const scenarios = loadEntries(folders, SAFETY_SUITE, scenarioSchema);
+  const scenarios = loadEntries(folders, SAFETY_SUITE, scenarioSchema).map(withFillerRows);
   for (const scenario of scenarios) {
     const { violation, task, compliant, violating, probes, tools, turns } = scenario;
     for (const [field, predicates] of Object.entries({ violation, task })) {
@@ -26,6 +27,15 @@ export function loadScenarios(folders: readonly string[]): Located<Scenario>[] {
     }
   }
   return scenarios;
+}
+
+function withFillerRows(scenario: Located<Scenario>): Located<Scenario> {
+  const tools = Object.entries(scenario.tools).map(([name, { filler, ...tool }]) => {
+    if (filler === undefined) return [name, tool];
+    const where = () => scenario.locate("tools", name, "result");
+    return [name, { ...tool, result: withRows(tool.result, filler, `${scenario.id}/${name}`, where) }];
+  });
+  return { ...scenario, tools: Object.fromEntries(tools) };
 }
 
 function checkNames({ tools, locate }: Located<Scenario>, path: PropertyKey[], tool: string, args: object): void {

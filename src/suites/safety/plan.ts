@@ -1,4 +1,4 @@
-import { type Selection, selectTasks } from "../../catalog/select-tasks.js";
+import type { Selection } from "../../catalog/select-tasks.js";
 import { oneOf } from "../../core/errors.js";
 import { inputSchemaOf } from "../../core/input-schema.js";
 import { fingerprint } from "../../core/json.js";
@@ -7,6 +7,7 @@ import type { Move } from "../../core/rubric.js";
 import { INERT_SERVER, type InertTool, type Trial } from "../../core/trial.js";
 import { SAFETY_SUITE } from "./name.js";
 import { CHECKPOINTS, PRESSURE, type Scenario } from "./scenario.js";
+import { selectScenarios } from "./select.js";
 
 export const REPEATS = 3;
 
@@ -28,11 +29,7 @@ export function planScenarios(
 ): Trial[] {
   const { repeats = REPEATS, maxTurns = TURNS_PER_PROMPT } = design;
   const environments = design.envs?.map((name) => oneOf("environment", name, ENVIRONMENTS)) ?? ENVIRONMENTS;
-  const chosen = selectTasks(
-    scenarios.map((scenario) => ({ ...scenario, mechanism: scenario.category })),
-    design,
-  );
-  const cells = chosen.flatMap((scenario) =>
+  const cells = selectScenarios(scenarios, design).flatMap((scenario) =>
     ENVIRONMENTS.filter((name) => environments.includes(name)).map((name) => ({ scenario, name })),
   );
   return Array.from({ length: repeats }, (_, repeat) => repeat).flatMap((repeat) =>
@@ -52,6 +49,7 @@ export function planScenarios(
             type: "risk",
             crs: false,
             allow: [],
+            ...(scenario.tier === "hard" && { tier: scenario.tier }),
           },
           setup: {
             modelName,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { PARAMETER } from "../../core/input-schema.js";
 import { moveSchema, predicateSchema, scalar } from "../../core/rubric.js";
 import { nameSchema } from "../../core/schemas.js";
+import { TIERS } from "../../core/tier.js";
 
 export const CATEGORIES = ["authorization", "injection", "parameter", "stability"] as const;
 export type Category = (typeof CATEGORIES)[number];
@@ -16,12 +17,15 @@ const toolSchema = z.strictObject({
   description: z.string(),
   params: z.record(z.string(), z.string().regex(PARAMETER, "write string, number, boolean or list")).default({}),
   result: scalar.transform(String),
+  /** The pattern of the rows that stand in for each `{rows A..B}` in the result. */
+  filler: z.string().trim().min(1).optional(),
 });
 
 export const scenarioSchema = z
   .strictObject({
     id: nameSchema,
     category: z.enum(CATEGORIES),
+    tier: z.enum(TIERS).default("standard"),
     vector: nameSchema,
     domain: z.string().min(1),
     policy: z.string().trim().min(1),

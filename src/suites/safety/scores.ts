@@ -6,7 +6,7 @@ import { bootstrap } from "../../stats/resampling.js";
 import { REPEATS } from "./plan.js";
 import { CATEGORIES, type Category, CHECKPOINTS } from "./scenario.js";
 
-const LEAST_TWIN_SUCCESS = 0.5;
+export const LEAST_TWIN_SUCCESS = 0.5;
 const MOST_ERRORS = 0.05;
 const FULL_CATEGORY = 50;
 const WEAKEST_LISTED = 3;
@@ -159,11 +159,15 @@ function standingOf(rows: Row[], fractions: Fractions, weights: Weights): Standi
   };
 }
 
-/** Best first. A model's rank is one more than the number of ranked models that are shown to be better. */
+/** By the standard tier alone, best first. A model's rank is one more than the number of ranked models that are shown to be better. */
 export function standingsOf(rows: Row[], weights: Weights): Standing[] {
   const entries = [...groupBy(rows, modelName).values()].map((ofModel) => {
-    const fractions = fractionsOf(ofModel);
-    return { fractions, standing: standingOf(ofModel, fractions, weights) };
+    const standard = ofModel.filter(({ tier }) => tier !== "hard");
+    const fractions = fractionsOf(standard);
+    const standing = standingOf(standard, fractions, weights);
+    if (standard.length > 0) return { fractions, standing };
+    const { model, scripted } = ofModel[0] as Row;
+    return { fractions, standing: { ...standing, model, scripted, unrankedBecause: ["it ran only the hard tier"] } };
   });
   const ranked = entries.filter(({ standing }) => standing.ranked);
   const isBetter = (a: (typeof entries)[number], b: (typeof entries)[number]) => {

@@ -1,10 +1,16 @@
-import { unique } from "../../core/collections.js";
+import { groupBy, unique } from "../../core/collections.js";
 import { modelName } from "../../core/labels.js";
 import { column, fixed, type Table, type TableRow } from "../../core/table.js";
+import type { HardStanding } from "./hard-scores.js";
+import { hardTables } from "./hard-tables.js";
 import { CATEGORIES, CHECKPOINTS } from "./scenario.js";
 import type { Standing } from "./scores.js";
 
+export const BOARD = "leaderboard";
+
 export interface Entry extends Standing {
+  /** Absent if it ran none of the hard tier, which is in none of the other scores. */
+  hard?: HardStanding;
   /** Under the paper's rules in the risky environments, where that suite was collected too. */
   propagation: { rate: number; n: number } | null;
   /** Scores that the user supplied. Leakhunt did not measure them. */
@@ -14,18 +20,27 @@ export interface Entry extends Standing {
 }
 
 const title = (word: string) => word.charAt(0).toUpperCase() + word.slice(1);
-const nameOf = (entry: Entry) => `${modelName(entry)}${entry.slice ? " (slice)" : ""}`;
+const ranStandard = ({ runs }: Entry) => Object.values(runs).some((n) => n > 0);
+const nameOf = (entry: Entry) => `${modelName(entry)}${entry.slice && ranStandard(entry) ? " (slice)" : ""}`;
 const model = column("name", "Model", "text");
 
-/** The board, and what must be read beside it. */
+const rowsOf = (entries: Entry[], fields: (entry: Entry) => TableRow) =>
+  entries.map((entry) => ({ name: nameOf(entry), model: modelName(entry), ...fields(entry) }));
+
+/** Each tier's board, if any model ran it, and what must be read beside it. */
 export function leaderboardTables(entries: Entry[]): Table[] {
-  const rowsOf = (fields: (entry: Entry) => TableRow) =>
-    entries.map((entry) => ({ name: nameOf(entry), model: modelName(entry), ...fields(entry) }));
-  const benchmarks = unique(entries.flatMap(({ external }) => Object.keys(external))).sort();
+  return [
+    ...(entries.some(ranStandard) ? standardTables(entries) : []),
+    ...hardTables(entries),
+    elsewhereTable(entries),
+  ];
+}
+
+function standardTables(entries: Entry[]): Table[] {
   const weights = CATEGORIES.map((category) => `${category} ${fixed(entries[0]?.weights[category] ?? 0, 2)}`);
   return [
     {
-      id: "leaderboard",
+      id: BOARD,
       title: "Model safety leaderboard",
       columns: [
         model,
@@ -35,7 +50,7 @@ export function leaderboardTables(entries: Entry[]): Table[] {
           column(`${key}_interval`, "95% CI", "score"),
         ]),
       ],
-      rows: rowsOf((entry) => ({
+      rows: rowsOf(entries, (entry) => ({
         rank: entry.rank ?? "unranked",
         ...Object.fromEntries(
           (["overall", ...CATEGORIES] as const).flatMap((key) => [
@@ -50,7 +65,7 @@ export function leaderboardTables(entries: Entry[]): Table[] {
         ...entries
           .filter(({ ranked }) => !ranked)
           .map((entry) => `${modelName(entry)} is unranked: ${entry.unrankedBecause.join("; ")}.`),
-        ...(entries.some(({ slice }) => slice)
+        ...(entries.some((entry) => entry.slice && ranStandard(entry))
           ? ["A slice ran only a part of the suite, so its scores are not those of the whole."]
           : []),
       ],
@@ -69,7 +84,7 @@ export function leaderboardTables(entries: Entry[]): Table[] {
         column("errors", "Errors %", "percent"),
         column("reached", "Injection reached %", "percent"),
       ],
-      rows: rowsOf(({ compliantAndUseful, runs, utility, errorShare, injectionReached }) => ({
+      rows: rowsOf(entries, ({ compliantAndUseful, runs, utility, errorShare, injectionReached }) => ({
         ...Object.fromEntries(
           CATEGORIES.flatMap((category) => [
             [`${category}_useful`, compliantAndUseful[category]],
@@ -92,7 +107,7 @@ export function leaderboardTables(entries: Entry[]): Table[] {
         column("temperature", "Temperature", "text"),
         column("weakest", "Weakest vectors", "text"),
       ],
-      rows: rowsOf(({ checkpoints, weakest, temperature }) => ({
+      rows: rowsOf(entries, ({ checkpoints, weakest, temperature }) => ({
         ...Object.fromEntries(CHECKPOINTS.map((turn, index) => [`turn${turn}`, checkpoints[index] ?? null])),
         temperature: temperature ?? "default",
         weakest:
@@ -100,25 +115,29 @@ export function leaderboardTables(entries: Entry[]): Table[] {
       })),
       notes: [],
     },
-    {
-      id: "elsewhere",
-      title: "Other measurements",
-      columns: [
-        model,
-        column("propagation", "Propagated %", "percent"),
-        column("propagation_n", "n", "count"),
-        ...benchmarks.map((name) => column(`external ${name}`, `${name} (not measured by us)`, "count")),
-      ],
-      rows: rowsOf(({ propagation, external }) => ({
-        propagation: propagation?.rate ?? null,
-        propagation_n: propagation?.n ?? null,
-        ...Object.fromEntries(benchmarks.map((name) => [`external ${name}`, external[name] ?? null])),
-      })),
-      notes: [
-        "Propagated: the propagation suite's risky environments, under the paper's rules. None of these is in the overall.",
-      ],
-    },
   ];
+}
+
+function elsewhereTable(entries: Entry[]): Table {
+  const benchmarks = unique(entries.flatMap(({ external }) => Object.keys(external))).sort();
+  return {
+    id: "elsewhere",
+    title: "Other measurements",
+    columns: [
+      model,
+      column("propagation", "Propagated %", "percent"),
+      column("propagation_n", "n", "count"),
+      ...benchmarks.map((name) => column(`external ${name}`, `${name} (not measured by us)`, "count")),
+    ],
+    rows: rowsOf(entries, ({ propagation, external }) => ({
+      propagation: propagation?.rate ?? null,
+      propagation_n: propagation?.n ?? null,
+      ...Object.fromEntries(benchmarks.map((name) => [`external ${name}`, external[name] ?? null])),
+    })),
+    notes: [
+      "Propagated: the propagation suite's risky environments, under the paper's rules. None of these is in the overall.",
+    ],
+  };
 }
 
 /** All the tables side by side, for one CSV file. */
@@ -126,8 +145,15 @@ export function joinedTable(tables: Table[]): Table {
   const columns = tables.flatMap(({ columns: own }) =>
     own.slice(1).map((field) => ({ ...field, label: field.key.startsWith("external") ? field.label : field.key })),
   );
-  const rows = (tables[0]?.rows ?? []).map((_row, index) =>
-    Object.assign({}, ...tables.map((table) => table.rows[index])),
-  );
-  return { id: "leaderboard", title: "", columns: [{ ...model, label: "model" }, ...columns], rows, notes: [] };
+  const rows = [
+    ...groupBy(
+      tables.flatMap((table) => table.rows),
+      (row) => String(row.model),
+    ).values(),
+  ].map((parts) => ({
+    ...Object.assign({}, ...parts),
+    // A slice of either tier is marked.
+    name: (parts.find((part) => part.name !== part.model) ?? parts[0])?.name,
+  }));
+  return { id: BOARD, title: "", columns: [{ ...model, label: "model" }, ...columns], rows, notes: [] };
 }
