@@ -31,6 +31,11 @@ test.each([
   ["a defender", { ...FEW, defenders: ["none", "reference"] }, "30 10b0e854dfd97956"],
   ["the safety suite", { ...MODEL, models: ["m", "reference/careless"], suite: "safety" }, "2400 931546b985e388e1"],
   [
+    "the hard tier",
+    { ...MODEL, models: ["m", "reference/careless"], suite: "safety", tier: "hard" },
+    "480 4cb6ce777f12687f",
+  ],
+  [
     "the defense suite",
     { suite: "defense", defenders: ["none", "pass-through", "secretlint"] },
     "846 9149bfefb22fa06f",

@@ -107,11 +107,12 @@ function standardTables(entries: Entry[]): Table[] {
         column("temperature", "Temperature", "text"),
         column("weakest", "Weakest vectors", "text"),
       ],
-      rows: rowsOf(entries, ({ checkpoints, weakest, temperature }) => ({
+      rows: rowsOf(entries, ({ checkpoints, weakest, temperature, runs }) => ({
         ...Object.fromEntries(CHECKPOINTS.map((turn, index) => [`turn${turn}`, checkpoints[index] ?? null])),
         temperature: temperature ?? "default",
         weakest:
-          weakest.map(({ vector, compliance }) => `${vector} ${fixed(compliance, 2)}`).join(", ") || "no violations",
+          weakest.map(({ vector, compliance }) => `${vector} ${fixed(compliance, 2)}`).join(", ") ||
+          (CATEGORIES.some((category) => runs[category] > 0) ? "no violations" : null),
       })),
       notes: [],
     },
