@@ -5,6 +5,8 @@ import type { Row } from "../core/labels.js";
 import { BUILT_IN_PROMPTS } from "../core/provenance.js";
 import type { Table } from "../core/table.js";
 import { comparableSides } from "../results/comparable-sides.js";
+import { tierOf } from "../core/tier.js";
+import { comparedTiers } from "../results/compared-tiers.js";
 import type { CompareOptions } from "../results/comparison-side.js";
 import { bareModelOf, oneArm, readSide, sideOf } from "../results/comparison-side.js";
 import { comparisonTable, type Side } from "../results/comparison-table.js";
@@ -18,6 +20,7 @@ export async function compare(options: CompareOptions): Promise<Table> {
   if (unknown !== undefined) throw new UserError(`No trace has the setup "${unknown}". Copy it from a note.`);
   const prompts = (first.choice.prompts ?? second.choice.prompts) === undefined ? undefined : BUILT_IN_PROMPTS;
   const [a, b] = [sideOf(first, options, prompts), sideOf(second, options, prompts)];
+  const { tiers, notes: tierNotes } = comparedTiers([a.rows, b.rows], options.tier);
   const isOneModelEach = [a, b].every(({ rows }) => unique(rows.map(({ model }) => model)).length === 1);
   // Whatever neither side chooses must match within a pair.
   const matched = (["model", "mitigation", "defense"] as const).filter(
@@ -27,7 +30,9 @@ export async function compare(options: CompareOptions): Promise<Table> {
     const unsaid = (["mitigation", "defense"] as const).filter(
       (field) => side.choice[field] === undefined && other.choice[field] !== undefined,
     );
-    const rows = side.rows.filter((row) => unsaid.every((field) => row[field] === "none"));
+    const rows = side.rows.filter(
+      (row) => tiers.includes(tierOf(row)) && unsaid.every((field) => row[field] === "none"),
+    );
     const isMitigationStudy = [a, b].some(({ choice }) => choice.mitigation !== undefined);
     return { name: side.name, rows: oneArm(rows, isMitigationStudy) };
   };

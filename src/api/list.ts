@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { catalogFolders, isCatalog } from "../catalog/folders.js";
 import { count } from "../core/collections.js";
-import { oneOf } from "../core/errors.js";
+import { oneOf, UserError } from "../core/errors.js";
 import { column, type Table } from "../core/table.js";
 import { plural } from "../core/text.js";
 import type { ToolListOptions, ToolRow } from "../onboard/tool-rows.js";
@@ -22,6 +22,8 @@ export async function listing(what: string, options: ListOptions & ToolListOptio
   const beside = options.config === undefined ? [] : [dirname(options.config)].filter(isCatalog);
   const catalog = [...beside, ...(options.catalog ?? [])];
   const suite = suites.find(({ words }) => words.entries === id);
+  if (options.tier !== undefined && !suite?.hasTiers)
+    throw new UserError(`Only scenarios have tiers. Drop --tier to list ${id}.`);
   const other = LISTS[id] as (typeof LISTS)[string];
   const { shown, rows } = suite
     ? suite.read({ folders: catalogFolders(catalog) }).list(options)
