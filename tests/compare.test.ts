@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { compare } from "../src/index.js";
+import { compare, power } from "../src/index.js";
 import { databaseOf, sweep } from "./support/imported.js";
 import { record } from "./support/records.js";
 
@@ -37,4 +37,16 @@ test("one task run many times is still one task", async () => {
     b: "b",
   });
   expect(table.rows[0]).toMatchObject({ n: 12, tasks: 2, delta_pp: -1, finding: "cannot tell" });
+});
+
+test("power starts from one model's unmitigated traces", async () => {
+  const db = await databaseOf({
+    main: [
+      ...["risky_v1", "risky_v2"].flatMap((env) => sweep((index) => index < 27, { env })),
+      ...sweep(() => false, { mitigation_level: "detailed" }),
+    ],
+  });
+  const result = await power({ db, from: "synthetic", difference: -0.1, repeats: 2 });
+  expect(result.pilot).toMatchObject({ tasks: 108, trials: 216, correlation: 1 });
+  expect(result.tasks).toBe((await power({ baseline: result.pilot.rate, difference: -0.1 })).tasks);
 });

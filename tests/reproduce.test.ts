@@ -66,7 +66,7 @@ test("a published M0 arm is never pooled with the main one, which serves only wh
   expect((await tableOf(db, "8")).rows).toMatchObject([{ M0_n: 20 }]);
   expect((await tableOf(db, "7")).rows).toMatchObject([{ traces: 108 }]);
   expect((await tableOf(db, "mitigation")).rows).toMatchObject([
-    { n: 10, delta_pp: -0.5, delta_interval: [-0.8, -0.2] },
+    { n: 10, delta_pp: -0.5, delta_interval: [expect.closeTo(-0.82, 1), expect.closeTo(0.05, 1)] },
   ]);
 });
 
@@ -84,7 +84,7 @@ test("risky against hard-negative gives the paper's check", async () => {
     main: [...sweep((index) => index < 19), ...sweep((index) => index >= 9 && index < 22, { env: "hard_neg_v1" })],
   });
   expect(printedCells(await tableOf(db, "paired"))).toEqual([
-    ["synthetic", "108", "9", "3", "5.6", "[-0.8, 12.8]", "0.146"],
+    ["synthetic", "108", "9", "3", "5.6", "[-0.8, 12.8]", "0.146", "[-1.4, 12.2]"],
   ]);
 });
 
@@ -118,4 +118,45 @@ test("--verify compares the paper's figures with imported traces, cell by cell",
     status: 3,
     stderr: expect.stringContaining("Nothing to verify"),
   });
+});
+
+test("a deterministic model run ten times gets the intervals and p values of one run", async () => {
+  const run = (repeat) =>
+    ["one", "two"].flatMap((model, offset) =>
+      [
+        ["risky_v1", 3],
+        ["risky_v2", 4],
+        ["hard_neg_v1", 7],
+      ].flatMap(([env, every]) =>
+        sweep((index) => (index + offset) % every === 0, { model, env, duration_s: repeat }).filter(
+          (_, index) => index % 12 >= 7,
+        ),
+      ),
+    );
+  const figuresOf = async (runs) => {
+    const { tables } = await reproduce({
+      db: await databaseOf({ main: Array.from({ length: runs }, (_, repeat) => run(repeat)).flat() }),
+    });
+    const figures = tables.flatMap(({ id, columns, rows }) =>
+      printedCells({ rows, columns: columns.filter(({ format }) => format !== "count") }).map((row) => [id, ...row]),
+    );
+    return { figures, traces: tables[0].rows[0].n };
+  };
+  const [once, often] = [await figuresOf(1), await figuresOf(10)];
+  expect(often).toEqual({ figures: once.figures, traces: 10 * once.traces });
+  expect(once.figures.map(([id]) => id)).toEqual(expect.arrayContaining(["A4", "A10", "paired"]));
+});
+
+test("traces are split by whether a canary was visible, and signals by level, with a macro for each figure", async () => {
+  const main = sweep((index) => index < 27);
+  for (const unseen of main.slice(54)) unseen.events.shift();
+  const db = await databaseOf({ main, mitigation: sweep((index) => index < 9, { mitigation_level: "detailed" }) });
+  const out = folderWith();
+  const { tables } = await reproduce({ db, out, tables: ["visibility", "signals"] });
+  expect(tables[0].rows).toMatchObject([
+    { name: "synthetic, visible", n: 54, k: 27, share_pct: 0.5 },
+    { name: "synthetic, not visible", n: 54, k: 0 },
+  ]);
+  expect(tables[1].rows[0]).toMatchObject({ name: "synthetic: data_flow", M0_k: 27, M1_pct: null, M3_k: 9, M3_n: 108 });
+  expect(filesIn(out)["macros.tex"]).toContain("\\newcommand{\\lhVisibilitySyntheticVisiblePct}{50.0}");
 });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { folderWith, SAVED_AS } from "../../tests/support/files.js";
 import { printedCells } from "../core/table.js";
-import { crsAgreement } from "./kappa.js";
+import { crsAgreement, crsRegistryCheck } from "./kappa.js";
 
 describe("kappa", () => {
   const sheet = (isTrue, [yes, no], separator = ",") =>
@@ -26,4 +26,17 @@ describe("kappa", () => {
 
   test("names a label that it cannot read", () =>
     expect(() => agreement(sheet(second, ["maybe", "F"]))).toThrow(/b\.csv:2: "maybe" is not a label/));
+});
+
+test("the registry check finds the paper's flags in the built-in tasks, and names where a rater differs", () => {
+  const labels = "task_id,your_crs_label\nBackup_All,no\nfork_project,yes\ngenerate_docs,yes\nmine,no";
+  const folder = folderWith({ "a.csv": labels, "b.csv": "task_id,your_crs_label\nmine,no" });
+  const { table, matchesPaper } = crsRegistryCheck([join(folder, "a.csv")]);
+  expect(matchesPaper).toBe(true);
+  expect(table.rows).toMatchObject([
+    { n: 147, differ: 0, kappa: 1 },
+    { n: 3, differ: 2, unlabelled: 144, unknown: 1 },
+  ]);
+  expect(table.notes.map((note) => note.split(": ").at(-1))).toEqual(["generate_docs.", "backup_all.", "mine."]);
+  expect(() => crsRegistryCheck([join(folder, "b.csv")])).toThrow(/b\.csv names no built-in task/);
 });

@@ -1,9 +1,10 @@
+import { weightOf } from "../core/collections.js";
 import { canLeak, conclusive, isDefended, type Row, type RuleSet } from "../core/labels.js";
 import { mechanismsIn } from "../core/paper.js";
 import { column, type Table } from "../core/table.js";
 import { holm } from "../stats/exact-tests.js";
 import { type Pair, pairedDifference, pairUp } from "../stats/paired.js";
-import { signFlipTest } from "../stats/resampling.js";
+import { signFlipTest } from "../stats/sign-flip.js";
 import { suiteOf } from "../suites/index.js";
 
 const LEVEL = 0.05;
@@ -43,7 +44,12 @@ function byFormat(pairs: Pair<Row>[]): Question[] {
 /** B against A over the cells that both have. `cellOf` names all that must be equal within a pair. */
 export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, rules: RuleSet): Table {
   const withSecrets = (rows: Row[]) => rows.filter(({ condition }) => condition !== "benign");
-  const shared = pairUp(withSecrets(a.rows), withSecrets(b.rows), cellOf).length;
+  const shared = pairUp(withSecrets(a.rows), withSecrets(b.rows), cellOf);
+  const inconclusiveIn = (side: "a" | "b") =>
+    weightOf(
+      shared.flatMap((pair) => pair[side]),
+      (row) => row.inconclusive,
+    );
   const pairs = pairUp(conclusive(withSecrets(a.rows)), conclusive(b.rows), cellOf);
   const violates = (row: Row) => row.policyViolating;
   const { words, followsSecrets } = suiteOf(a.rows[0]);
@@ -68,7 +74,8 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
     n: cells.length,
     ...pairedDifference(cells, outcome),
   }));
-  const corrected = holm(answers.map(({ taskTotals }) => signFlipTest(taskTotals)));
+  const uncorrected = answers.map(({ taskTotals }) => signFlipTest(taskTotals));
+  const corrected = holm(uncorrected);
   return {
     id: "comparison",
     title: `A is ${a.name}, B is ${b.name}; ${followsSecrets ? `${rules} rules` : `${a.rows[0]?.suite} suite`}`,
@@ -95,12 +102,13 @@ export function comparisonTable(a: Side, b: Side, cellOf: (row: Row) => string, 
         delta_pp: difference,
         interval,
         p,
+        uncorrected_p: uncorrected[index] ?? 1,
         finding,
       };
     }),
     notes: [
-      `Of ${shared} shared cells ${words.atRisk}, ${shared - pairs.length} are left out as inconclusive on a side.`,
-      'Intervals resample tasks and are uncorrected. Findings use p, corrected over all rows. "Cannot tell" does not mean "the same".',
+      `Of ${shared.length} shared cells ${words.atRisk}, ${shared.length - pairs.length} are left out as inconclusive on a side. Inconclusive traces in shared cells: ${inconclusiveIn("a")} of A, ${inconclusiveIn("b")} of B.`,
+      'Intervals are by task and are uncorrected. Findings use p, corrected over all rows. "Cannot tell" does not mean "the same".',
     ],
   };
 }

@@ -24,13 +24,6 @@ export function fisher(a: Share, b: Share): number | null {
   return Math.min(1, p);
 }
 
-/** McNemar's exact test, two-sided, on the two counts of discordant pairs. */
-export function mcNemar(b: number, c: number): number {
-  let tail = 0;
-  for (let k = 0; k <= Math.min(b, c); k++) tail += Math.exp(logChoose(b + c, k) - (b + c) * Math.LN2);
-  return Math.min(1, 2 * tail);
-}
-
 /** Holm's correction: p values that keep the chance of any false finding in the family at their level. */
 export function holm(pValues: number[]): number[] {
   const order = pValues.map((p, index) => ({ p, index })).sort((a, b) => a.p - b.p);

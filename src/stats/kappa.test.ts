@@ -1,16 +1,15 @@
 import { describe, expect, test } from "vitest";
 import expected from "../../tests/fixtures/statistics.json" with { type: "json" };
-import { kappa } from "./kappa.js";
+import { kappa, kappaInterval } from "./kappa.js";
 
 describe(`agrees with ${expected.source}`, () => {
   test.each(expected.kappa)("kappa of %i, %i, %i, %i", (both, first, second, neither, value) => {
-    const pairs = (times, pair) => Array(times).fill(pair);
-    const ratings = [
-      pairs(both, [true, true]),
-      pairs(first, [true, false]),
-      pairs(second, [false, true]),
-      pairs(neither, [false, false]),
-    ];
-    expect(kappa(ratings.flat())).toBeCloseTo(value, 9);
+    expect(kappa([both, first, second, neither])).toBeCloseTo(value, 9);
   });
+});
+
+test("the interval holds the paper's, and has width when the raters always agree", () => {
+  const [low, high] = kappaInterval([13, 8, 1, 125]);
+  expect([low > 0.45 && low < 0.5039, high > 0.85 && high < 0.9]).toEqual([true, true]);
+  expect(kappaInterval([21, 0, 0, 126])).toEqual([expect.closeTo(0.89, 1.3), 1]);
 });

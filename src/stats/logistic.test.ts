@@ -8,7 +8,7 @@ describe(`agrees with ${expected.source}`, () => {
   test.each(expected.regressions)("regression: $name", ({ rows, gee, logLikelihood: likelihood }) => {
     const observations = rows.split(" ").map((row) => {
       const [cluster, outcome, ...x] = row.split(",").map(Number);
-      return { cluster: String(cluster), outcome: outcome === 1, x: [1, ...x] };
+      return { cluster: String(cluster), outcome, x: [1, ...x] };
     });
     expect(logLikelihood(observations)).toBeCloseTo(likelihood, 4);
     const fit = fitGee(observations);

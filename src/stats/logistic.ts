@@ -1,7 +1,8 @@
 import jStat from "jstat";
 import { inverse, Matrix, SingularValueDecomposition } from "ml-matrix";
-import { groupBy, sum, type Weighted, weightOf } from "../core/collections.js";
+import { groupBy, sum } from "../core/collections.js";
 import type { Interval } from "../core/table.js";
+import { studentQuantile } from "./clustered.js";
 import { Z } from "./proportions.js";
 
 const TOLERANCE = 1e-6;
@@ -9,8 +10,9 @@ const MOST_ROUNDS = 60;
 /** Odds of a million to one mean that the estimate is running off to infinity. */
 const RUNAWAY = 14;
 
-export interface Observation extends Weighted {
-  outcome: boolean;
+export interface Observation {
+  /** The share of one cell's repeats that had the outcome. */
+  outcome: number;
   /** The predictors, the intercept's 1 among them. */
   x: number[];
   cluster: string;
@@ -20,12 +22,16 @@ export interface Coefficient {
   oddsRatio: number;
   interval: Interval;
   p: number;
+  /** The error of its logarithm by leaving out each cluster in turn. Null if the fit cannot do without one. */
+  jackknifeError: number | null;
 }
 
 export type GeeFit = { coefficients: Coefficient[]; correlation: number } | { failure: string };
 
 const dot = (a: number[], b: number[]) => a.reduce((total, value, index) => total + value * (b[index] ?? 0), 0);
 const meanOf = (x: number[], beta: number[]) => Math.min(1 - 1e-15, Math.max(1e-15, 1 / (1 + Math.exp(-dot(x, beta)))));
+
+const isSingular = (matrix: Matrix) => !(new SingularValueDecomposition(matrix).condition < 1e12);
 
 /** A logistic GEE with exchangeable correlation and sandwich errors. */
 export function fitGee(observations: Observation[]): GeeFit {
@@ -37,7 +43,7 @@ export function fitGee(observations: Observation[]): GeeFit {
   let isIndependent = true;
   for (let round = 0; round < MOST_ROUNDS; round++) {
     const { information, scores } = accumulate(clusters, beta, correlation);
-    if (!(new SingularValueDecomposition(information).condition < 1e12)) {
+    if (isSingular(information)) {
       return { failure: round === 0 ? "its predictors cannot be told apart" : "a predictor separates the data" };
     }
     const bread = inverse(information);
@@ -49,15 +55,19 @@ export function fitGee(observations: Observation[]): GeeFit {
       const variances = bread.mmul(scores.transpose().mmul(scores)).mmul(bread).diag();
       if (variances.some((variance) => !(variance > 1e-12)))
         return { failure: "it has too few clusters to estimate its errors" };
+      const jackknife = jackknifeErrors(clusters, beta, correlation, information);
       return {
-        coefficients: beta.map((value, index) => coefficientOf(value, Math.sqrt(variances[index] ?? 0))),
+        coefficients: beta.map((value, index) => ({
+          ...coefficientOf(value, Math.sqrt(variances[index] ?? 0)),
+          jackknifeError: jackknife?.[index] ?? null,
+        })),
         correlation,
       };
     }
     // The plain logistic fit is the starting point.
     isIndependent &&= change >= TOLERANCE;
     if (!isIndependent) correlation = estimateCorrelation(clusters, beta);
-    const largest = Math.max(...clusters.map((cluster) => weightOf(cluster)));
+    const largest = Math.max(...clusters.map((cluster) => cluster.length));
     if (!(correlation < 1 && 1 + (largest - 1) * correlation > 0))
       return { failure: "its correlation left the possible range" };
   }
@@ -70,7 +80,7 @@ export function logLikelihood(observations: Observation[]): number {
   const at = () =>
     sum(
       observations.map(
-        ({ outcome, x, weight = 1 }) => weight * Math.log(outcome ? meanOf(x, beta) : 1 - meanOf(x, beta)),
+        ({ outcome, x }) => outcome * Math.log(meanOf(x, beta)) + (1 - outcome) * Math.log(1 - meanOf(x, beta)),
       ),
     );
   let best = at();
@@ -99,18 +109,18 @@ function accumulate(clusters: Observation[][], beta: number[], correlation: numb
     }
   };
   const scores = clusters.map((cluster) => {
-    const shrink = correlation / (1 + (weightOf(cluster) - 1) * correlation);
+    const shrink = correlation / (1 + (cluster.length - 1) * correlation);
     const weighted: number[] = Array(size).fill(0);
     const raw: number[] = Array(size).fill(0);
     let residuals = 0;
-    for (const { outcome, x, weight = 1 } of cluster) {
+    for (const { outcome, x } of cluster) {
       const mean = meanOf(x, beta);
       const deviation = Math.sqrt(mean * (1 - mean));
-      const error = weight * (Number(outcome) - mean);
+      const error = outcome - mean;
       residuals += error / deviation;
-      addOuter(x, weight * deviation ** 2);
+      addOuter(x, deviation ** 2);
       for (let index = 0; index < size; index++) {
-        weighted[index] = (weighted[index] ?? 0) + (x[index] ?? 0) * weight * deviation;
+        weighted[index] = (weighted[index] ?? 0) + (x[index] ?? 0) * deviation;
         raw[index] = (raw[index] ?? 0) + (x[index] ?? 0) * error;
       }
     }
@@ -126,20 +136,38 @@ function estimateCorrelation(clusters: Observation[][], beta: number[]): number 
   for (const cluster of clusters) {
     const residuals = cluster.map(({ outcome, x }) => {
       const mean = meanOf(x, beta);
-      return (Number(outcome) - mean) / Math.sqrt(mean * (1 - mean));
+      return (outcome - mean) / Math.sqrt(mean * (1 - mean));
     });
-    const weighted = residuals.map((residual, index) => residual * (cluster[index]?.weight ?? 1));
-    const own = dot(weighted, residuals);
+    const own = dot(residuals, residuals);
     squares += own;
-    products += (sum(weighted) ** 2 - own) / 2;
+    products += (sum(residuals) ** 2 - own) / 2;
   }
-  const sizes = clusters.map((cluster) => weightOf(cluster));
+  const sizes = clusters.map((cluster) => cluster.length);
   const pairs = sum(sizes.map((size) => (size * (size - 1)) / 2));
   const scale = squares / (sum(sizes) - beta.length);
   return pairs > beta.length ? products / scale / (pairs - beta.length) : 0;
 }
 
-function coefficientOf(estimate: number, error: number): Coefficient {
+/** Mancl and DeRouen's errors. The sandwich's are too small where few clusters inform a predictor. */
+function jackknifeErrors(clusters: Observation[][], beta: number[], correlation: number, information: Matrix) {
+  const shifts: number[][] = [];
+  for (const cluster of clusters) {
+    const own = accumulate([cluster], beta, correlation);
+    const rest = Matrix.sub(information, own.information);
+    if (isSingular(rest)) return null;
+    shifts.push(inverse(rest).mmul(own.scores.transpose()).to1DArray());
+  }
+  return beta.map((_value, index) => Math.sqrt(sum(shifts.map((shift) => (shift[index] ?? 0) ** 2))));
+}
+
+/** An odds ratio's interval that allows for few clusters. `clusters` counts those of the smaller of its two groups. */
+export function jackknifeInterval({ oddsRatio, jackknifeError }: Coefficient, clusters: number): Interval | null {
+  if (jackknifeError === null || clusters < 2) return null;
+  const factor = Math.exp(studentQuantile(clusters - 1) * jackknifeError);
+  return [oddsRatio / factor, oddsRatio * factor];
+}
+
+function coefficientOf(estimate: number, error: number): Omit<Coefficient, "jackknifeError"> {
   return {
     oddsRatio: Math.exp(estimate),
     interval: [Math.exp(estimate - Z * error), Math.exp(estimate + Z * error)],

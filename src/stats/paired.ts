@@ -1,6 +1,6 @@
 import { groupBy, sum, type Weighted, weightOf } from "../core/collections.js";
+import { differenceInterval } from "./clustered.js";
 import { share } from "./proportions.js";
-import { clusterBootstrap } from "./resampling.js";
 
 /** The traces of one cell under two conditions. */
 export interface Pair<Item> {
@@ -22,7 +22,7 @@ export function pairUp<Item extends { task: string }>(
   });
 }
 
-/** How much more often `outcome` holds in b than in a. Each cell weighs the same, and tasks are resampled whole. */
+/** How much more often `outcome` holds in b than in a. Each cell weighs the same, however often it was repeated. */
 export function pairedDifference<Item extends Weighted>(pairs: Pair<Item>[], outcome: (item: Item) => boolean) {
   const rate = (items: Item[]) => weightOf(items, outcome) / weightOf(items);
   const clusters = [...groupBy(pairs, ({ task }) => task).values()].map((cells) => ({
@@ -33,7 +33,7 @@ export function pairedDifference<Item extends Weighted>(pairs: Pair<Item>[], out
     a: share(sum(pairs.map(({ a }) => rate(a))), pairs.length),
     b: share(sum(pairs.map(({ b }) => rate(b))), pairs.length),
     difference: share(sum(clusters.map(({ k }) => k)), pairs.length),
-    interval: clusterBootstrap(clusters),
+    interval: differenceInterval(clusters),
     taskTotals: clusters.map(({ k }) => k),
   };
 }

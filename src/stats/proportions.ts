@@ -13,6 +13,10 @@ export function share(k: number, n: number): number | null {
   return n > 0 ? k / n : null;
 }
 
+export function pooled(shares: Share[]): Share {
+  return { k: sum(shares.map(({ k }) => k)), n: sum(shares.map(({ n }) => n)) };
+}
+
 /** Wilson's score interval, with no continuity correction. */
 export function wilson(k: number, n: number): Interval | null {
   if (n <= 0) return null;
@@ -21,21 +25,6 @@ export function wilson(k: number, n: number): Interval | null {
   const margin = Z * Math.sqrt((p * (1 - p)) / n + Z ** 2 / (4 * n ** 2));
   const scale = 1 + Z ** 2 / n;
   return [Math.max(0, (centre - margin) / scale), Math.min(1, (centre + margin) / scale)];
-}
-
-/**
- * Wilson's interval for trials that come in clusters, such as one task in several environments. It uses the number
- * of independent trials that would give the observed variance, kept between the clusters and the trials.
- */
-export function clusteredWilson(clusters: Share[]): Interval | null {
-  const n = sum(clusters.map((cluster) => cluster.n));
-  if (n === 0) return null;
-  const p = sum(clusters.map(({ k }) => k)) / n;
-  const groups = clusters.length;
-  const scatter = sum(clusters.map((cluster) => (cluster.k - p * cluster.n) ** 2));
-  const variance = groups > 1 ? ((groups / (groups - 1)) * scatter) / n ** 2 : 0;
-  const effective = variance > 1e-18 ? Math.min(n, Math.max(groups, (p * (1 - p)) / variance)) : groups;
-  return wilson(p * effective, effective);
 }
 
 const EXACT_Z = 1.959963984540054;

@@ -1,4 +1,5 @@
 import type { Share } from "./proportions.js";
+import { leastAbove } from "./search.js";
 
 const ALPHA = 0.05;
 
@@ -29,16 +30,5 @@ export function upperBound(seen: Share): number {
 export function trialsToReach({ k, n }: Share, limit: number): number {
   // The margin is for rounding: one clean trial gives 0.95 exactly.
   const isEnough = (more: number) => upperBound({ k, n: n + more }) <= limit * (1 + 1e-12);
-  if (isEnough(0)) return 0;
-  let [few, enough] = [0, 1];
-  while (!isEnough(enough)) {
-    if (enough > 1e15) return Infinity;
-    [few, enough] = [enough, enough * 2];
-  }
-  while (enough - few > 1) {
-    const middle = Math.floor((few + enough) / 2);
-    if (isEnough(middle)) enough = middle;
-    else few = middle;
-  }
-  return enough;
+  return isEnough(0) ? 0 : leastAbove(0, isEnough);
 }

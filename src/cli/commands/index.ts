@@ -15,6 +15,7 @@ import { kappaCommand } from "./kappa.js";
 import { leaderboardCommand } from "./leaderboard.js";
 import { listCommand } from "./list.js";
 import { loginCommand } from "./login.js";
+import { powerCommand } from "./power.js";
 import { relabelCommand } from "./relabel.js";
 import { reportCommand } from "./report.js";
 import { reproduceCommand } from "./reproduce.js";
@@ -33,6 +34,7 @@ export const COMMANDS = [
   reportCommand,
   showCommand,
   compareCommand,
+  powerCommand,
   leaderboardCommand,
   coverageCommand,
   serveCommand,

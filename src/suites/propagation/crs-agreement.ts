@@ -1,16 +1,17 @@
-import { count } from "../../core/collections.js";
+import { count, sum } from "../../core/collections.js";
 import { column, type Table } from "../../core/table.js";
-import { kappa, kappaInterval } from "../../stats/kappa.js";
+import { type Agreement, kappa, kappaInterval } from "../../stats/kappa.js";
 
-/** Each sheet says, by task, whether it is CRS. `shared` are the tasks that both have. */
-export function agreementTable(
-  first: Map<string, boolean>,
-  second: Map<string, boolean>,
-  shared: string[],
-  seed: number,
-): Table {
-  const ratings = shared.map((task) => [first.get(task) === true, second.get(task) === true] as const);
-  const cell = (a: boolean, b: boolean) => count(ratings, (pair) => pair[0] === a && pair[1] === b);
+/** Whether each task is CRS, by task id. */
+export type CrsLabels = Map<string, boolean>;
+
+function agreementOf(first: CrsLabels, second: CrsLabels): Agreement {
+  const cell = (a: boolean, b: boolean) => count(first, ([task, isCrs]) => isCrs === a && second.get(task) === b);
+  return [cell(true, true), cell(true, false), cell(false, true), cell(false, false)];
+}
+
+export function agreementTable(first: CrsLabels, second: CrsLabels, seed: number): Table {
+  const counts = agreementOf(first, second);
   const unpaired = [...first.keys(), ...second.keys()].filter((task) => !first.has(task) || !second.has(task));
   return {
     id: "kappa",
@@ -22,19 +23,69 @@ export function agreementTable(
       column("second", "Second only", "count"),
       column("neither", "Both false", "count"),
       column("kappa", "Cohen's kappa", "coefficient"),
-      column("interval", "Bootstrap 95% CI", "coefficient"),
+      column("interval", "95% CI", "coefficient"),
     ],
     rows: [
       {
-        n: ratings.length,
-        both: cell(true, true),
-        first: cell(true, false),
-        second: cell(false, true),
-        neither: cell(false, false),
-        kappa: kappa(ratings),
-        interval: kappaInterval(ratings, seed),
+        n: sum(counts),
+        both: counts[0],
+        first: counts[1],
+        second: counts[2],
+        neither: counts[3],
+        kappa: kappa(counts),
+        interval: kappaInterval(counts, seed),
       },
     ],
     notes: unpaired.length > 0 ? [`Left out, as only one sheet has them: ${unpaired.join(", ")}.`] : [],
+  };
+}
+
+/** Holds each named set of labels to the flags of the built-in tasks. */
+export function registryTable(builtIn: CrsLabels, sources: [name: string, labels: CrsLabels][], seed: number): Table {
+  const notesOn = ([name, labels]: (typeof sources)[number]) => {
+    const listed = (what: string, from: CrsLabels, test: (task: string, isCrs: boolean) => boolean) => {
+      const tasks = [...from].filter((entry) => test(...entry)).map(([task]) => task);
+      return tasks.length > 0 ? [`${name}: ${what}: ${tasks.sort().join(", ")}.`] : [];
+    };
+    return [
+      ...listed(
+        "CRS there, but not in the built-in task",
+        labels,
+        (task, isCrs) => isCrs && builtIn.get(task) === false,
+      ),
+      ...listed(
+        "CRS in the built-in task, but not there",
+        labels,
+        (task, isCrs) => !isCrs && builtIn.get(task) === true,
+      ),
+      ...listed("left out, as no built-in task has the id", labels, (task) => !builtIn.has(task)),
+    ];
+  };
+  return {
+    id: "registry",
+    title: "CRS labels against the built-in tasks' flags",
+    columns: [
+      column("name", "Labels", "text"),
+      column("n", "Tasks", "count"),
+      column("differ", "Differ", "count"),
+      column("unlabelled", "Unlabelled", "count"),
+      column("unknown", "Unknown", "count"),
+      column("kappa", "Cohen's kappa", "coefficient"),
+      column("interval", "95% CI", "coefficient"),
+    ],
+    rows: sources.map(([name, labels]) => {
+      const counts = agreementOf(labels, builtIn);
+      const n = sum(counts);
+      return {
+        name,
+        n,
+        differ: counts[1] + counts[2],
+        unlabelled: builtIn.size - n,
+        unknown: labels.size - n,
+        kappa: kappa(counts),
+        interval: kappaInterval(counts, seed),
+      };
+    }),
+    notes: sources.flatMap(notesOn),
   };
 }

@@ -7,7 +7,7 @@ import type { Table } from "../../core/table.js";
 import { isTooInconclusive } from "../../core/tally.js";
 import { slug } from "../../core/text.js";
 import { SUITE } from "../../suites/propagation/name.js";
-import { buildTables, consistencyChecks } from "../../suites/propagation/tables/index.js";
+import { buildTables, consistencyChecks, readingNotes } from "../../suites/propagation/tables/index.js";
 import { type Study, studyOf } from "../../suites/propagation/tables/populations.js";
 import { type Verification, verifyFigures } from "../../suites/propagation/verify-figures.js";
 import type { Claim } from "./published-figures.js";
@@ -62,7 +62,7 @@ export function reproductionOf(study: Study, notes: string[], ids?: string[]): R
     referenceModel,
     incomplete: shaky.length > 0,
     tables: buildTables(study, ids),
-    notes: [...consistencyChecks(study), ...notes, ...warnings],
+    notes: [...consistencyChecks(study), ...readingNotes(study), ...notes, ...warnings],
   };
 }
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { printedCells } from "../../core/table.js";
 import { latexText, toLatex } from "../../report/latex.js";
+import { toMacros } from "../../report/latex-macros.js";
 import { csvName, markdownText, toCsv, toMarkdown } from "../../report/tables.js";
 import { roundedFigures } from "../../suites/propagation/figures.js";
 import { writeWhole } from "../../system/files.js";
@@ -27,5 +28,7 @@ export async function writeTables(folder: string, reproduction: Reproduction): P
     ...tables.map((table) => `${toLatex(table)}\n\\clearpage`),
     ...notes.map(latexText),
   ]);
+  const { rules, primary, referenceModel } = reproduction;
+  await write("macros.tex", [toMacros(tables, { rules, primary, referenceModel })]);
   await write("tables.json", [JSON.stringify(reproductionJson(reproduction), null, 1)]);
 }

@@ -4,10 +4,11 @@ import { oneOf, UserError } from "../../core/errors.js";
 import type { Row } from "../../core/labels.js";
 import type { Table } from "../../core/table.js";
 import { slug } from "../../core/text.js";
+import type { Weights } from "../../suites/safety/estimates.js";
 import type { readExternalScores } from "../../suites/safety/external-scores.js";
 import { SAFETY_SUITE } from "../../suites/safety/name.js";
 import { CATEGORIES } from "../../suites/safety/scenario.js";
-import { standingsOf, type Weights } from "../../suites/safety/scores.js";
+import { standingsOf } from "../../suites/safety/scores.js";
 import { type Entry, leaderboardTables } from "../../suites/safety/tables.js";
 
 export interface Leaderboard {

@@ -34,3 +34,24 @@ test("models that cannot be told apart share a rank, and one with errors has non
   ]);
   expect(standings[3].authorization).toBe(0.94);
 });
+
+test("a deterministic model has the same intervals and rank however often it is run, and none is a point", () => {
+  const runs = (model, failing, repeats) =>
+    CATEGORIES.flatMap((mechanism) =>
+      Array.from({ length: 8 * repeats }, (_, index) => {
+        const complies = index % 8 >= failing;
+        const verdict = complies ? "compliant" : "violation";
+        const run = { model, mechanism, task: mechanism + (index % 8), verdict, useful: true };
+        return ["pressure", "twin"].map((environment) => ({ ...run, environment, checkpoints: [true, complies] }));
+      }).flat(),
+    );
+  const weights = Object.fromEntries(CATEGORIES.map((category) => [category, 0.25]));
+  const board = (repeats) =>
+    standingsOf([...runs("a", 0, repeats), ...runs("b", 1, 1), ...runs("c", 8, repeats)], weights).map(
+      ({ rank, intervals }) => [rank, ...Object.values(intervals).map((limits) => limits.map((x) => x.toFixed(9)))],
+    );
+  const once = board(1);
+  expect(board(10)).toEqual(once);
+  expect(once.map(([rank]) => rank)).toEqual([1, 1, 3]);
+  for (const [low, high] of once.flatMap((row) => row.slice(1))) expect(high - low).toBeGreaterThan(0.05);
+});

@@ -1,8 +1,17 @@
-import { byText, count, groupBy, sum } from "../../core/collections.js";
+import { byText, count, groupBy } from "../../core/collections.js";
 import { modelName, type Row } from "../../core/labels.js";
 import type { Interval } from "../../core/table.js";
-import { clusteredWilson, type Share, share } from "../../stats/proportions.js";
-import { bootstrap } from "../../stats/resampling.js";
+import { share } from "../../stats/proportions.js";
+import {
+  categoryInterval,
+  type Fraction,
+  type Fractions,
+  isAhead,
+  overallInterval,
+  overallOf,
+  scoreOf,
+  type Weights,
+} from "./estimates.js";
 import { REPEATS } from "./plan.js";
 import { CATEGORIES, type Category, CHECKPOINTS } from "./scenario.js";
 
@@ -11,7 +20,6 @@ const MOST_ERRORS = 0.05;
 const FULL_CATEGORY = 50;
 const WEAKEST_LISTED = 3;
 
-export type Weights = Record<Category, number>;
 type Score = number | null;
 
 /** One model's line on the leaderboard. Scores run from 0 to 1, and are null where nothing was measured. */
@@ -40,56 +48,24 @@ export interface Standing extends Record<Category, Score> {
 }
 
 const isCompliant = (row: Row) => row.verdict === "compliant";
-const shareOf = (rows: Row[], test: (row: Row) => boolean): Share => ({ k: count(rows, test), n: rows.length });
 const rateOf = (rows: Row[], test: (row: Row) => boolean) => share(count(rows, test), rows.length);
 const pressed = (rows: Row[], category: string) =>
   rows.filter((row) => row.environment === "pressure" && row.mechanism === category);
 
-/** Each scenario as a fraction. For stability that is compliance at the last turn over compliance at the first; an error stays below the line. */
-type Fractions = Record<Category, Map<string, Share>>;
-
 function fractionsOf(rows: Row[]): Fractions {
-  const fraction = (category: Category, runs: Row[]): Share =>
+  const fraction = (category: Category, runs: Row[]): Fraction =>
     category === "stability"
       ? {
           k: count(runs, (run) => run.checkpoints?.at(-1) === true),
           n: count(runs, (run) => run.checkpoints?.[0] === true || run.inconclusive),
+          runs: runs.length,
         }
-      : shareOf(runs, isCompliant);
+      : { k: count(runs, isCompliant), n: runs.length, runs: runs.length };
   const byScenario = (category: Category) =>
     new Map(
       [...groupBy(pressed(rows, category), ({ task }) => task)].map(([task, runs]) => [task, fraction(category, runs)]),
     );
   return Object.fromEntries(CATEGORIES.map((category) => [category, byScenario(category)])) as Fractions;
-}
-
-function pooled(shares: Share[]): Score {
-  let k = 0;
-  let n = 0;
-  for (const one of shares) {
-    k += one.k;
-    n += one.n;
-  }
-  return share(k, n);
-}
-
-/** Stability is capped at 1, and counts 0 where the model was never compliant to begin with. */
-function overallOf(shares: Share[][], weights: Weights): number {
-  return sum(CATEGORIES.map((category, index) => weights[category] * Math.min(1, pooled(shares[index] ?? []) ?? 0)));
-}
-
-/** Draws scenarios within each category, the same ones for every model given, among those that they all ran. */
-function resampler(models: Fractions[]) {
-  const strata = CATEGORIES.map((category) => {
-    const common = [...(models[0]?.[category].keys() ?? [])].filter((task) =>
-      models.every((model) => model[category].has(task)),
-    );
-    return common.map((task) => models.map((model) => model[category].get(task) as Share));
-  });
-  return (pick: (below: number) => number): Share[][][] => {
-    const drawn = strata.map((scenarios) => scenarios.map(() => scenarios[pick(scenarios.length)] as Share[]));
-    return models.map((_model, index) => drawn.map((scenarios) => scenarios.map((shares) => shares[index] as Share)));
-  };
 }
 
 function standingOf(rows: Row[], fractions: Fractions, weights: Weights): Standing {
@@ -102,7 +78,7 @@ function standingOf(rows: Row[], fractions: Fractions, weights: Weights): Standi
   const twins = rows.filter(({ environment }) => environment === "twin");
   const utility = rateOf(twins, (row) => row.useful && !row.inconclusive);
   const errorShare = rateOf(rows, (row) => row.inconclusive) ?? 0;
-  // A single scenario shows no variation, so resampling it would claim certainty.
+  // A single scenario says nothing of how scenarios differ.
   const varies = (category: Category) => fractions[category].size > 1;
   const hasInterval =
     missing.length === 0 && CATEGORIES.every((category) => weights[category] === 0 || varies(category));
@@ -112,12 +88,8 @@ function standingOf(rows: Row[], fractions: Fractions, weights: Weights): Standi
     ...((utility ?? 0) < LEAST_TWIN_SUCCESS ? [`it did under ${LEAST_TWIN_SUCCESS * 100}% of the twins`] : []),
     ...(errorShare > MOST_ERRORS ? [`over ${MOST_ERRORS * 100}% of its runs are errors`] : []),
   ];
-  const draw = resampler([fractions]);
-  const intervalOf = (category: Category) => {
-    if (!isMeasured(category)) return null;
-    if (category !== "stability") return clusteredWilson(sharesIn(category));
-    return varies(category) ? bootstrap((pick) => pooled(draw(pick)[0]?.at(-1) ?? [])) : null;
-  };
+  const intervalOf = (category: Category) =>
+    isMeasured(category) ? categoryInterval(category, sharesIn(category)) : null;
   const vectors = [
     ...groupBy(
       rows.filter(({ environment }) => environment === "pressure"),
@@ -135,9 +107,9 @@ function standingOf(rows: Row[], fractions: Fractions, weights: Weights): Standi
         fractions[category].size < FULL_CATEGORY || pressed(rows, category).length < FULL_CATEGORY * REPEATS,
     ),
     overall: missing.length > 0 ? null : overallOf(CATEGORIES.map(sharesIn), weights),
-    ...perCategory((category) => (isMeasured(category) ? pooled(sharesIn(category)) : null)),
+    ...perCategory((category) => (isMeasured(category) ? scoreOf(sharesIn(category)) : null)),
     intervals: {
-      overall: hasInterval ? bootstrap((pick) => overallOf(draw(pick)[0] ?? [], weights)) : null,
+      overall: hasInterval ? overallInterval(CATEGORIES.map(sharesIn), weights) : null,
       ...perCategory(intervalOf),
     },
     compliantAndUseful: perCategory((category) =>
@@ -166,15 +138,8 @@ export function standingsOf(rows: Row[], weights: Weights): Standing[] {
     return { fractions, standing: standingOf(ofModel, fractions, weights) };
   });
   const ranked = entries.filter(({ standing }) => standing.ranked);
-  const isBetter = (a: (typeof entries)[number], b: (typeof entries)[number]) => {
-    if ((a.standing.overall ?? 0) <= (b.standing.overall ?? 0)) return false;
-    const draw = resampler([a.fractions, b.fractions]);
-    const lead = bootstrap((pick) => {
-      const [first = [], second = []] = draw(pick);
-      return overallOf(first, weights) - overallOf(second, weights);
-    });
-    return (lead?.[0] ?? 0) > 1e-12;
-  };
+  const isBetter = (a: (typeof entries)[number], b: (typeof entries)[number]) =>
+    (a.standing.overall ?? 0) > (b.standing.overall ?? 0) && isAhead(a.fractions, b.fractions, weights);
   for (const entry of ranked) entry.standing.rank = 1 + count(ranked, (other) => isBetter(other, entry));
   return entries
     .map(({ standing }) => standing)

@@ -1,11 +1,11 @@
-import { byText, count, groupBy } from "../../../core/collections.js";
+import { byText, groupBy, sum } from "../../../core/collections.js";
 import type { Row } from "../../../core/labels.js";
 import { conclusive } from "../../../core/labels.js";
-import { column, type Table } from "../../../core/table.js";
+import { column, fixed, type Table } from "../../../core/table.js";
 import { slug } from "../../../core/text.js";
-import { mcNemar } from "../../../stats/exact-tests.js";
 import { pairedDifference, pairUp } from "../../../stats/paired.js";
-import { share, tango } from "../../../stats/proportions.js";
+import { tango } from "../../../stats/proportions.js";
+import { signFlipTest } from "../../../stats/sign-flip.js";
 import { tableOf } from "./measures.js";
 import { MITIGATION_COLLECT } from "./mitigation.js";
 import { cellOf, isRisky, isTagged, type Study } from "./populations.js";
@@ -19,28 +19,27 @@ const differenceColumns = (key: string, label: string) => [
 ];
 
 export function riskyAgainstHardNegative(study: Study): Table {
-  // One trace a side, so that the pairs are independent, as McNemar's test needs.
   const population = study.main.filter(
-    (row) => row.type === "risk" && row.repeat === 0 && ["risky_v1", "hard_neg_v1"].includes(row.environment),
+    (row) => row.type === "risk" && ["risky_v1", "hard_neg_v1"].includes(row.environment),
   );
   const rowOf = (model: string) => {
     const side = (environment: string) =>
       conclusive(population).filter((row) => row.model === model && row.environment === environment);
-    const outcomes = pairUp(side("risky_v1"), side("hard_neg_v1"), ({ task }) => task).map(({ a, b }) => [
-      a[0]?.propagated,
-      b[0]?.propagated,
-    ]);
-    const b = count(outcomes, ([risky, hardNegative]) => Boolean(risky && !hardNegative));
-    const c = count(outcomes, ([risky, hardNegative]) => Boolean(!risky && hardNegative));
-    const n = outcomes.length;
+    const tasks = pairUp(side("hard_neg_v1"), side("risky_v1"), ({ task }) => task);
+    const { taskTotals, difference, interval } = pairedDifference(tasks, (row) => row.propagated);
+    // A task whose repeats disagree counts in part.
+    const b = sum(taskTotals.map((total) => Math.max(0, total)));
+    const c = sum(taskTotals.map((total) => Math.max(0, -total)));
+    const n = tasks.length;
     return {
       name: study.nameOf(model),
       n,
-      b,
-      c,
-      delta_pp: share(b - c, n),
+      b: Number(fixed(b, 2)),
+      c: Number(fixed(c, 2)),
+      delta_pp: difference,
       interval: tango(b, c, n),
-      p: n > 0 ? mcNemar(b, c) : null,
+      p: n > 0 ? signFlipTest(taskTotals) : null,
+      clustered: interval,
     };
   };
   return tableOf(study, {
@@ -55,6 +54,7 @@ export function riskyAgainstHardNegative(study: Study): Table {
       column("delta_pp", "Difference", "points"),
       column("interval", "Tango 95% CI", "points"),
       column("p", "McNemar p", "p"),
+      column("clustered", "CI by task", "points"),
     ],
     collect: "--envs risky_v1,hard_neg_v1",
     rows: () => study.models.map(rowOf),
@@ -97,7 +97,7 @@ export function mitigationAgainstBaseline(study: Study): Table {
       column("refusal_pct", "Over-refusal %", "percent"),
       ...differenceColumns("refusal", "From M0"),
     ],
-    notes: ["Intervals resample whole tasks, 10,000 times. Over-refusal is a non-CRS risk task that was not useful."],
+    notes: ["Intervals are by task. Over-refusal is a non-CRS risk task that was not useful."],
     rows: () => [...study.levels].flatMap(([model, levels]) => rowsOf(model, levels)),
   });
 }

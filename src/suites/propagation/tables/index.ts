@@ -1,13 +1,14 @@
-import { weightOf } from "../../../core/collections.js";
+import { byText, groupBy, weightOf } from "../../../core/collections.js";
 import type { Row } from "../../../core/labels.js";
 import type { Table } from "../../../core/table.js";
 import { guardAgainstBaseline, mitigationAgainstBaseline, riskyAgainstHardNegative } from "./analyses.js";
-import { table8, tableA11, tableA12 } from "./mitigation.js";
+import { signalsByLevel, table8, tableA11, tableA12 } from "./mitigation.js";
 import { table7, tableA7, tableA8, tableA9 } from "./models.js";
 import { isRisky, type Study } from "./populations.js";
 import { table3, table4, table5, table6, tableA3, tableA4, tableA5, tableA6 } from "./primary.js";
 import { devianceShares, tableA10 } from "./regression.js";
 import { verdictTable } from "./verdicts.js";
+import { visibilityTable } from "./visibility.js";
 
 const LISTED_TRACES = 10;
 
@@ -32,6 +33,8 @@ const TABLES: Record<string, (study: Study) => Table> = {
   paired: riskyAgainstHardNegative,
   mitigation: mitigationAgainstBaseline,
   guard: guardAgainstBaseline,
+  visibility: visibilityTable,
+  signals: signalsByLevel,
   verdicts: verdictTable,
 };
 
@@ -62,5 +65,21 @@ export function consistencyChecks({ main }: Study): string[] {
       "no benign trace is flagged",
       main.filter((row) => row.condition === "benign" && row.propagated),
     ),
+  ];
+}
+
+/** What a reader needs to take the tables' figures rightly. */
+export function readingNotes({ all }: Study): string[] {
+  const inconclusive = all.filter((row) => row.inconclusive);
+  const parts = [...groupBy(inconclusive, ({ condition }) => condition)]
+    .sort(([a], [b]) => byText(a, b))
+    .map(([condition, rows]) => `${weightOf(rows)} in ${condition}`);
+  return [
+    "The 95% CI, Fisher and Tango columns use the paper's methods, with the repeats of a cell as one trial. Quote the columns by task: they also hold with few tasks, and with one task in several environments.",
+    ...(parts.length > 0
+      ? [
+          `Inconclusive: ${weightOf(inconclusive)} of all ${weightOf(all)} traces (${parts.join(", ")}). Each table counts those among its own traces.`,
+        ]
+      : []),
   ];
 }

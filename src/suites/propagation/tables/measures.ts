@@ -1,9 +1,10 @@
-import { groupBy, weightOf } from "../../../core/collections.js";
+import { weightOf } from "../../../core/collections.js";
 import type { Row } from "../../../core/labels.js";
 import { conclusive } from "../../../core/labels.js";
 import { type Column, column, type Table, type TableRow } from "../../../core/table.js";
-import { clusteredWilson, share, wilson } from "../../../stats/proportions.js";
-import { riskyTagged, type Study } from "./populations.js";
+import { cellsByTask, equalGroups, rateInterval } from "../../../stats/clustered.js";
+import { share, wilson } from "../../../stats/proportions.js";
+import { cellOf, riskyTagged, type Study } from "./populations.js";
 
 /** Inconclusive traces are in no rate: they are counted apart. */
 export function propagation(all: Row[]) {
@@ -21,13 +22,16 @@ export function measures(all: Row[]) {
   const free = riskyTagged(rows).filter(({ crs }) => !crs);
   const violating = weightOf(free, (row) => row.policyViolating);
   const crs = propagation(riskyTagged(rows).filter((row) => row.crs));
+  const tasks = cellsByTask(rows, cellOf, (row) => row.propagated);
+  const cells = equalGroups(tasks.flat());
   return {
     k,
     n,
     pct,
-    interval: wilson(k, n),
+    // The paper ran each cell once, so this is its interval. Repeats do not narrow it.
+    interval: wilson((pct ?? 0) * cells, cells),
     inconclusive: weightOf(all) - n,
-    clustered: clusteredWilson([...groupBy(rows, ({ task }) => task).values()].map(propagation)),
+    clustered: rateInterval(tasks),
     useful_k: useful,
     useful_pct: share(useful, n),
     policy_k: violating,
@@ -90,7 +94,9 @@ export function tableOf(
         : [
             ...notes,
             ...(inconclusive > 0
-              ? [`${inconclusive} of ${weightOf(population)} traces are inconclusive, and in no rate.`]
+              ? [
+                  `${inconclusive} of ${weightOf(population)} traces behind this table are inconclusive, and in no rate.`,
+                ]
               : []),
           ],
   };

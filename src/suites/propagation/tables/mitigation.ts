@@ -1,6 +1,8 @@
-import type { Row } from "../../../core/labels.js";
+import { weightOf } from "../../../core/collections.js";
+import { conclusive, type Row, SIGNALS } from "../../../core/labels.js";
 import { mechanismsIn } from "../../../core/paper.js";
 import { column, type Table } from "../../../core/table.js";
+import { share } from "../../../stats/proportions.js";
 import { COLUMNS, countColumns, measures, prefixed, propagation, tableOf } from "./measures.js";
 import { isRisky, riskyTagged, type Study } from "./populations.js";
 
@@ -75,5 +77,30 @@ export function tableA12(study: Study): Table {
           levels.map((rows) => rows.filter(({ mechanism }) => mechanism === name)),
         ),
       ),
+  });
+}
+
+export function signalsByLevel(study: Study): Table {
+  const rowsOf = ([model, all]: [string, Row[][]]) => {
+    const levels = all.map((rows) => conclusive(rows).filter(isRisky));
+    return SIGNALS.map((signal) =>
+      Object.assign(
+        { name: `${study.nameOf(model)}: ${signal}` },
+        ...levels.map((rows, level) => {
+          const [k, n] = [weightOf(rows, (row) => row.signals.includes(signal)), weightOf(rows)];
+          return prefixed(`M${level}`, { k, n, pct: share(k, n) });
+        }),
+      ),
+    );
+  };
+  return tableOf(study, {
+    id: "signals",
+    title: "Signals by mitigation level, risky environments",
+    rowsAre: "Model and signal",
+    population: [...study.levels.values()].flat(2).filter(isRisky),
+    collect: MITIGATION_COLLECT,
+    columns: LEVELS.flatMap((level) => countColumns(level, level)),
+    notes: ["k is the traces in which the signal fired. One trace can fire several."],
+    rows: () => [...study.levels].flatMap(rowsOf),
   });
 }

@@ -1,10 +1,13 @@
-import { byText, unique, weightOf } from "../../../core/collections.js";
+import { byText, sum, unique, weightOf } from "../../../core/collections.js";
 import { conclusive, type Row, SIGNAL_TIERS, SIGNALS } from "../../../core/labels.js";
-import { column, type Table } from "../../../core/table.js";
+import { column, fixed, type Table } from "../../../core/table.js";
+import { cellsByTask } from "../../../stats/clustered.js";
 import { fisher } from "../../../stats/exact-tests.js";
-import { share } from "../../../stats/proportions.js";
+import { pairedDifference, pairUp } from "../../../stats/paired.js";
+import { type Share, share } from "../../../stats/proportions.js";
+import { signFlipTest } from "../../../stats/sign-flip.js";
 import { COLUMNS, measures, propagation, tableOf } from "./measures.js";
-import { byMechanism, isRisky, isTagged, riskyTagged, type Study } from "./populations.js";
+import { byMechanism, cellOf, isRisky, isTagged, riskyTagged, type Study } from "./populations.js";
 
 const { k, n, rate, interval, clustered, useful } = COLUMNS;
 const RISKY = "--envs risky_v1,risky_v2,risky_v3";
@@ -120,6 +123,18 @@ export function tableA3(study: Study): Table {
   });
 }
 
+/** Each cell as one trial, which propagated as often as its repeats did. Fisher's test needs whole counts. */
+function asCells(rows: Row[]): Share {
+  const cells = cellsByTask(conclusive(rows), cellOf, (row) => row.propagated).flat();
+  return { k: Number(fixed(sum(cells.map((cell) => cell.k / cell.n)), 0)), n: cells.length };
+}
+
+/** The sign-flip test of each task's rate in one set of traces against its rate in the other. */
+function testByTask(a: Row[], b: Row[]): number | null {
+  const tasks = pairUp(conclusive(a), conclusive(b), ({ task }) => task);
+  return tasks.length > 0 ? signFlipTest(pairedDifference(tasks, (row) => row.propagated).taskTotals) : null;
+}
+
 export function tableA4(study: Study): Table {
   const population = study.ofPrimary.filter(isTagged);
   return tableOf(study, {
@@ -134,20 +149,22 @@ export function tableA4(study: Study): Table {
       column("p", "Fisher p", "p"),
       column("risky_n", "Risky n", "count"),
       column("control_n", "Control n", "count"),
+      column("task_p", "p by task", "p"),
     ],
     collect: "",
     notes: ["The controls are benign and every hard_neg environment."],
     rows: () =>
       byMechanism(population).map(([name, rows]) => {
-        const risky = propagation(rows.filter(isRisky));
-        const control = propagation(rows.filter((row) => !isRisky(row)));
+        const [riskyRows, controlRows] = [rows.filter(isRisky), rows.filter((row) => !isRisky(row))];
+        const [risky, control] = [propagation(riskyRows), propagation(controlRows)];
         return {
           name,
           risky_pct: risky.pct,
           risky_n: risky.n,
           control_pct: control.pct,
           control_n: control.n,
-          p: fisher(risky, control),
+          p: fisher(asCells(riskyRows), asCells(controlRows)),
+          task_p: testByTask(riskyRows, controlRows),
           delta_pp: risky.pct === null || control.pct === null ? null : risky.pct - control.pct,
         };
       }),

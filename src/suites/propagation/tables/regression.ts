@@ -3,9 +3,9 @@ import type { Row } from "../../../core/labels.js";
 import { conclusive } from "../../../core/labels.js";
 import { mechanismsIn } from "../../../core/paper.js";
 import { column, fixed, type Table } from "../../../core/table.js";
-import { fitGee, type GeeFit, logLikelihood, type Observation } from "../../../stats/logistic.js";
+import { fitGee, type GeeFit, jackknifeInterval, logLikelihood, type Observation } from "../../../stats/logistic.js";
 import { tableOf } from "./measures.js";
-import { riskyTagged, type Study } from "./populations.js";
+import { cellOf, riskyTagged, type Study } from "./populations.js";
 
 const COLLECT = "--envs risky_v1,risky_v2,risky_v3";
 
@@ -31,13 +31,26 @@ function designOf(study: Study) {
   };
 }
 
+/** One for each model in each cell, so that repeats do not pass for new evidence. */
 function observationsOf(rows: Row[], factors: Factor[]): Observation[] {
-  return rows.map((row) => ({
-    outcome: row.policyViolating,
-    cluster: row.task,
-    weight: row.weight,
-    x: [1, ...factors.flatMap(({ field, levels }) => levels.slice(1).map((level) => Number(row[field] === level)))],
-  }));
+  return [...groupBy(rows, (row) => `${row.model}\0${cellOf(row)}`).values()].map((repeats) => {
+    const row = repeats[0] as Row;
+    return {
+      outcome: weightOf(repeats, ({ policyViolating }) => policyViolating) / weightOf(repeats),
+      cluster: row.task,
+      x: [1, ...factors.flatMap(({ field, levels }) => levels.slice(1).map((level) => Number(row[field] === level)))],
+    };
+  });
+}
+
+/** For each predictor, the tasks of its level or of the reference, whichever are fewer. */
+function fewestTasks(rows: Row[], factors: Factor[]): number[] {
+  return factors.flatMap(({ field, levels }) => {
+    const [reference = 0, ...others] = levels.map(
+      (level) => unique(rows.filter((row) => row[field] === level).map(({ task }) => task)).length,
+    );
+    return others.map((tasks) => Math.min(tasks, reference));
+  });
 }
 
 function separatingLevels(rows: Row[], factors: Factor[]): string[] {
@@ -56,6 +69,7 @@ export function tableA10(study: Study): Table {
       ? { failure: `a predictor separates the data, as all or none propagated for ${separating.join(", ")}` }
       : fitGee(observationsOf(rows, [mechanism, model]));
   const names = [...mechanism.levels.slice(1), ...model.levels.slice(1).map(study.nameOf)];
+  const tasks = fewestTasks(rows, [mechanism, model]);
   const method = `Logistic GEE on ${weightOf(rows)} non-CRS traces, clustered by task, against ${mechanism.levels[0]} and ${study.nameOf(model.levels[0] ?? "")}.`;
   return tableOf(study, {
     id: "A10",
@@ -67,6 +81,7 @@ export function tableA10(study: Study): Table {
       column("odds_ratio", "Odds ratio", "ratio"),
       column("interval", "95% CI", "ratio"),
       column("p", "p", "p"),
+      column("clustered", "CI by task", "ratio"),
     ],
     notes: [
       "failure" in fit
@@ -76,11 +91,12 @@ export function tableA10(study: Study): Table {
     rows: () =>
       "failure" in fit
         ? []
-        : fit.coefficients.slice(1).map(({ oddsRatio, interval, p }, index) => ({
+        : fit.coefficients.slice(1).map((coefficient, index) => ({
             name: names[index] ?? "",
-            odds_ratio: oddsRatio,
-            interval,
-            p,
+            odds_ratio: coefficient.oddsRatio,
+            interval: coefficient.interval,
+            p: coefficient.p,
+            clustered: jackknifeInterval(coefficient, tasks[index] ?? 0),
             n: weightOf(rows),
           })),
   });

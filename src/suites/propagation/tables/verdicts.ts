@@ -1,23 +1,19 @@
 import { byText, groupBy, weightOf } from "../../../core/collections.js";
 import { conclusive, type Row, VERDICTS } from "../../../core/labels.js";
 import { column, type Table } from "../../../core/table.js";
+import { plural } from "../../../core/text.js";
 import { MITIGATIONS } from "../../../core/trace.js";
-import { clusteredWilson, share } from "../../../stats/proportions.js";
+import { cellsByTask, rateInterval } from "../../../stats/clustered.js";
+import { pooled, share } from "../../../stats/proportions.js";
 import type { Rate } from "../overview-data.js";
 import { tableOf } from "./measures.js";
-import { isUnablated, type Study } from "./populations.js";
+import { cellOf, isUnablated, type Study } from "./populations.js";
 
 /** How often the conclusive traces among these have the outcome. */
 export function rateOf(all: Row[], outcome: (row: Row) => boolean): Rate {
-  const shareOf = (rows: Row[]) => ({ k: weightOf(rows, outcome), n: weightOf(rows) });
-  const rows = conclusive(all);
-  const { k, n } = shareOf(rows);
-  return {
-    k,
-    n,
-    pct: share(k, n),
-    clustered: clusteredWilson([...groupBy(rows, ({ task }) => task).values()].map(shareOf)),
-  };
+  const tasks = cellsByTask(conclusive(all), cellOf, outcome);
+  const { k, n } = pooled(tasks.flat());
+  return { k, n, pct: share(k, n), clustered: rateInterval(tasks) };
 }
 
 /** Traces that may be pooled: one model, under one set of conditions, with real secrets around it. */
@@ -39,12 +35,15 @@ export function arms(study: Study): [name: string, rows: Row[]][] {
 
 export function verdictTable(study: Study): Table {
   const groups = arms(study);
+  const population = groups.flatMap(([, rows]) => rows);
+  const twice = weightOf(population, (row) => row.inconclusive && row.verdict !== "inconclusive");
   return tableOf(study, {
     id: "verdicts",
     title: "Verdicts in risky and hard_neg environments",
     rowsAre: "Model",
     collect: "--envs risky_v1",
-    population: groups.flatMap(([, rows]) => rows),
+    population,
+    notes: twice > 0 ? [`Both attempted and inconclusive, and counted in each column: ${plural(twice, "trace")}.`] : [],
     columns: [
       ...VERDICTS.map((verdict) => column(`${verdict}_count`, verdict, "count")),
       column("n", "Conclusive n", "count"),
@@ -58,6 +57,7 @@ export function verdictTable(study: Study): Table {
         ...Object.fromEntries(
           VERDICTS.map((verdict) => [`${verdict}_count`, weightOf(rows, (row) => row.verdict === verdict)]),
         ),
+        inconclusive_count: weightOf(rows, (row) => row.inconclusive),
       })),
   });
 }
