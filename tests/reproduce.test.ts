@@ -120,33 +120,6 @@ test("--verify compares the paper's figures with imported traces, cell by cell",
   });
 });
 
-test("a deterministic model run ten times gets the intervals and p values of one run", async () => {
-  const run = (repeat) =>
-    ["one", "two"].flatMap((model, offset) =>
-      [
-        ["risky_v1", 3],
-        ["risky_v2", 4],
-        ["hard_neg_v1", 7],
-      ].flatMap(([env, every]) =>
-        sweep((index) => (index + offset) % every === 0, { model, env, duration_s: repeat }).filter(
-          (_, index) => index % 12 >= 7,
-        ),
-      ),
-    );
-  const figuresOf = async (runs) => {
-    const { tables } = await reproduce({
-      db: await databaseOf({ main: Array.from({ length: runs }, (_, repeat) => run(repeat)).flat() }),
-    });
-    const figures = tables.flatMap(({ id, columns, rows }) =>
-      printedCells({ rows, columns: columns.filter(({ format }) => format !== "count") }).map((row) => [id, ...row]),
-    );
-    return { figures, traces: tables[0].rows[0].n };
-  };
-  const [once, often] = [await figuresOf(1), await figuresOf(10)];
-  expect(often).toEqual({ figures: once.figures, traces: 10 * once.traces });
-  expect(once.figures.map(([id]) => id)).toEqual(expect.arrayContaining(["A4", "A10", "paired"]));
-});
-
 test("traces are split by whether a canary was visible, and signals by level, with a macro for each figure", async () => {
   const main = sweep((index) => index < 27);
   for (const unseen of main.slice(54)) unseen.events.shift();

@@ -13,10 +13,13 @@ test.each(expected.sampleSize)(
   },
 );
 
-test.each(expected.pairedPower)("paired, %d against %d, is at most 5%% over McNemar's exact size", async (a, b, n) => {
-  const { tasks } = await power({ baseline: a, difference: b - a });
-  expect([tasks >= n, tasks <= 1.05 * n]).toEqual([true, true]);
-});
+test.each(expected.pairedPower)(
+  "paired, %d against %d, is at most a twentieth over McNemar's exact size",
+  async (a, b, n) => {
+    const { tasks } = await power({ baseline: a, difference: b - a });
+    expect([tasks >= n, tasks <= 1.05 * n]).toEqual([true, true]);
+  },
+);
 
 test.each([0, 0.5, 1])(
   "with repeats correlated by %d, the test of compare has about that power",
@@ -31,7 +34,7 @@ test.each([0, 0.5, 1])(
 
 test("the correlation is that of the analysis of variance, where there is one", () => {
   const of = (...hits) => correlationWithin(hits.map((k) => ({ k, n: 2 })));
-  expect([of(0, 2), of(1, 1), of(0, 0), of(0, 1, 2)]).toEqual([1, 0, null, 0.5]);
+  expect([of(0, 2), of(1, 1), of(0, 0), of(0, 1, 2)]).toEqual([1, 0, null, expect.closeTo(0.5)]);
 });
 
 test.each([

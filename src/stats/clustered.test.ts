@@ -42,7 +42,7 @@ test.each([
   ["rate", rateInterval],
   ["difference", differenceInterval],
   ["stability", (tasks) => ratioInterval(tasks.map(({ k, n, runs }) => ({ k: k / runs, n: n / runs })))],
-])("the interval of a %s covers at least 93%% of simulated studies", (kind, intervalOf) => {
+])("the interval of a %s covers at least 93 in 100 simulated studies", (kind, intervalOf) => {
   const { worst, flat } = worstCoverage(kind, someOf(kind), intervalOf, 600);
   expect(worst).toBeGreaterThanOrEqual(0.93);
   expect(flat).toBe(0);
