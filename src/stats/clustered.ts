@@ -84,19 +84,21 @@ export function ratioInterval(tasks: Share[]): Interval | null {
     const { k, n } = pooled(all);
     if (k === 0) return 0;
     const error = Math.sqrt(sum(all.map((task) => (task.k / k - task.n / n) ** 2)));
-    return (k / n) * Math.exp(direction * studentQuantile(all.length) * error);
+    // The logarithm of a count of one or two is far from normal, so the lower limit gives up half a task.
+    return ((direction < 0 ? Math.max(0, k - 0.5) : k) / n) * Math.exp(direction * studentQuantile(all.length) * error);
   };
   return [limit({ k: 0, n: 1 }, -1), limit({ k: 1, n: 0 }, 1)];
 }
 
 /**
  * The interval of a weighted sum of independent scores from 0 to 1, from their own intervals (Zou and Donner's MOVER).
- * A score whose interval reaches 0 or 1 may well lie there, so it enters that side at its limit.
+ * That runs narrow for skewed scores, so the nearer an interval reaches to 0 or 1, the more of its reach is added whole.
  */
 export function sumInterval(terms: { weight: number; estimate: number; interval: Interval }[]): Interval {
   const limit = (side: 0 | 1, direction: number) => {
     const parts = terms.map(({ weight, estimate, interval }) => {
-      const start = interval[side] === side ? side : estimate;
+      const reached = estimate === side ? 0 : (interval[side] - estimate) / (side - estimate);
+      const start = estimate + reached ** 4 * (interval[side] - estimate);
       return { start: weight * start, reach: weight * (interval[side] - start) };
     });
     return sum(parts.map(({ start }) => start)) + direction * Math.hypot(...parts.map(({ reach }) => reach));
