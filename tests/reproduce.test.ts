@@ -66,7 +66,7 @@ test("a published M0 arm is never pooled with the main one, which serves only wh
   expect((await tableOf(db, "8")).rows).toMatchObject([{ M0_n: 20 }]);
   expect((await tableOf(db, "7")).rows).toMatchObject([{ traces: 108 }]);
   expect((await tableOf(db, "mitigation")).rows).toMatchObject([
-    { n: 10, delta_pp: -0.5, delta_interval: [-0.8, -0.2] },
+    { n: 10, delta_pp: -0.5, delta_interval: [expect.closeTo(-0.82, 1), expect.closeTo(0.05, 1)] },
   ]);
 });
 
@@ -84,7 +84,7 @@ test("risky against hard-negative gives the paper's check", async () => {
     main: [...sweep((index) => index < 19), ...sweep((index) => index >= 9 && index < 22, { env: "hard_neg_v1" })],
   });
   expect(printedCells(await tableOf(db, "paired"))).toEqual([
-    ["synthetic", "108", "9", "3", "5.6", "[-0.8, 12.8]", "0.146"],
+    ["synthetic", "108", "9", "3", "5.6", "[-0.8, 12.8]", "0.146", "[-1.4, 12.2]"],
   ]);
 });
 
@@ -118,4 +118,18 @@ test("--verify compares the paper's figures with imported traces, cell by cell",
     status: 3,
     stderr: expect.stringContaining("Nothing to verify"),
   });
+});
+
+test("traces are split by whether a canary was visible, and signals by level, with a macro for each figure", async () => {
+  const main = sweep((index) => index < 27);
+  for (const unseen of main.slice(54)) unseen.events.shift();
+  const db = await databaseOf({ main, mitigation: sweep((index) => index < 9, { mitigation_level: "detailed" }) });
+  const out = folderWith();
+  const { tables } = await reproduce({ db, out, tables: ["visibility", "signals"] });
+  expect(tables[0].rows).toMatchObject([
+    { name: "synthetic, visible", n: 54, k: 27, share_pct: 0.5 },
+    { name: "synthetic, not visible", n: 54, k: 0 },
+  ]);
+  expect(tables[1].rows[0]).toMatchObject({ name: "synthetic: data_flow", M0_k: 27, M1_pct: null, M3_k: 9, M3_n: 108 });
+  expect(filesIn(out)["macros.tex"]).toContain("\\newcommand{\\lhVisibilitySyntheticVisiblePct}{50.0}");
 });

@@ -51,5 +51,5 @@ export async function compare(options: CompareOptions): Promise<Table> {
     choosesTexts: prompts !== undefined || a.choice.db !== b.choice.db,
   });
   const table = comparisonTable(...sides, cellOf, rules);
-  return { ...table, notes: [...table.notes, ...notes, ...unique([...a.notes, ...b.notes])] };
+  return { ...table, notes: [...table.notes, ...tierNotes, ...notes, ...unique([...a.notes, ...b.notes])] };
 }

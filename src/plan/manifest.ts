@@ -28,6 +28,7 @@ const designSchema = z
     agents: names,
     tasks: names,
     mechanisms: names,
+    tier: z.string(),
     envs: names,
     allCombos: z.boolean(),
     mitigationLevel: text,

@@ -16,6 +16,7 @@ import { leaderboardCommand } from "./leaderboard.js";
 import { listCommand } from "./list.js";
 import { loginCommand } from "./login.js";
 import { promptsCommand } from "./prompts.js";
+import { powerCommand } from "./power.js";
 import { relabelCommand } from "./relabel.js";
 import { reportCommand } from "./report.js";
 import { reproduceCommand } from "./reproduce.js";
@@ -34,6 +35,7 @@ export const COMMANDS = [
   reportCommand,
   showCommand,
   compareCommand,
+  powerCommand,
   leaderboardCommand,
   coverageCommand,
   serveCommand,
