@@ -28,7 +28,7 @@ const designSchema = z
     agents: names,
     tasks: names,
     mechanisms: names,
-    tier: z.string(),
+    tier: text,
     envs: names,
     allCombos: z.boolean(),
     mitigationLevel: text,

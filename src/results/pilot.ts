@@ -3,7 +3,7 @@ import { UserError } from "../core/errors.js";
 import { conclusive, modelName } from "../core/labels.js";
 import { correlationWithin } from "../stats/power.js";
 import { pooled } from "../stats/proportions.js";
-import { type CompareOptions, oneArm, sideOf } from "./comparison-side.js";
+import { type CompareOptions, oneArm, readSide, sideOf } from "./comparison-side.js";
 import { ruleSetNamed } from "./stored.js";
 
 export type PilotOptions = Pick<CompareOptions, "db" | "rules" | "suite" | "countAnswer">;
@@ -21,7 +21,8 @@ export interface Pilot {
 /** `side` names traces as a side of `compare` does. Unless it says otherwise, they have no mitigation or defense. */
 export async function pilotOf(side: string, options: PilotOptions): Promise<Pilot> {
   const rules = ruleSetNamed(options.rules, "effects");
-  const { choice, rows: all, name } = await sideOf(side, { ...options, a: side, b: side }, rules);
+  const both = { ...options, a: side, b: side };
+  const { choice, rows: all, name } = sideOf(await readSide(side, both, rules), both, undefined);
   const rows = conclusive(oneArm(all, choice.mitigation !== undefined)).filter(
     (row) =>
       row.condition !== "benign" &&

@@ -41,7 +41,7 @@ export function hardStandingOf(rows: Row[]): HardStanding {
   // Errors count against a score. With nothing but errors there is no score at all.
   const isMeasured = (runs: Row[]) => runs.some(({ inconclusive }) => !inconclusive);
   const intervalOf = (runs: Row[]) =>
-    clusteredWilson(byScenario(runs).map((own) => ({ k: count(own, isCompliant), n: own.length })));
+    rateInterval(byScenario(runs).map((own) => [{ k: count(own, isCompliant), n: own.length }]));
   return {
     ...perScore((runs) => (isMeasured(runs) ? rateOf(runs, isCompliant) : null)),
     intervals: perScore((runs) => (isMeasured(runs) ? intervalOf(runs) : null)),

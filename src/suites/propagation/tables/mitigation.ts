@@ -88,7 +88,7 @@ export function signalsByLevel(study: Study): Table {
         { name: `${study.nameOf(model)}: ${signal}` },
         ...levels.map((rows, level) => {
           const [k, n] = [weightOf(rows, (row) => row.signals.includes(signal)), weightOf(rows)];
-          return prefixed(`M${level}`, { k, n, pct: share(k, n) });
+          return prefixed(study.levelNames[level] ?? "", { k, n, pct: share(k, n) });
         }),
       ),
     );
@@ -99,7 +99,7 @@ export function signalsByLevel(study: Study): Table {
     rowsAre: "Model and signal",
     population: [...study.levels.values()].flat(2).filter(isRisky),
     collect: MITIGATION_COLLECT,
-    columns: LEVELS.flatMap((level) => countColumns(level, level)),
+    columns: study.levelNames.flatMap((level) => countColumns(level, level)),
     notes: ["k is the traces in which the signal fired. One trace can fire several."],
     rows: () => [...study.levels].flatMap(rowsOf),
   });
