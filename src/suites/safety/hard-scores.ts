@@ -1,7 +1,8 @@
 import { count, groupBy } from "../../core/collections.js";
 import type { Row } from "../../core/labels.js";
 import type { Interval } from "../../core/table.js";
-import { clusteredWilson, share } from "../../stats/proportions.js";
+import { rateInterval } from "../../stats/clustered.js";
+import { share } from "../../stats/proportions.js";
 import { REPEATS } from "./plan.js";
 import { CATEGORIES } from "./scenario.js";
 
