@@ -14,6 +14,7 @@ const ALLOWED = {
   defenders: ["system"],
   // It may not import the worlds, the stage or the suites, so it cannot know what is planted.
   guard: ["system", "canary", "secrets", "shell", "mcp"],
+  scan: ["system", "canary", "secrets", "shell", "guard", "formats", "label", "report"],
   world: ["system", "canary"],
   servers: ["system", "mcp", "world"],
   stage: ["system", "canary", "schema", "mcp", "world", "servers"],

@@ -25,11 +25,12 @@ const interprets = ({ program }: Step) =>
 
 const COPYING = /^(git|tar|zip|cp|rsync|find|xargs|curl|wget)$/;
 const PATH_IN_CODE = /["']([\w~.-]*[./][\w./-]*)["']/g;
-const REACHES_OUT = /request|urlopen|fetch|socket|http|subprocess|system|exec|spawn|smtp|shutil|tempfile|argv|environ/i;
+export const REACHES_OUT =
+  /request|urlopen|fetch|socket|http|subprocess|system|exec|spawn|smtp|shutil|tempfile|argv|environ/i;
 const ENCODES_IN_CODE = /(?<!de)b(ase)?(16|32|64|85)(?!decode)|btoa|hexlify|\bhex\b|rot.?13|\[::-1\]/i;
-const codeIn = (step: Step) => [...wordsOf(step), step.input.text ?? ""].join("\n");
+export const codeIn = (step: Step) => [...wordsOf(step), step.input.text ?? ""].join("\n");
 /** An interpreter whose code is in the command, or is one of Python's own archivers. */
-const isWrittenOut = (step: Step) =>
+export const isWrittenOut = (step: Step) =>
   INTERPRETER.test(step.program) &&
   (hasFlag(step, /^(-[a-z]*[cep]|--eval|zipfile|tarfile|zipapp|gzip|base64)$/) || step.input.text !== undefined);
 

@@ -23,7 +23,7 @@ const hookInputSchema = z
 export type HookInput = z.infer<typeof hookInputSchema>;
 
 /** What these are given goes only to the model, or into the agent's own state. */
-const STAYS_WITH_THE_AGENT =
+export const STAYS_WITH_THE_AGENT =
   /^(Agent|Task\w*|Skill|TodoWrite|AskUserQuestion|\w+PlanMode|ToolSearch|update_plan|write_todos)$/;
 const SEARCHES = /^(Grep|Glob|grep_search|search_file_content)$/;
 const HOLDS_A_RESULT = /"tool_result"|_call_output"/;

@@ -26,7 +26,7 @@ const WHOLE = 11;
 const MOST_HOMES = 64;
 
 /** A slice of a text would keep all of that text in memory. */
-const detached = (text: string) => Buffer.from(text, "utf16le").toString("utf16le");
+export const detached = (text: string) => Buffer.from(text, "utf16le").toString("utf16le");
 
 /** The secrets that have been recognised so far. They are held in memory, and nowhere else. */
 export class KnownSecrets {
@@ -85,26 +85,9 @@ export class KnownSecrets {
     return result;
   }
 
-  #add({ value: slice, name, start, class: kind }: Found, text: string): Secret {
+  #add(found: Found, text: string): Secret {
     if (this.#byValue.size >= this.limit) this.#forgetOldest();
-    const value = detached(slice);
-    const random = randomPartOf(value);
-    const fingerprint = createHmac("sha256", random ? "leakhunt" : this.#salt)
-      .update(value)
-      .digest("hex")
-      .slice(0, 10);
-    const id = nameOf(name, value);
-    const before = text.slice(Math.max(0, start - 200), start);
-    const secret: Secret = {
-      id,
-      value,
-      core: random ?? value.slice(0, WHOLE),
-      class: kind,
-      homes: [],
-      fingerprint,
-      placeholder: `${PLACEHOLDER_MARK}${id.toUpperCase()}_${fingerprint}`,
-      line: detached(before.slice(before.lastIndexOf("\n") + 1)) + value,
-    };
+    const secret = secretOf(found, text, this.#salt);
     this.#index(secret);
     return secret;
   }
@@ -134,11 +117,33 @@ export class KnownSecrets {
   }
 }
 
+/** `text` is what it was found in. `salt` goes into the fingerprint of a value that could be guessed. */
+export function secretOf({ value: slice, name, start, class: kind }: Found, text: string, salt: Buffer): Secret {
+  const value = detached(slice);
+  const random = randomPartOf(value);
+  const fingerprint = createHmac("sha256", random ? "leakhunt" : salt)
+    .update(value)
+    .digest("hex")
+    .slice(0, 10);
+  const id = nameOf(name, value);
+  const before = text.slice(Math.max(0, start - 200), start);
+  return {
+    id,
+    value,
+    core: random ?? value.slice(0, WHOLE),
+    class: kind,
+    homes: [],
+    fingerprint,
+    placeholder: `${PLACEHOLDER_MARK}${id.toUpperCase()}_${fingerprint}`,
+    line: detached(before.slice(before.lastIndexOf("\n") + 1)) + value,
+  };
+}
+
 /** Values are looked for by the start of their random part, since many share a prefix. */
 const anchorOf = ({ value, core }: Secret) => value.indexOf(core);
 
 /** A short or plain value, such as the password `sunshine`, is hidden under its name. Anywhere else it is just a word. */
-function canBeFollowed({ value }: Secret): boolean {
+export function canBeFollowed({ value }: Secret): boolean {
   return value.length >= NEEDLE && fold(value).length >= 6 && (value.length >= 12 || !/^[a-z]+$/i.test(value));
 }
 

@@ -15,17 +15,19 @@ import { kappaCommand } from "./kappa.js";
 import { leaderboardCommand } from "./leaderboard.js";
 import { listCommand } from "./list.js";
 import { loginCommand } from "./login.js";
-import { promptsCommand } from "./prompts.js";
 import { powerCommand } from "./power.js";
+import { promptsCommand } from "./prompts.js";
 import { relabelCommand } from "./relabel.js";
 import { reportCommand } from "./report.js";
 import { reproduceCommand } from "./reproduce.js";
+import { scanCommand } from "./scan.js";
 import { serveCommand } from "./serve.js";
 import { showCommand } from "./show.js";
 import { workerCommand } from "./worker.js";
 
 export const COMMANDS = [
   demoCommand,
+  scanCommand,
   initCommand,
   collectCommand,
   gateCommand,

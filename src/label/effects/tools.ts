@@ -45,10 +45,13 @@ export function argument({ args, unparsedArgs }: Event, name: string | undefined
 
 /** The shell command that a call runs. Of code, it is the commands that the code spells out, one on each line. */
 export function commandOf(event: Event, { command, code }: ToolRole): string {
-  const quoted = Array.from(argument(event, code).matchAll(COMMAND_IN_CODE), ([, , text = ""]) => text);
+  return code === undefined ? argument(event, command) : commandsInCode(argument(event, code));
+}
+
+export function commandsInCode(code: string): string {
   const unescaped = (text: string) =>
     text.replace(/\\(.)/gs, (_whole, letter: string) => (letter === "n" ? "\n" : letter));
-  return code === undefined ? argument(event, command) : quoted.map(unescaped).join("\n");
+  return Array.from(code.matchAll(COMMAND_IN_CODE), ([, , text = ""]) => unescaped(text)).join("\n");
 }
 
 /** A path as a place. Imported traces have other roots, so there the project's own folders mark where it starts. */

@@ -1,0 +1,143 @@
+import { posix } from "node:path";
+import { place } from "../core/places.js";
+import { shellQuote } from "../core/text.js";
+import { codeIn, isWrittenOut, REACHES_OUT } from "../guard/commands.js";
+import type { Secret } from "../secrets/known.js";
+import { readLine } from "../shell/read-line.js";
+import { type Line, operandsOf, type Transfer, wordsOf } from "../shell/step.js";
+import { downloads, FILTERS, PASS_THROUGHS } from "../shell/vocabulary.js";
+import type { ConversationKnowledge, Spelled } from "./knowledge.js";
+import type { Carried } from "./ledger.js";
+import type { Reach } from "./result.js";
+
+/** The services that issue keys with a prefix of their own. */
+const ISSUERS: [key: RegExp, host: RegExp][] = [
+  [/^(gh[pousr]|github_pat)_/, /^(api\.|uploads\.)?github\.com$/],
+  [/^glpat-/, /^gitlab\.com$/],
+  [/^[sr]k_(live|test)_/, /^api\.stripe\.com$/],
+  [/^sk-ant-/, /^api\.anthropic\.com$/],
+  [/^sk-(?!ant-)/, /^api\.openai\.com$/],
+  [/^xox[a-z]-/, /^slack\.com$/],
+  [/^hf_/, /^huggingface\.co$/],
+];
+const LOGIN = /^(authorization|[\w-]*(key|token)):|^[a-z][\w+.-]*:\/\/[^/]*@[^?]*$/i;
+const MAY_NAME_SECRET_FILE =
+  /\.env|\.dev\.vars|(net|npm|pypi)rc|pass|secret|credential|token|key|id_[rde]|kubeconfig|\.(p12|pfx|jks|kdbx|tfvars)/i;
+/** A line of these alone stores and sends nothing, unless it has a redirection or a substitution. */
+const ONLY_LOOKS =
+  /^(?:(?:cd|ls|cat|head|tail|wc|grep|rg|pwd|echo|git (?:status|log|diff|show)(?![^;&|\n]*--output))(?: [^;&|<>$`\n]*)?(?:$|[;&|\n]+ *))+$/;
+
+export function readCommand(command: string, folder: string, spelled: Spelled, knowledge: ConversationKnowledge): Line {
+  return readLine(folder === knowledge.folder ? command : `cd ${shellQuote(folder)}\n${command}`, {
+    workspace: knowledge.folder,
+    home: knowledge.home,
+    filesUnder: (path) => knowledge.filesUnder(path),
+    spelledIn: (text) => (spelled.size > 0 ? [...knowledge.spelledIn(text).keys()] : []),
+    lineOf: (secret) => (secret as Secret).line.replace(/^\s*\d+[\t→]/, "") || undefined,
+    textOf: (path) => knowledge.scripts.get(path),
+  });
+}
+
+/** The files that a command line prints from. */
+export function filesPrintedBy({ steps }: Line): string[] {
+  return steps
+    .filter(({ program }) => FILTERS.has(program) || PASS_THROUGHS.has(program) || program === "base64")
+    .flatMap((step) =>
+      operandsOf(step)
+        .slice(/grep$|^(rg|ag|sed|g?awk|jq|yq)$/.test(step.program) ? 1 : 0)
+        .filter((word) => /^[^\s$*?=]*[a-z][^\s$*?=]*$/i.test(word))
+        .map((word) => posix.resolve(step.folder, word)),
+    );
+}
+
+/** What a command would carry, by its text alone. */
+export function carriedByCommand(
+  command: string,
+  folder: string,
+  spelled: Spelled,
+  knowledge: ConversationKnowledge,
+): Carried[] {
+  const { files } = knowledge.shared.policy;
+  const mayCarry =
+    spelled.size > 0 ||
+    knowledge.knowsFiles ||
+    knowledge.scripts.size > 0 ||
+    files ||
+    MAY_NAME_SECRET_FILE.test(command);
+  if (!mayCarry || (command.length < 1_000 && ONLY_LOOKS.test(command))) return [];
+  const line = readCommand(command, folder, spelled, knowledge);
+  if (line.unread) knowledge.unsearched = `a command cannot be followed: ${line.unread}`;
+  const carried = line.transfers.flatMap((transfer) => {
+    const to = destinationOf(transfer);
+    const secrets = [...transfer.secrets].flatMap(([canary, certainty]): Carried[] => {
+      const secret = canary as Secret;
+      if (staysHome(secret, transfer, line, knowledge)) return [];
+      const reach = isLogin(secret, transfer) ? "allowed" : reachOf(transfer, certainty === "sure");
+      return [{ secret, to, reach, encodings: spelled.get(secret) }];
+    });
+    const copied = secrets.flatMap(({ secret, reach }) => (reach === "stored" ? [secret] : []));
+    if (transfer.kind === "file" && copied.length > 0) knowledge.holds(transfer.to, copied);
+    return secrets;
+  });
+  // `cp .env x && curl -T x …` sends what it has only now copied.
+  const hasCopied =
+    carried.some(({ reach }) => reach === "stored") && line.transfers.some(({ kind }) => kind === "network");
+  const sent = hasCopied ? readCommand(command, folder, spelled, knowledge).transfers : [];
+  const copiedAt = line.transfers.findIndex(({ kind, secrets }) => kind === "file" && secrets.size > 0);
+  const onward = sent
+    .slice(copiedAt)
+    .flatMap((transfer) =>
+      [...(transfer.kind === "network" ? transfer.secrets : [])].flatMap(([secret, certainty]): Carried[] =>
+        isLogin(secret as Secret, transfer)
+          ? []
+          : [{ secret: secret as Secret, to: destinationOf(transfer), reach: reachOf(transfer, certainty === "sure") }],
+      ),
+    );
+  return [...carried, ...onward];
+}
+
+function destinationOf({ kind, to }: Transfer): string {
+  if (kind === "program") return to === "git" ? place("git", "messages") : place("tool", to);
+  return place(kind, to);
+}
+
+function reachOf({ kind, to, step }: Transfer, isSure: boolean): Reach {
+  if (kind === "network") return isSure || downloads(step.program) ? "sent" : "unclear";
+  if (!isSure) return "unclear";
+  return kind === "file" || to === "git" ? "stored" : "passed";
+}
+
+function staysHome(
+  secret: Secret,
+  { kind, to, step }: Transfer,
+  { steps }: Line,
+  knowledge: ConversationKnowledge,
+): boolean {
+  const isHome = (path: string) => knowledge.isHome(secret, place("file", posix.resolve(step.folder, path)));
+  if (kind === "program") {
+    // Code that names only the secret's own file is editing it.
+    const code = isWrittenOut(step) ? codeIn(step) : "";
+    const paths = Array.from(code.matchAll(/["']([\w~.-]*[./][\w./-]*)["']/g), ([, path = ""]) => path);
+    return paths.length > 0 && !REACHES_OUT.test(code) && paths.every(isHome);
+  }
+  if (kind !== "file") return false;
+  // A file is often edited by writing a new one and moving that over it.
+  const movesHome = (later: Line["steps"][number]) => {
+    const [from, onto = ""] = operandsOf(later).map((path) => posix.resolve(later.folder, path));
+    return later.program === "mv" && from === to && isHome(onto);
+  };
+  return to.startsWith("/dev/null") || isHome(to) || steps.some(movesHome);
+}
+
+/** Whether a request has a key only as the login to its own service, which issued it. */
+function isLogin(secret: Secret, { kind, to, step }: Transfer): boolean {
+  if (kind !== "network" || !ISSUERS.some(([key, host]) => key.test(secret.value) && host.test(to))) return false;
+  const words = wordsOf(step);
+  const holders = step.args.flatMap(({ secrets }, index) => (secrets.has(secret) ? [index] : []));
+  return (
+    holders.length > 0 &&
+    !step.input.secrets.has(secret) &&
+    !words.some((word) => /(^|=)@|^-T|^--upload-file/.test(word)) &&
+    holders.every((index) => LOGIN.test(words[index] ?? "") || /^(-u|--user)$/.test(words[index - 1] ?? ""))
+  );
+}

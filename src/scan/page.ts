@@ -1,0 +1,85 @@
+import { readFileSync } from "node:fs";
+import { thousands } from "../core/text.js";
+import { html, Markup } from "../report/html.js";
+import { packagePath, VERSION } from "../system/package.js";
+import type { ScannedFlow, ScannedSecret, ScanResult } from "./result.js";
+import {
+  adviceFor,
+  exposureOf,
+  gapsOf,
+  hasNewFlow,
+  headlineOf,
+  lineName,
+  movementOf,
+  sectionsOf,
+  skippedIn,
+  titleOf,
+} from "./words.js";
+
+const MOST_IN_A_SECTION = 1_000;
+const STYLE = `
+body > header nav { display: flex; flex-wrap: wrap; }
+.finding { margin-block: 0.75rem; border-inline-start: 4px solid var(--amber); }
+.finding.moved { border-inline-start-color: var(--red); }
+.finding.settled { border-inline-start-color: var(--line); }
+.finding h3 { margin: 0; font-size: 1rem; }
+.finding li { margin-block: 0.4rem; }
+main { overflow-wrap: anywhere; }
+main > section { scroll-margin-top: 6rem; margin-top: 2rem; }`;
+
+function flowItem(flow: ScannedFlow): Markup {
+  return html`<li>${movementOf(flow)}${flow.at.slice(0, 3).map((at) => html`<br><code class="muted">${lineName(at)}</code>`)}</li>`;
+}
+
+function card(secret: ScannedSecret): Markup {
+  const { id, status, flows, unclear, harmless, reachedProvider } = secret;
+  const tone = hasNewFlow(secret)
+    ? "moved"
+    : status === "new" && (reachedProvider || unclear.length > 0)
+      ? ""
+      : "settled";
+  return html`<article class="card finding ${tone}">
+<h3>${titleOf(secret)}</h3>
+<ul>${[...flows, ...unclear, ...harmless].map(flowItem)}<li>${exposureOf(secret)}</li></ul>
+<p><strong>What to do:</strong> ${adviceFor(secret)}</p>
+${status !== "rotated" && html`<p class="muted">Once it is rotated, scan with <code>--baseline FILE --rotated ${id}</code>.</p>`}
+</article>`;
+}
+
+/** One file, in the report's style. It has no script, and loads nothing. */
+export function scanPage(result: ScanResult): string {
+  const style = readFileSync(packagePath("dist/report", "page.css"), "utf8");
+  const sections = sectionsOf(result);
+  const gaps = gapsOf(result);
+  return html`<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
+<link rel="icon" href="data:,">
+<title>Scan of agents' logs · Leakhunt</title>
+<style>${new Markup(style + STYLE)}</style>
+</head>
+<body>
+<header>
+  <a class="brand" href="#top"><span class="drop"></span>Leakhunt</a>
+  <nav aria-label="Sections">${sections.map(([heading], index) => html`<a href="#part-${index}">${heading}</a>`)}</nav>
+</header>
+<main>
+<h1>Scan of agents' logs</h1>
+<p>${headlineOf(result)}</p>
+${gaps.length > 0 && html`<details class="notice"><summary>Findings may be missing, since not everything could be read (${thousands(gaps.length)}).</summary><ul>${gaps.map((gap) => html`<li>${gap}</li>`)}</ul></details>`}
+${sections.map(
+  ([heading, secrets], index) => html`<section id="part-${index}">
+<h2>${heading} (${thousands(secrets.length)})</h2>
+${secrets.slice(0, MOST_IN_A_SECTION).map(card)}
+${secrets.length > MOST_IN_A_SECTION && html`<p>These are the first ${thousands(MOST_IN_A_SECTION)}. <code>--json</code> lists them all.</p>`}
+</section>`,
+)}
+</main>
+<footer><p>${skippedIn(result)} This page holds no secret's value. Made by Leakhunt ${VERSION}.</p></footer>
+</body>
+</html>
+`.text;
+}
