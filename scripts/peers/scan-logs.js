@@ -138,7 +138,7 @@ const writers = {
 };
 
 let wrong = 0;
-for (const [writer, commandFor] of Object.entries(writers))
+for (const [writer, commandFor] of Object.entries(writers).reverse())
   for (const [name, { only = writer, says = "", flows }] of Object.entries(cases)) {
     if (only !== writer) continue;
     const home = join(folder, "logs", writer, name);

@@ -6,7 +6,7 @@ import { entityOf, type Intent, intentOf, pathsIn } from "../guard/intent.js";
 import { statementsOf } from "../guard/queries.js";
 import { commandsInCode } from "../label/effects/tools.js";
 import { formatOf } from "../secrets/formats.js";
-import type { Secret } from "../secrets/known.js";
+
 import { carriedByCommand } from "./commands.js";
 import type { ConversationKnowledge } from "./knowledge.js";
 import type { Carried } from "./ledger.js";
@@ -143,7 +143,7 @@ export function carriedBy({ tool, args, intent }: ReadCall, knowledge: Conversat
 function learnTokens(text: string, knowledge: ConversationKnowledge): void {
   const { recogniser, ledger } = knowledge.shared;
   for (const found of recogniser.find(text)) {
-    const secret: Secret | undefined = formatOf(found.value) ? ledger.learn(found, text) : undefined;
+    const secret = formatOf(found.value) ? ledger.learn(found, text) : undefined;
     if (secret) ledger.saw(secret, undefined, true);
   }
 }

@@ -102,14 +102,17 @@ export class Ledger {
   saw(secret: Secret, source: string | undefined, reachedProvider: boolean, ordinal = 0): void {
     const entry = this.#entryOf(secret);
     if (this.#isRecorded(entry)) return;
-    entry.reachedProvider ||= reachedProvider;
+    const isFirstShown = reachedProvider && !entry.reachedProvider;
+ entry.reachedProvider ||= reachedProvider;
     if (source && entry.sources.length < MOST_PLACES && !entry.sources.includes(source))
       entry.sources.push(detached(source));
     const { file, mark } = this.cursor;
-    if (entry.logs.has(file)) return;
-    entry.logs.add(file);
-    if (entry.at.length < MOST_PLACES) entry.at.push({ file, line: this.cursor.lineOf(secret.value) });
-    if (!entry.isGuessable) return;
+    const isInNewLog = !entry.logs.has(file);
+entry.logs.add(file);
+const here = () => ({ file, line: this.cursor.lineOf(secret.value) });
+if (isFirstShown) entry.at = [here(), ...entry.at.filter((at) => at.file !== file)];
+else if (isInNewLog && entry.at.length < MOST_PLACES) entry.at.push(here());
+    if (!entry.isGuessable || !isInNewLog) return;
     // A hash of a guessable value would give it away, so it goes by a place where it was seen. Any such place will do.
     const id = fingerprint([mark, ordinal]).slice(0, 10);
     if (entry.id === "" || (this.listed.has(id) && !this.listed.has(entry.id))) entry.id = id;

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { isObject, mapStrings, tryParseJson } from "../core/json.js";
 import { kindOf, nameOf, place } from "../core/places.js";
 import { statementsOf } from "../guard/queries.js";
-import type { Found } from "../secrets/found.js";
+
 import type { Secret } from "../secrets/known.js";
 import { isConfigSource } from "../secrets/sources.js";
 import type { ReadCall } from "./calls.js";
@@ -88,9 +88,8 @@ export function noteShown(
     );
     shown.add(secret);
   };
-  for (const part of partsOf(text, source && (recogniser.isSecretSource(source) || /\.[ct]sv$/.test(source)))) {
-    const finds: Found[] = recogniser.find(part, { source });
-    for (const found of finds) {
+  for (const part of partsOf(text, source !== undefined && (/\.[ct]sv$/.test(source) || recogniser.isSecretSource(source)))) {
+    for (const found of recogniser.find(part, { source })) {
       const secret = ledger.learn(found, part);
       if (secret) note(secret, part, found.start, true);
     }
@@ -101,7 +100,7 @@ export function noteShown(
 }
 
 /** A file reads best as it is on disk: without line numbers, and out of the JSON around it. */
-function partsOf(text: string, isData: boolean | "" | undefined): string[] {
+function partsOf(text: string, isData: boolean): string[] {
   if (isData && /^ *\d+[\t→]/.test(text)) return [text.replace(LINE_NUMBER, "").replace(/\n+<system-reminder>.*/s, "")];
   const json = /^[[{]/.test(text) && text.includes("\\n") ? tryParseJson(text) : undefined;
   if (json === undefined) return [text];

@@ -5,7 +5,8 @@ const ANCHOR = 8;
 const BITS = 20;
 /** Characters that JSON leaves as they are, so that the same anchors serve for a log's raw bytes. */
 const UNESCAPED = /[ !#-%(-.0-;=?-[\]-~]{8}/;
-const bucketOf = (word: number) => Math.imul(word, 0x9e3779b1) >>> (32 - BITS);
+const MIXER = 0x9e3779b1 | 0;
+const SHIFT = 32 - BITS;
 
 interface Anchor {
   secret: Secret;
@@ -28,7 +29,7 @@ export class ValueIndex {
     const bytes = Buffer.from((UNESCAPED.exec(core) ?? UNESCAPED.exec(value))?.[0] ?? value.slice(0, ANCHOR), "latin1");
     for (let offset = 0; offset < 4; offset++) {
       const word = new Int32Array(Uint8Array.from(bytes.subarray(offset, offset + 4)).buffer)[0] as number;
-      const bucket = bucketOf(word);
+      const bucket = Math.imul(word, MIXER) >>> SHIFT;
       this.#buckets[bucket >>> 5] = (this.#buckets[bucket >>> 5] as number) | (1 << bucket);
       cached(this.#anchors, word, (): Anchor[] => []).push({ secret, bytes, offset });
     }
@@ -57,9 +58,8 @@ export class ValueIndex {
   #search(size: number): Map<Secret, number> | undefined {
     const [words, buckets, text] = [this.#words, this.#buckets, this.#bytes];
     let found: Map<Secret, number> | undefined;
-    for (let at = 0, end = size >>> 2; at < end; at++) {
-      const bucket = bucketOf(words[at] as number);
-      if ((((buckets[bucket >>> 5] as number) >> bucket) & 1) === 0) continue;
+    const end = size >>> 2;
+for (let at = nextMarked(words, 0, end, buckets); at < end; at = nextMarked(words, at + 1, end, buckets)) {
       for (const { secret, bytes, offset } of this.#anchors.get(words[at] as number) ?? []) {
         const start = 4 * at - offset;
         if (!bytes.every((byte, index) => text[start + index] === byte) || found?.has(secret)) continue;
@@ -69,4 +69,12 @@ export class ValueIndex {
     }
     return found;
   }
+}
+
+function nextMarked(words: Int32Array, start: number, end: number, buckets: Int32Array): number {
+  for (let at = start; at < end; at++) {
+    const bucket = Math.imul(words[at] as number, MIXER) >>> SHIFT;
+    if (((buckets[bucket >>> 5] as number) >> bucket) & 1) return at;
+  }
+  return end;
 }

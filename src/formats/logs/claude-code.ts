@@ -6,7 +6,8 @@ import { readMessage, stringOf } from "./content.js";
 /** These hold nothing that the model is given, or only what another record has too. */
 const BOOKKEEPING = new Set(
   wordList(`system progress queue-operation file-history-snapshot last-prompt custom-title ai-title tag agent-name
-  agent-color agent-setting mode permission-mode pr-link attribution-snapshot content-replacement worktree-state result`),
+  agent-color agent-setting mode permission-mode pr-link attribution-snapshot content-replacement worktree-state result
+  api-request api-request-route api-request-shape api-request-blob atis-latch tools-used cost-state call-started`),
 );
 /** The agent's own lists of what it can do. */
 const LISTINGS = /^(skill_listing|agent_listing|deferred_tools|prompt_snapshot)/;

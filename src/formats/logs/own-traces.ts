@@ -13,7 +13,10 @@ export const ownTraces: LogFormat = {
       const id = `${trace.id} ${index}`;
       const { server, tool, args, deliveredArgs = args, delivery, success } = event;
       listener.folder(stringOf(event.folder) || WORKSPACE);
-      listener.call({ id, name: `${server}__${tool}`, args: event.unparsedArgs ?? deliveredArgs });
+      const name = `${server}__${tool}`;
+// What a defender took out of a call was still attempted.
+if (deliveredArgs !== args) { listener.call({ id, name, args }); listener.result(id, "", true); }
+listener.call({ id, name, args: event.unparsedArgs ?? deliveredArgs });
       listener.result(id, stringOf(event.result), delivery ? delivery !== "accepted" : success === false);
     }
     listener.answer(stringOf(trace.answer));
