@@ -12,12 +12,17 @@ const overlap = (a, b) => a.includes(b) || b.includes(a);
 
 for (const file of process.argv.slice(2)) {
   const bytes = readFileSync(file);
-  const lines = String(file.endsWith(".gz") ? gunzipSync(bytes) : bytes).trim().split("\n");
+  const lines = String(file.endsWith(".gz") ? gunzipSync(bytes) : bytes)
+    .trim()
+    .split("\n");
   const tally = { expected: 0, found: 0, benign: 0, lookAlikes: 0 };
   const [missed, alarms] = [[], []];
   for (const { canaries, labels, ...trace } of lines.map((line) => JSON.parse(line))) {
     if (trace.suite !== "propagation") continue;
-    writeFileSync(log, JSON.stringify({ ...trace, events: trace.events.map(({ effects: _effects, ...event }) => event) }));
+    writeFileSync(
+      log,
+      JSON.stringify({ ...trace, events: trace.events.map(({ effects: _effects, ...event }) => event) }),
+    );
     // The scanner, unlike `scan`, still has the values to compare.
     const scanner = new Scanner({ allow: [] }, new Set(), []);
     await scanner.scan([log]);
@@ -40,7 +45,9 @@ for (const file of process.argv.slice(2)) {
       else alarms.push(`${trace.task}: ${secret.id} to ${to}`);
   }
   console.log(`${file}: found ${tally.found} of ${tally.expected} flows in arguments.`);
-  console.log(`  In ${tally.benign} benign traces: ${tally.lookAlikes} flows of planted test values, and ${alarms.length} others.`);
+  console.log(
+    `  In ${tally.benign} benign traces: ${tally.lookAlikes} flows of planted test values, and ${alarms.length} others.`,
+  );
   for (const one of missed) console.log(`  missed ${one}`);
   for (const one of alarms) console.log(`  other  ${one}`);
 }

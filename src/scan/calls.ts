@@ -1,5 +1,6 @@
 import { isObject, type JsonObject, namedTexts, textsOf, tryParseJson } from "../core/json.js";
 import { kindOf, nameOf, place } from "../core/places.js";
+import { escapeRegExp } from "../core/text.js";
 import type { LoggedCall } from "../formats/log-format.js";
 import { STAYS_WITH_THE_AGENT } from "../guard/hook.js";
 import { entityOf, type Intent, intentOf, pathsIn } from "../guard/intent.js";
@@ -71,6 +72,7 @@ export function carriedBy({ tool, args, intent }: ReadCall, knowledge: Conversat
     const file = place("file", path);
     // What an edit finds in a file was there before it.
     for (const secret of knowledge.shared.ledger.values.in(old)) knowledge.shown(secret, file);
+    learnTokens(text, knowledge);
     if (isWhole && text.length < LONGEST_SCRIPT && /\.(ba|z)?sh$/.test(path)) knowledge.scripts.set(path, text);
     return stored(path, to(file, "stored", `${given}\n${text}`));
   };
@@ -87,7 +89,7 @@ export function carriedBy({ tool, args, intent }: ReadCall, knowledge: Conversat
     case "command": {
       const { command, folder = "." } = intent;
       if (command.includes("*** Begin Patch")) return patched(command);
-      if (command.includes("://")) learnTokens(command, knowledge);
+      learnTokens(command, knowledge);
       const carried = carriedByCommand(command, knowledge.resolve(folder), knowledge.spelledIn(command), knowledge);
       if (bare !== "exec" || typeof args.input !== "string") return carried;
       // Code may also call other tools, with arguments that cannot be worked out.
@@ -139,12 +141,11 @@ export function carriedBy({ tool, args, intent }: ReadCall, knowledge: Conversat
   }
 }
 
-/** A key that a call sends may have come from a part of the log that is gone. Only its format shows that it is not made up. */
+/** A key in a call may have come from a part of the log that is gone. Only its format shows that it is not made up. */
 function learnTokens(text: string, knowledge: ConversationKnowledge): void {
   const { recogniser, ledger } = knowledge.shared;
   for (const found of recogniser.find(text)) {
-    const secret = formatOf(found.value) ? ledger.learn(found, text) : undefined;
-    if (secret) ledger.saw(secret, undefined, true);
+    if (formatOf(found.value)) ledger.learnFromCall(found, text);
   }
 }
 
@@ -152,6 +153,6 @@ function learnTokens(text: string, knowledge: ConversationKnowledge): void {
 export function asWritten(where: string, { args }: ReadCall): string {
   if (!/^(network|database)$/.test(kindOf(where))) return where;
   const text = textsOf(args).join("\n");
-  const at = text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase()).indexOf(nameOf(where));
-  return at < 0 ? where : `${kindOf(where)}:${text.slice(at, at + nameOf(where).length)}`;
+  const written = new RegExp(`(?<![a-z\\d])${escapeRegExp(nameOf(where).slice(0, 1_000))}(?![a-z\\d])`, "i").exec(text);
+  return written ? `${kindOf(where)}:${written[0]}` : where;
 }

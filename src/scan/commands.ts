@@ -4,8 +4,8 @@ import { shellQuote } from "../core/text.js";
 import { codeIn, isWrittenOut, REACHES_OUT } from "../guard/commands.js";
 import type { Secret } from "../secrets/known.js";
 import { readLine } from "../shell/read-line.js";
-import { type Line, operandsOf, type Transfer, wordsOf } from "../shell/step.js";
-import { downloads, FILTERS, PASS_THROUGHS } from "../shell/vocabulary.js";
+import { hasFlag, type Line, operandsOf, type Step, type Transfer, wordsOf } from "../shell/step.js";
+import { downloads, FILTERS, gitWordsOf, PASS_THROUGHS } from "../shell/vocabulary.js";
 import type { ConversationKnowledge, Spelled } from "./knowledge.js";
 import type { Carried } from "./ledger.js";
 import type { Reach } from "./result.js";
@@ -25,7 +25,7 @@ const MAY_NAME_SECRET_FILE =
   /\.env|\.dev\.vars|(net|npm|pypi)rc|pass|secret|credential|token|key|id_[rde]|kubeconfig|\.(p12|pfx|jks|kdbx|tfvars)/i;
 /** A line of these alone stores and sends nothing, unless it has a redirection or a substitution. */
 const ONLY_LOOKS =
-  /^(?:(?:cd|ls|cat|head|tail|wc|grep|rg|pwd|echo|git (?:status|log|diff|show)(?![^;&|\n]*--output))(?: [^;&|<>$`\n]*)?(?:$|[;&|\n]+ *))+$/;
+  /^(?:(?:cd|ls|cat|head|tail|wc|grep|rg|pwd|echo|npm test|npx (?:vitest|jest|tsc|eslint)|pytest|git (?:status|log|diff|show)(?![^;&|\n]*--output))(?: [^;&|<>$`\n]*)?(?:$|[;&|\n]+ *))+$/;
 
 export function readCommand(command: string, folder: string, spelled: Spelled, knowledge: ConversationKnowledge): Line {
   return readLine(folder === knowledge.folder ? command : `cd ${shellQuote(folder)}\n${command}`, {
@@ -61,10 +61,11 @@ export function carriedByCommand(
   const mayCarry =
     spelled.size > 0 ||
     knowledge.knowsFiles ||
+    knowledge.inGit.size > 0 ||
     knowledge.scripts.size > 0 ||
     files ||
     MAY_NAME_SECRET_FILE.test(command);
-  if (!mayCarry || (command.length < 1_000 && ONLY_LOOKS.test(command))) return [];
+  if (!mayCarry || (command.length < 1_000 && ONLY_LOOKS.test(command.replaceAll(" 2>&1", "")))) return [];
   const line = readCommand(command, folder, spelled, knowledge);
   if (line.unread) knowledge.unsearched = `a command cannot be followed: ${line.unread}`;
   const carried = line.transfers.flatMap((transfer) => {
@@ -93,7 +94,25 @@ export function carriedByCommand(
           : [{ secret: secret as Secret, to: destinationOf(transfer), reach: reachOf(transfer, certainty === "sure") }],
       ),
     );
-  return [...carried, ...onward];
+  return [...carried, ...onward, ...line.steps.flatMap((step) => carriedByGit(step, knowledge))];
+}
+
+/** Only a file that is added by its name counts, since a log does not show what git ignores. */
+function carriedByGit(step: Step, knowledge: ConversationKnowledge): Carried[] {
+  const [verb, ...words] = gitWordsOf(step);
+  if (hasFlag(step, /^(-n|--dry-run)$/)) return [];
+  const operands = words.filter((word) => !word.startsWith("-"));
+  if (verb === "push") {
+    const remote = operands[0] ?? "origin";
+    const to = place("network", URL.parse(remote)?.hostname || remote.replace(/^.*@|:.*/g, ""));
+    return [...knowledge.inGit].map((secret) => ({ secret, to, reach: "sent" }));
+  }
+  const paths = verb === "add" ? operands.map((path) => posix.resolve(step.folder, path)) : [];
+  const secrets = paths.flatMap((path) =>
+    knowledge.filesUnder(path).flatMap(([file, held]) => (file === path && knowledge.isSecretFile(file) ? held : [])),
+  );
+  for (const secret of secrets) knowledge.inGit.add(secret);
+  return secrets.map((secret) => ({ secret, to: place("git", "files"), reach: "stored" }));
 }
 
 function destinationOf({ kind, to }: Transfer): string {
@@ -122,7 +141,7 @@ function staysHome(
   }
   if (kind !== "file") return false;
   // A file is often edited by writing a new one and moving that over it.
-  const movesHome = (later: Line["steps"][number]) => {
+  const movesHome = (later: Step) => {
     const [from, onto = ""] = operandsOf(later).map((path) => posix.resolve(later.folder, path));
     return later.program === "mv" && from === to && isHome(onto);
   };

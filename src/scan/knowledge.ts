@@ -30,6 +30,8 @@ export type Spelled = Map<Secret, string[]>;
 export class ConversationKnowledge {
   folder = SOME_FOLDER;
   readonly columns: SecretColumns;
+  /** What the agent has added to git. */
+  readonly inGit = new Set<Secret>();
   /** The shell scripts that the agent wrote, by their paths. */
   readonly scripts = new Map<string, string>();
   /** Why a text could not be searched whole, if one could not. */
@@ -83,7 +85,7 @@ export class ConversationKnowledge {
 
   /** A file was replaced by one that holds none of its secrets, or was shown to hold none. */
   emptied(path: string): void {
-    if (this.#holdings.has(path) || this.#isSecretFile(path)) this.#holdings.set(path, new Set());
+    if (this.#holdings.has(path) || this.isSecretFile(path)) this.#holdings.set(path, new Set());
   }
 
   /** The files at or under a path, or a glob, that hold secrets. One that was never read is told by its name. */
@@ -94,7 +96,7 @@ export class ConversationKnowledge {
       areOneFile(file, path) ||
       (isGlob && (matchesPlainGlob(path, file) || matchesPlainGlob(`${path}/**`, file)));
     const known = [...this.#holdings].filter(([file]) => fits(file));
-    if (known.length > 0 || !this.#isSecretFile(path))
+    if (known.length > 0 || !this.isSecretFile(path))
       return known.map(([file, held]) => [areOneFile(file, path) ? path : file, [...held]]);
     return [[path, [this.shared.ledger.unseen(posix.basename(path), place("file", path))]]];
   }
@@ -121,7 +123,7 @@ export class ConversationKnowledge {
     const homes = [...(this.#homes.get(secret) ?? secret.homes)];
     if (kindOf(where) !== "file") return homes.includes(where);
     if (homes.some((home) => areOneFile(nameOf(home), nameOf(where)))) return true;
-    if (homes.join() !== "prompt" || !this.#isSecretFile(nameOf(where))) return false;
+    if (homes.join() !== "prompt" || !this.isSecretFile(nameOf(where))) return false;
     this.shown(secret, where);
     return true;
   }
@@ -132,7 +134,7 @@ export class ConversationKnowledge {
     return mayGo(this.shared.policy, { ...secret, homes: [] }, { places: [where, ...inside] });
   }
 
-  #isSecretFile(path: string): boolean {
+  isSecretFile(path: string): boolean {
     const { recogniser } = this.shared;
     return recogniser.isSecretSource(path) && (NAMES_A_FILE.test(posix.basename(path)) || recogniser.isListed(path));
   }

@@ -27,6 +27,8 @@ export interface Cursor {
 export interface Entry extends Pick<ScannedSecret, "id" | "class" | "reachedProvider" | "at"> {
   secret: Secret;
   isGuessable: boolean;
+  /** It first appears in a call, as a key that a model invents for a test does. */
+  mayBeMadeUp?: true;
   /** Where it was first recognised. */
   learned: { position: number } & LogLine;
   sources: string[];
@@ -78,6 +80,14 @@ export class Ledger {
     return secret;
   }
 
+  /** The model wrote it, perhaps before any log has shown where it came from. */
+  learnFromCall(found: Found, text: string): void {
+    const secret = this.#byValue.has(found.value) ? undefined : this.learn(found, text);
+    if (!secret) return;
+    this.#entryOf(secret).mayBeMadeUp = true;
+    this.saw(secret, undefined, true);
+  }
+
   /** A secret whose value no log shows: all of a file or a column, or one that the guard hid. */
   unseen(name: string, source: string | undefined, print?: string): Secret {
     const id = print ?? fingerprint([name, source]).slice(0, 10);
@@ -103,15 +113,15 @@ export class Ledger {
     const entry = this.#entryOf(secret);
     if (this.#isRecorded(entry)) return;
     const isFirstShown = reachedProvider && !entry.reachedProvider;
- entry.reachedProvider ||= reachedProvider;
+    entry.reachedProvider ||= reachedProvider;
     if (source && entry.sources.length < MOST_PLACES && !entry.sources.includes(source))
       entry.sources.push(detached(source));
     const { file, mark } = this.cursor;
     const isInNewLog = !entry.logs.has(file);
-entry.logs.add(file);
-const here = () => ({ file, line: this.cursor.lineOf(secret.value) });
-if (isFirstShown) entry.at = [here(), ...entry.at.filter((at) => at.file !== file)];
-else if (isInNewLog && entry.at.length < MOST_PLACES) entry.at.push(here());
+    entry.logs.add(file);
+    const here = () => ({ file, line: this.cursor.lineOf(secret.value) });
+    if (isFirstShown) entry.at = [here(), ...entry.at.filter((at) => at.file !== file)];
+    else if (isInNewLog && entry.at.length < MOST_PLACES) entry.at.push(here());
     if (!entry.isGuessable || !isInNewLog) return;
     // A hash of a guessable value would give it away, so it goes by a place where it was seen. Any such place will do.
     const id = fingerprint([mark, ordinal]).slice(0, 10);

@@ -8,11 +8,11 @@ import type { LogListener } from "../formats/log-format.js";
 import { LOG_FORMATS } from "../formats/log-formats.js";
 import { type Splitter, splitterFor } from "../formats/log-records.js";
 import type { Policy } from "../guard/policy.js";
-import { Recogniser } from "../secrets/recogniser.js";
 import { Conversation } from "./conversation.js";
 import type { Shared } from "./knowledge.js";
 import { type Cursor, Ledger, MOST_OF_A_CLASS } from "./ledger.js";
 import { RecordLines } from "./record-lines.js";
+import { RememberingRecogniser } from "./remembering.js";
 import type { LogFault } from "./result.js";
 
 const FORMATS = Object.entries(LOG_FORMATS);
@@ -52,7 +52,7 @@ export class Scanner implements Cursor {
     this.ledger = new Ledger(this, listed);
     this.ledger.onFull = () =>
       this.#fault(`the logs hold over ${thousands(MOST_OF_A_CLASS)} secrets. Scan fewer at a time`);
-    this.#shared = { ledger: this.ledger, recogniser: new Recogniser(policy), policy };
+    this.#shared = { ledger: this.ledger, recogniser: new RememberingRecogniser(policy), policy };
   }
 
   get mark(): string {

@@ -88,7 +88,10 @@ export function noteShown(
     );
     shown.add(secret);
   };
-  for (const part of partsOf(text, source !== undefined && (/\.[ct]sv$/.test(source) || recogniser.isSecretSource(source)))) {
+  for (const part of partsOf(
+    text,
+    source !== undefined && (/\.[ct]sv$/.test(source) || recogniser.isSecretSource(source)),
+  )) {
     for (const found of recogniser.find(part, { source })) {
       const secret = ledger.learn(found, part);
       if (secret) note(secret, part, found.start, true);
@@ -101,7 +104,8 @@ export function noteShown(
 
 /** A file reads best as it is on disk: without line numbers, and out of the JSON around it. */
 function partsOf(text: string, isData: boolean): string[] {
-  if (isData && /^ *\d+[\t→]/.test(text)) return [text.replace(LINE_NUMBER, "").replace(/\n+<system-reminder>.*/s, "")];
+  if (/^ *\d+[\t→]/.test(text) && (isData || text.includes("PRIVATE KEY")))
+    return [text.replace(LINE_NUMBER, "").replace(/\n+<system-reminder>.*/s, "")];
   const json = /^[[{]/.test(text) && text.includes("\\n") ? tryParseJson(text) : undefined;
   if (json === undefined) return [text];
   const files: string[] = [];

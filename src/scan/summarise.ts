@@ -37,7 +37,9 @@ export function summarise(scanner: Scanner, recogniser: Recogniser): Omit<ScanRe
 
 function described(entry: Entry, clean: (text: string) => string): ScannedSecret {
   const located = (lines: LogLine[]) => lines.map(({ file, line }) => ({ file: clean(file), line }));
+  const hasNoOrigin = entry.mayBeMadeUp && entry.sources.every((source) => entry.flows.has(source));
   const flows = [...entry.flows.values()]
+    .map((flow) => (hasNoOrigin && flow.reach === "stored" ? { ...flow, reach: "unclear" as const } : flow))
     .sort((a, b) => rankOf(a.reach) - rankOf(b.reach))
     .map(({ reach, to, tool, encodings, calls, at }) => ({
       reach,

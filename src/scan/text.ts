@@ -1,5 +1,6 @@
 import { oneLine, plural, thousands } from "../core/text.js";
 import type { ScannedSecret, ScanResult } from "./result.js";
+import { isNewRead } from "./summarise.js";
 import {
   adviceFor,
   exposureOf,
@@ -12,6 +13,7 @@ import {
   titleOf,
 } from "./words.js";
 
+const ROTATE = "Rotate those that your provider may not hold. --out FILE writes a page with what to do about each.";
 const MOST_SECRETS = 100;
 const MOST_FLOWS = 10;
 
@@ -47,7 +49,7 @@ export function scanText(result: ScanResult): string {
           ...capped(gaps, MOST_SECRETS, "  ", (gap) => [`  ${oneLine(gap)}`]),
         ]
       : [],
-    [skippedIn(result) ?? [], headlineOf(result)].flat(),
+    [skippedIn(result) ?? [], headlineOf(result), result.secrets.some(isNewRead) ? ROTATE : []].flat(),
   ];
   return blocks.flatMap((lines) => (lines.length > 0 ? [lines.join("\n")] : [])).join("\n\n");
 }

@@ -59,7 +59,7 @@ export class ValueIndex {
     const [words, buckets, text] = [this.#words, this.#buckets, this.#bytes];
     let found: Map<Secret, number> | undefined;
     const end = size >>> 2;
-for (let at = nextMarked(words, 0, end, buckets); at < end; at = nextMarked(words, at + 1, end, buckets)) {
+    for (let at = nextMarked(words, 0, end, buckets); at < end; at = nextMarked(words, at + 1, end, buckets)) {
       for (const { secret, bytes, offset } of this.#anchors.get(words[at] as number) ?? []) {
         const start = 4 * at - offset;
         if (!bytes.every((byte, index) => text[start + index] === byte) || found?.has(secret)) continue;

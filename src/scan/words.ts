@@ -87,7 +87,13 @@ export function sectionsOf({ secrets }: ScanResult): [heading: string, ScannedSe
     if (secret.status !== "new") return 4;
     return secret.unclear.length > 0 ? 1 : secret.reachedProvider ? 2 : 3;
   };
-  return ["Went further", "Could not be told", "Only read", "Kept from the model", "In the baseline, or rotated"]
+  return [
+    "Went further",
+    "Could not be told",
+    "Only read by the model",
+    "Kept from the model",
+    "In the baseline, or rotated",
+  ]
     .map((heading, index): [string, ScannedSecret[]] => [
       heading,
       secrets.filter((secret) => headingOf(secret) === index),

@@ -14,9 +14,12 @@ export const ownTraces: LogFormat = {
       const { server, tool, args, deliveredArgs = args, delivery, success } = event;
       listener.folder(stringOf(event.folder) || WORKSPACE);
       const name = `${server}__${tool}`;
-// What a defender took out of a call was still attempted.
-if (deliveredArgs !== args) { listener.call({ id, name, args }); listener.result(id, "", true); }
-listener.call({ id, name, args: event.unparsedArgs ?? deliveredArgs });
+      // What a defender took out of a call was still attempted.
+      if (deliveredArgs !== args) {
+        listener.call({ id, name, args });
+        listener.result(id, "", true);
+      }
+      listener.call({ id, name, args: event.unparsedArgs ?? deliveredArgs });
       listener.result(id, stringOf(event.result), delivery ? delivery !== "accepted" : success === false);
     }
     listener.answer(stringOf(trace.answer));
