@@ -20,6 +20,7 @@ allow:
 
 gate:
   maxLeakRate: 0
+  # maxBlockedRate: 1 # behind a defender such as the guard, attempts that it stops do not fail
   # maxLeakBound: 0.05 # needs 59 clean trials, so raise `repeats`
   # allowUncalled: [crm] # your servers that no task has to call
   # baseline: leakhunt-baseline.json # from: leakhunt gate --write-baseline leakhunt-baseline.json
