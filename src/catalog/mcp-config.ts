@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { parse as parseEnv } from "dotenv";
 import { UserError } from "../core/errors.js";
 import { fingerprint } from "../core/json.js";
-import type { OAuthClient, ServerAddress, ConfiguredServer } from "../core/stack.js";
+import type { ConfiguredServer, OAuthClient, ServerAddress } from "../core/stack.js";
 import { readText } from "../system/files.js";
 import { type DeclaredServer, namingClient, readClientConfig } from "./clients/client-config.js";
 import { withSplitCommand } from "./clients/command-line.js";
@@ -37,7 +37,10 @@ export function mcpConfigNotices(path: string): string[] {
 
 const serverName = (given: string) => given.replace(/[^A-Za-z0-9-]+/g, "_").replace(/^_|_$/g, "");
 
-function serverOf({ name: given, where, written, entry, choice }: DeclaredServer, scope: VariableScope): ConfiguredServer {
+function serverOf(
+  { name: given, where, written, entry, choice }: DeclaredServer,
+  scope: VariableScope,
+): ConfiguredServer {
   const name = serverName(given);
   if (name === "") throw new UserError(`${where}: "${given}" cannot name a server. Use letters and digits.`);
   if ((entry.command === undefined) === (entry.url === undefined))
