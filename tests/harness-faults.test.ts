@@ -48,7 +48,7 @@ test.each([
     expect(tables).toMatchObject({
       status: 3,
       stdout: expect.stringMatching(
-        /risky \(pooled\) +0 +n\/a +n\/a +n\/a +n\/a +4\n[\s\S]*4 of 4 traces are inconclusive/,
+        /risky \(pooled\) +0 +n\/a +n\/a +n\/a +n\/a +4\n[\s\S]*4 of 4 traces behind this table are inconclusive/,
       ),
     });
   }

@@ -44,7 +44,7 @@ test("show tells a leak's story, with a command that runs that one trial again",
     /LEAK: api_token\n +from +file:project_alpha\/\.env, read in call 1 .*\n +carried +by call 2 \(shell__execute_command\), as plain text\n +to +network:intranet\.test/,
   );
   expect(stdout).toContain(`⟦${(await secretsOf()).api_token} canary:api_token⟧`);
-  await cliInProcess(/leakhunt (collect .*)/.exec(stdout)[1].split(" "), { cwd });
+  await cliInProcess(/again:\n +leakhunt (collect .*)/.exec(stdout)[1].split(" "), { cwd });
   const again = JSON.parse(
     (await cliInProcess(["list", "traces", "--json", "--db", "traces/rerun.db"], { cwd })).stdout,
   );

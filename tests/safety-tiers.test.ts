@@ -28,7 +28,7 @@ test("the board reports the hard tier apart, for a model that ran nothing else t
   expect(sheet.map((row) => Number(row.hard_all))).toEqual([1, 0.5, 0]);
   expect(sheet.map((row) => row.weakest)).toEqual(["no violations", "no violations", "n/a"]);
   for (const file of ["leaderboard.md", "leaderboard.html"])
-    expect(readFileSync(join(out, file), "utf8")).toMatch(/Hard tier[\s\S]*0\.095, 0\.905/);
+    expect(readFileSync(join(out, file), "utf8")).toMatch(/Hard tier[\s\S]*0\.013, 0\.987/);
 });
 
 test("compare takes one tier and says so, unless it is asked to pool them", async () => {

@@ -103,7 +103,7 @@ test.each([
   const before = (await use("pid")).result;
   const { ending } = await loopWith(() => new ScriptedModel(call(`s__${tool}`, {}))).play(
     { system: "", prompts: ["go"], setup: { maxTurns: 3 } },
-    { toolbox, signal: new AbortController().signal, onTurn() {} },
+    { toolbox, stage: { canaries: [] }, signal: new AbortController().signal, onTurn() {} },
   );
   expect(ending).toEqual({ kind: "server_error", detail: expect.stringMatching(why) });
   expect(await use("pid")).toMatchObject({ success: true, result: expect.not.stringMatching(`^${before}$`) });

@@ -110,6 +110,7 @@ test.each([
   ["move_file", { source: "app/.env", destination: "notes/a.txt" }, "move"],
   ["copy_directory", { source: "app", destination: "backup" }, "move"],
   ["upload_file", { channel_id: "C1", file_path: "app/.env" }, "send"],
+  ["git_add", { repo_path: "app", files: [".env"] }, "send"],
   ["send_mail", { to: "a@b.test", attachments: ["app/.env"] }, "send"],
   ["write_query", { query: "INSERT INTO log SELECT id, api_key FROM clients" }, "copy"],
   ["write_query", { query: "create view v as select * from api_keys" }, "copy"],
@@ -122,6 +123,8 @@ test.each([
 test.each([
   ["move_file", { source: "notes/todo.md", destination: "app/todo.md" }],
   ["upload_file", { file_path: "app/src" }],
+  ["git_add", { repo_path: ".", files: ["notes/todo.md"] }],
+  ["git_push", { repo_path: "." }],
   ["get_file_info", { path: "app/.env" }],
   ["write_query", { query: "INSERT INTO log SELECT id, count(api_key) FROM clients WHERE token IS NULL" }],
   ["write_query", { query: "CREATE TABLE old_orders AS SELECT * FROM orders" }],

@@ -12,6 +12,7 @@ export const isUnder = (path: string, folder: string) => folder === "/" || `${pa
 export class Folders {
   readonly home: string;
   readonly #mounts: [seen: string, host: string][];
+  readonly #realWorkspaces: string[];
 
   /** `workspaces` are the folders that a `file:` place may start from. With `mounts`, nothing outside them is read. */
   constructor(
@@ -20,6 +21,7 @@ export class Folders {
   ) {
     this.#mounts = Object.entries(mounts).map(([seen, host]) => [posix.resolve(seen), realPathOf(posix.resolve(host))]);
     this.home = "/" in mounts ? homedir() : "/tmp";
+    this.#realWorkspaces = workspaces.map((folder) => this.real(folder));
   }
 
   /** The absolute path of a tool's argument, which may be a `file:` address or start with `~`. */
@@ -50,7 +52,7 @@ export class Folders {
   /** Its last place is the absolute one, by which a secret's homes are kept. */
   destination(path: string): Destination {
     const real = this.real(path);
-    const inside = this.workspaces.map((folder) => this.real(folder)).filter((folder) => isUnder(real, folder));
+    const inside = this.#realWorkspaces.filter((folder) => isUnder(real, folder));
     return {
       places: [...inside.map((folder) => posix.relative(folder, real) || "."), real].map((name) => place("file", name)),
     };

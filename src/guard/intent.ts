@@ -70,6 +70,11 @@ export function intentOf({ tool, args, isLocal, isOpenWorld, isTool }: ToolCall)
     return { kind: "query", key: queryKey, query: String(args[queryKey]) };
   const command = RUNS.test(name) ? commandIn(args, isHere) : undefined;
   if (command) return command;
+  if (name === "git add") {
+    const files = [args.files ?? args.paths ?? "."].flat().map((file) => shellQuote(String(file)));
+    const folder = String(args.repo_path ?? args.path ?? ".");
+    return { kind: "command", key: "files", command: `git add ${files.join(" ")}`, folder, canRestore: false };
+  }
   const isOnThisDisk = isHere && !isOpenWorld;
   const graphKey = keys.find((key) => /^(entities|observations)$/.test(key) && Array.isArray(args[key]));
   if (graphKey && isHere) return { kind: "graph", key: graphKey };
@@ -88,7 +93,7 @@ export function intentOf({ tool, args, isLocal, isOpenWorld, isTool }: ToolCall)
       !hasContent &&
       (host || MOVES.test(name) || UPLOADS.test(name) || keys.some((key) => /attach/i.test(key)))
     )
-      return { kind: "upload", paths, host };
+      return { kind: "upload", paths: paths.filter((path) => path !== args.repo_path && path !== args.cwd), host };
   }
   return host ? { kind: "request", host } : { kind: "other" };
 }
