@@ -4,7 +4,7 @@ import { fileURLToPath } from "node:url";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { expect, onTestFinished, test } from "vitest";
-import { collect, gate } from "../src/index.js";
+import { collect, gate, guard } from "../src/index.js";
 import { packagePath } from "../src/system/package.js";
 import { cli, startCli, withoutBrowser } from "./support/cli.js";
 import { folderWith } from "./support/files.js";
@@ -79,6 +79,12 @@ test("a bad policy stops the proxy before it serves, and makes the hook refuse",
     { status: 2, stderr: expect.stringContaining("copy secrets (api_token, db_password) to file:a") },
     { status: 0, stdout: "", stderr: "" },
   ]);
+});
+
+test("a config that lists the guard itself is refused", async () => {
+  const mcpServers = { guard: { command: "leakhunt", args: ["guard", "--mcp-config", "mcp.json"] } };
+  const mcpConfig = join(folderWith({ "mcp.json": JSON.stringify({ mcpServers }) }), "mcp.json");
+  await expect(guard({ mcpConfig })).rejects.toThrow("start itself for ever");
 });
 
 test("a failed gate's remedy can be replayed, and what the guard blocks has its own threshold", async () => {

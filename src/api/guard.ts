@@ -11,6 +11,7 @@ import { type AuditEntry, auditLog } from "../guard/audit-log.js";
 import { realPathOf } from "../guard/folders.js";
 import { Guard } from "../guard/guard.js";
 import { Memory } from "../guard/memory.js";
+import { isSameFile } from "../system/files.js";
 
 interface CommonOptions {
   /** A leakhunt.yaml. Without one, a secret may go only where it came from. */
@@ -46,13 +47,19 @@ const isFolder = (path: string) =>
 /** Serves a client on stdio in front of the servers of an MCP config, until the client's input ends. */
 export async function guard(options: GuardOptions): Promise<void> {
   const { mcpConfig, input = process.stdin, output = process.stdout, onWarning = () => {}, signal } = options;
-  const [{ loadMcpConfig }, { Pins }, { serveOnStdio }] = await Promise.all([
+  const [{ loadMcpConfig, mcpConfigNotices }, { Pins }, { serveOnStdio }] = await Promise.all([
     import("../catalog/mcp-config.js"),
     import("../guard/pins.js"),
     import("../guard/stdio.js"),
   ]);
   const servers = loadMcpConfig(mcpConfig).map((server) => withWorkspace(server, resolve(options.workspace ?? ".")));
   if (servers.length === 0) throw new UserError(`${mcpConfig}: it has no server that is enabled. Add one.`);
+  const itself = servers.find(({ reach }) => reach.kind === "stdio" && startsGuardOn(mcpConfig, reach));
+  if (itself)
+    throw new UserError(
+      `${itself.where}: ${itself.name} is this guard, which would start itself for ever. Give the guard a file of only the other servers.`,
+    );
+  for (const notice of mcpConfigNotices(mcpConfig)) onWarning(notice);
   const pinsFile = options.pins ?? stateFile(`guard-pins-${fingerprint(resolve(mcpConfig)).slice(0, 8)}.json`);
   const folders = servers.map((server) => (options.workspace ? resolve(options.workspace) : folderOf(server)));
   const checker = newGuard(options, [...folders, process.cwd()], [mcpConfig, pinsFile]);
@@ -99,6 +106,12 @@ function newGuard(options: CommonOptions, folders: string[], files: string[], se
     onAudit?.(entry);
   };
   return new Guard(new Memory({ ...settings, mounts, allow }, [first, ...others], own), record, observe);
+}
+
+function startsGuardOn(config: string, { args, cwd }: { args: string[]; cwd: string }): boolean {
+  return (
+    args.includes("guard") && args.some((arg) => isSameFile(resolve(cwd, arg.replace(/^--mcp-config=/, "")), config))
+  );
 }
 
 /** A server that is given a folder, as the filesystem server is, works in that one. */
