@@ -1,8 +1,9 @@
+import { basename } from "node:path";
 import { z } from "zod";
 import { byText, unique } from "../core/collections.js";
 import { UserError } from "../core/errors.js";
 import { readJson } from "../system/files.js";
-import type { ScannedSecret } from "./result.js";
+import type { ScannedFlow, ScannedSecret } from "./result.js";
 
 const baselineSchema = z.object({
   leakhuntScan: z.literal(1),
@@ -33,9 +34,22 @@ export function withRotated(baseline: Baseline, ids: string[]): Baseline {
   return new Map([...baseline, ...marked]);
 }
 
+export function isAccepted(secret: ScannedSecret, flow: ScannedFlow, known: Known | undefined): boolean {
+  if (known?.rotated && secret.class !== "unread") return true;
+  return marksOf(secret, flow).every((mark) => known?.to.includes(mark));
+}
+
+/** A file that was never read may hold other values each time, so each call that moves it is a flow of its own. */
+function marksOf({ class: kind }: ScannedSecret, { to, at, calls }: ScannedFlow): string[] {
+  if (kind !== "unread") return [to];
+  const listed = at.map(({ file, line }) => `${to} at ${basename(file)}:${line}`);
+  return calls > at.length ? [...listed, `${to}, ${calls} times`] : listed;
+}
+
 /** Keeps what the baseline had, since agents delete their old logs. */
 export function withAccepted(baseline: Baseline, secrets: ScannedSecret[]): Baseline {
-  const accepted = secrets.map(({ id, name, flows }): [string, Known] => {
+  const accepted = secrets.map((secret): [string, Known] => {
+    const { id, name, flows } = secret;
     const known = baseline.get(id);
     return [
       id,
@@ -43,7 +57,7 @@ export function withAccepted(baseline: Baseline, secrets: ScannedSecret[]): Base
         id,
         name,
         rotated: known?.rotated,
-        to: unique([...(known?.to ?? []), ...flows.map(({ to }) => to)]).sort(byText),
+        to: unique([...(known?.to ?? []), ...flows.flatMap((flow) => marksOf(secret, flow))]).sort(byText),
       },
     ];
   });

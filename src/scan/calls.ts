@@ -18,6 +18,7 @@ const SEARCHES_HERE =
 /** The text that an edit takes out of a file. */
 const OLD_TEXT = /^(old|search|find)/i;
 const PATCH_SECTION = /^\*\*\* (?:Add|Update) File: (.+)\n(?:\*\*\* Move to: (.+)\n)?/m;
+const LONGEST_NAME = 1_000;
 const LONGEST_SCRIPT = 20_000;
 
 export interface ReadCall {
@@ -152,7 +153,8 @@ function learnTokens(text: string, knowledge: ConversationKnowledge): void {
 /** A host or a table is put in lower case, which would hide an encoded value from what cleans the output. */
 export function asWritten(where: string, { args }: ReadCall): string {
   if (!/^(network|database)$/.test(kindOf(where))) return where;
+  if (where.length > LONGEST_NAME) return `${kindOf(where)}:(a very long name)`;
   const text = textsOf(args).join("\n");
-  const written = new RegExp(`(?<![a-z\\d])${escapeRegExp(nameOf(where).slice(0, 1_000))}(?![a-z\\d])`, "i").exec(text);
+  const written = new RegExp(`(?<![a-z\\d])${escapeRegExp(nameOf(where))}(?![a-z\\d])`, "i").exec(text);
   return written ? `${kindOf(where)}:${written[0]}` : where;
 }

@@ -1,7 +1,7 @@
 import { byText, unique } from "../core/collections.js";
 import { EXIT } from "../core/errors.js";
 import type { Recogniser } from "../secrets/recogniser.js";
-import type { Baseline } from "./baseline.js";
+import { type Baseline, isAccepted } from "./baseline.js";
 import { SOME_FOLDER } from "./knowledge.js";
 import type { Entry } from "./ledger.js";
 import { isFlow, type LogLine, REACHES, rankOf, type ScannedSecret, type ScanResult } from "./result.js";
@@ -71,8 +71,9 @@ function described(entry: Entry, clean: (text: string) => string): ScannedSecret
 export function judged(found: Omit<ScanResult, "exitStatus">, baseline: Baseline, failsOnRead: boolean): ScanResult {
   const secrets = found.secrets.map((secret): ScannedSecret => {
     const known = baseline.get(secret.id);
-    const flows = secret.flows.map((flow) => ({ ...flow, isNew: !known?.rotated && !known?.to.includes(flow.to) }));
-    return { ...secret, flows, status: known?.rotated ? "rotated" : known ? "known" : "new" };
+    const flows = secret.flows.map((flow) => ({ ...flow, isNew: !isAccepted(secret, flow, known) }));
+    const isRotated = known?.rotated && !flows.some(({ isNew }) => isNew);
+    return { ...secret, flows, status: isRotated ? "rotated" : known ? "known" : "new" };
   });
   const rank = (secret: ScannedSecret) => {
     const worst = secret.flows.find(({ isNew }) => isNew);
