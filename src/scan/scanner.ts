@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { codeOf } from "../core/errors.js";
 import { isObject, type JsonObject } from "../core/json.js";
@@ -10,6 +9,7 @@ import { type Splitter, splitterFor } from "../formats/log-records.js";
 import type { Policy } from "../guard/policy.js";
 import { Conversation } from "./conversation.js";
 import type { Shared } from "./knowledge.js";
+import { holdsLaterSecret } from "./later-secrets.js";
 import { type Cursor, Ledger, MOST_OF_A_CLASS } from "./ledger.js";
 import { RecordLines } from "./record-lines.js";
 import { RememberingRecogniser } from "./remembering.js";
@@ -74,34 +74,8 @@ export class Scanner implements Cursor {
     this.isRereading = true;
     this.#conversations.clear();
     for (const [index, file] of files.entries())
-      if (index * POSITIONS_IN_A_LOG <= last && (await this.#holdsLaterSecret(file, index)))
+      if (index * POSITIONS_IN_A_LOG <= last && (await holdsLaterSecret(file, index * POSITIONS_IN_A_LOG, this.ledger)))
         await this.#read(file, index);
-  }
-
-  /** Whether a log has a value, with nothing to say that it is a secret, before the place where it was recognised. */
-  async #holdsLaterSecret(file: string, index: number): Promise<boolean> {
-    let [before, line]: [Buffer, number] = [Buffer.alloc(0), 1];
-    const linesIn = (bytes: Buffer, end: number) => {
-      let count = 0;
-      for (let at = bytes.indexOf(10); at >= 0 && at < end; at = bytes.indexOf(10, at + 1)) count++;
-      return count;
-    };
-    try {
-      // A pipe cannot be read twice.
-      if (!statSync(file).isFile()) return false;
-      for await (const chunk of logBytes(file)) {
-        for (const [secret, at] of this.ledger.values.mayBeIn(before, chunk)) {
-          const learned = this.ledger.entries.get(secret)?.learned;
-          if (!learned || learned.position < index * POSITIONS_IN_A_LOG) continue;
-          if (learned.file !== file || line + linesIn(chunk, at) < learned.line) return true;
-        }
-        [before, line] = [chunk, line + linesIn(chunk, chunk.length)];
-      }
-    } catch (error) {
-      // The first reading has reported it.
-      if (codeOf(error) === undefined) throw error;
-    }
-    return false;
   }
 
   async #read(file: string, index: number): Promise<void> {

@@ -21,8 +21,9 @@ export function titleOf({ name, sources, class: kind }: ScannedSecret): string {
   return sources.length > 0 ? `${name} from ${sources.slice(0, 3).join(", ")}${more}` : name;
 }
 
-export function exposureOf({ reachedProvider, logs, at: [first] }: ScannedSecret): string {
+export function exposureOf({ class: kind, reachedProvider, logs, at: [first] }: ScannedSecret): string {
   const others = logs > 1 ? ` and ${plural(logs - 1, "more log")}` : "";
+  if (kind === "unread") return "its content is not in the conversation";
   return `${reachedProvider ? "reached the model's provider" : "not shown to the model"}${first ? `, at ${lineName(first)}${others}` : ""}`;
 }
 
