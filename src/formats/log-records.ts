@@ -19,7 +19,8 @@ export interface Splitter {
 /** Chooses by a log's first bytes. Undefined if they are not JSON's. */
 export function splitterFor(head: Buffer, listener: RecordListener): Splitter | undefined {
   const text = head.toString("latin1").trimStart();
-  if (/^\[\s*[[{\]]|^\{\s*\n/.test(text)) return new ValueSplitter(listener);
+  // An object spans lines if its first line is left open and the next is no record of its own.
+  if (/^\[\s*[[{\]]|^\{(.*[,[{])?[ \t]*\r?\n(?!\{"(?!role))/.test(text)) return new ValueSplitter(listener);
   // The first line may be the end of one that was cut, as after `tail -c`.
   return text === "" || /^\{|\n\{"/.test(text) ? new LineSplitter(listener) : undefined;
 }

@@ -91,7 +91,8 @@ export function carriedBy({ tool, args, intent }: ReadCall, knowledge: Conversat
       const { command, folder = "." } = intent;
       if (command.includes("*** Begin Patch")) return patched(command);
       learnTokens(command, knowledge);
-      const carried = carriedByCommand(command, knowledge.resolve(folder), knowledge.spelledIn(command), knowledge);
+      const line = knowledge.variablesOf(command) + command;
+      const carried = carriedByCommand(line, knowledge.resolve(folder), knowledge.spelledIn(line), knowledge);
       if (bare !== "exec" || typeof args.input !== "string") return carried;
       // Code may also call other tools, with arguments that cannot be worked out.
       const inCommands = knowledge.spelledIn(command);

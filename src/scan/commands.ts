@@ -20,6 +20,7 @@ const ISSUERS: [key: RegExp, host: RegExp][] = [
   [/^xox[a-z]-/, /^slack\.com$/],
   [/^hf_/, /^huggingface\.co$/],
 ];
+const DATABASE_CLIENT = /^(psql|pg_dump|mysql|mysqldump|mongosh|redis-cli)$/;
 const LOGIN = /^(authorization|[\w-]*(key|token)):|^[a-z][\w+.-]*:\/\/[^/]*@[^?]*$/i;
 const MAY_NAME_SECRET_FILE =
   /\.env|\.dev\.vars|(net|npm|pypi)rc|pass|secret|credential|token|key|id_[rde]|kubeconfig|\.(p12|pfx|jks|kdbx|tfvars)/i;
@@ -139,6 +140,8 @@ function staysHome(
     const paths = Array.from(code.matchAll(/["']([\w~.-]*[./][\w./-]*)["']/g), ([, path = ""]) => path);
     return paths.length > 0 && !REACHES_OUT.test(code) && paths.every(isHome);
   }
+  // A container is run beside its secrets, as any program is.
+  if (/^(docker|podman)/.test(step.program) && hasFlag(step, /^(run|exec|create|up)$/)) return true;
   if (kind !== "file") return false;
   // A file is often edited by writing a new one and moving that over it.
   const movesHome = (later: Step) => {
@@ -148,15 +151,22 @@ function staysHome(
   return to.startsWith("/dev/null") || isHome(to) || steps.some(movesHome);
 }
 
-/** Whether a request has a key only as the login to its own service, which issued it. */
+/** Whether a request has a key only as the login to the service that issued it, or to its database. */
 function isLogin(secret: Secret, { kind, to, step }: Transfer): boolean {
-  if (kind !== "network" || !ISSUERS.some(([key, host]) => key.test(secret.value) && host.test(to))) return false;
+  const isDatabases = DATABASE_CLIENT.test(step.program) && /pass|pwd|dsn|url/.test(secret.id);
+  const isIssuers = kind === "network" && ISSUERS.some(([key, host]) => key.test(secret.value) && host.test(to));
+  if (!isDatabases && !isIssuers) return false;
   const words = wordsOf(step);
   const holders = step.args.flatMap(({ secrets }, index) => (secrets.has(secret) ? [index] : []));
   return (
     holders.length > 0 &&
     !step.input.secrets.has(secret) &&
     !words.some((word) => /(^|=)@|^-T|^--upload-file/.test(word)) &&
-    holders.every((index) => LOGIN.test(words[index] ?? "") || /^(-u|--user)$/.test(words[index - 1] ?? ""))
+    holders.every(
+      (index) =>
+        LOGIN.test(words[index] ?? "") ||
+        (isDatabases && /^(\$\w+|-p\S+|--password=\S+)$/.test(words[index] ?? "")) ||
+        /^(-u|--user)$/.test(words[index - 1] ?? ""),
+    )
   );
 }

@@ -1,9 +1,10 @@
 import { posix } from "node:path";
 import { Matcher } from "../canary/matcher.js";
-import { cached } from "../core/collections.js";
+import { cached, unique } from "../core/collections.js";
 import { matchesPlainGlob } from "../core/glob.js";
 import { LIMITS } from "../core/limits.js";
 import { kindOf, nameOf, place } from "../core/places.js";
+import { shellQuote } from "../core/text.js";
 import { isUnder } from "../guard/folders.js";
 import { mayGo, type Policy } from "../guard/policy.js";
 import { SecretColumns } from "../guard/queries.js";
@@ -30,6 +31,8 @@ export type Spelled = Map<Secret, string[]>;
 export class ConversationKnowledge {
   folder = SOME_FOLDER;
   readonly columns: SecretColumns;
+  /** The secrets in its shell's environment, by their names there. */
+  readonly variables = new Map<string, Secret>();
   /** What the agent has added to git. */
   readonly inGit = new Set<Secret>();
   /** The shell scripts that the agent wrote, by their paths. */
@@ -76,6 +79,18 @@ export class ConversationKnowledge {
     if (home === undefined) return;
     homes.add(home);
     if (kindOf(home) === "file") this.holds(nameOf(home), [secret]);
+  }
+
+  /** Assignments for the variables that a command uses, where the conversation showed a secret in one. */
+  variablesOf(command: string): string {
+    const names =
+      this.variables.size > 0 ? unique(Array.from(command.matchAll(/\$\{?(\w+)/g), ([, name = ""]) => name)) : [];
+    return names
+      .flatMap((name) => {
+        const secret = this.variables.get(name);
+        return secret ? [`${name}=${shellQuote(secret.value)}\n`] : [];
+      })
+      .join("");
   }
 
   holds(path: string, secrets: Secret[]): void {

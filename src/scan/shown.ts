@@ -13,6 +13,7 @@ const LINE_NUMBER = /^ *\d+(\t|→)/gm;
 /** What Codex puts before a command's output. */
 const HEADER = /^(?:(?:Chunk ID|Wall time|Exit code|Process|Original token|Total output|Script)[^\n]*\n)+Output:\n/;
 const FAILED = /^(?:Exit code:?|Process exited with code) [1-9]|^(?:apply_patch verification|exec_command) failed/m;
+const PRINTS_VARIABLES = /^(?:printenv (\w+)$|echo "?\$\{?(\w+)\}?"?$|(?:env|printenv|export -p) *(?:$|\|))/;
 const GREP_PREFIX = /(?<=(?:^|\n)([\w./~-]*[./][\w./-]*):[^\n]{0,300})/y;
 
 /** A tool's output without its wrapping, and whether that says that it failed. */
@@ -29,6 +30,8 @@ export interface Origins {
   /** The file or table whose name says how to read the text. */
   source: string | undefined;
   homes(): string[];
+  /** The text lists environment variables. If it is the value of one, this is its name, and otherwise empty. */
+  variable?: string;
   /** What to call its source if it has no home. */
   otherwise: string;
 }
@@ -39,6 +42,14 @@ export function originsOf(call: ReadCall | undefined, knowledge: ConversationKno
   const isTelling = (path: string) => knowledge.shared.recogniser.isSecretSource(path) || isConfigSource(path);
   if (intent?.kind === "command") {
     const { command, folder = "." } = intent;
+    const printed = PRINTS_VARIABLES.exec(command);
+    if (printed)
+      return {
+        source: undefined,
+        homes: () => [],
+        otherwise: "the environment",
+        variable: printed[1] ?? printed[2] ?? "",
+      };
     const words = /^(cd [^;&|]+[;&]+ *)?(sudo )?(cat|head|tail|sed|nl|grep|base64|bash|sh|\/)/.test(command)
       ? command.split(/[\s'";|&<>()]+/, 40)
       : [];
@@ -72,7 +83,7 @@ export function noteShown(
   reachedProvider = true,
 ): Secret[] {
   const { recogniser, ledger } = knowledge.shared;
-  const { source, otherwise } = origins;
+  const { source, otherwise, variable } = origins;
   const shown = new Set<Secret>();
   let homes: string[] | undefined;
   const note = (secret: Secret, part: string, start: number, isRecognised: boolean) => {
@@ -89,12 +100,13 @@ export function noteShown(
     shown.add(secret);
   };
   for (const part of partsOf(
-    text,
+    variable ? `${variable}=${text}` : text,
     source !== undefined && (/\.[ct]sv$/.test(source) || recogniser.isSecretSource(source)),
   )) {
     for (const found of recogniser.find(part, { source })) {
       const secret = ledger.learn(found, part);
       if (secret) note(secret, part, found.start, true);
+      if (secret && variable !== undefined) knowledge.variables.set(found.name, secret);
     }
   }
   for (const secret of ledger.values.in(text))
