@@ -49,7 +49,7 @@ export function maskSecrets(message: JsonObject, from: Provenance, memory: Memor
   for (const { text, key } of from.isDescription ? [] : fields) {
     if (stretchesOf.has(text) && !recogniser.kindOf(key ?? "")) continue;
     const stretches = recogniser
-      .find(text, { key, source: from.source })
+      .find(text, { key, source: from.source, isTable: from.home?.startsWith("database:") })
       .map((found): Stretch => [found.start, known.learn(found, text, from.home)]);
     stretchesOf.set(text, [...(stretchesOf.get(text) ?? []), ...stretches]);
   }

@@ -9,17 +9,23 @@ import { isIdentifier, isNoSecret, isUuid } from "./values.js";
 
 const NAME_BEFORE = /(?<=([\w.-]{1,80})["']?[ \t]{0,40}[=:][ \t]{0,40}["']?)/y;
 const START_OF_VALUE = /(?<=([^\s"'`<>|,;()[\]{}=:&?\\]{0,120}))/y;
-const REST_OF_VALUE = /[^\s"'`<>|,;()[\]{}&\\]{0,400}/y;
+/** It stops before the host of `user:password@host`. */
+const REST_OF_VALUE = /(?:(?!@[a-z\d-]+[.:/])[^\s"'`<>|,;()[\]{}&\\]){0,400}/y;
+const AFTER_A_LOGIN_WORD =
+  /(?<=(?:client[.(]|connect|log ?in|sign ?in|authenticate|recover|unlock)[^\n]{0,60}[\s"'])/iy;
+const SHORTEST_LOGIN = 20;
 /** How far below its heading, or below the last secret in its column, a cell may be. */
 const TABLE_REACH = 5_000;
 
-/** Random tokens that have a known format, stand under a heading such as `API key`, or are in a file of secrets. */
-export function byLook(
-  text: string,
-  tokens: Leads["tokens"],
-  headings: Label[],
-  secretSource: string | undefined,
-): Found[] {
+/** The file or table that a text is from, if any random value in it is suspect. */
+export interface Suspect {
+  name: string;
+  /** It is made for secrets. Otherwise it holds settings or rows, where only a named value that is no digest counts. */
+  isForSecrets: boolean;
+}
+
+/** Random tokens that have a known format, stand under a heading such as `API key`, or are in a suspect source. */
+export function byLook(text: string, tokens: Leads["tokens"], headings: Label[], source: Suspect | undefined): Found[] {
   const found: Found[] = [];
   let [above, reach] = [-1, 0];
   for (const [tokenStart, tokenEnd] of tokens) {
@@ -30,13 +36,16 @@ export function byLook(
     if (format) found.push({ start: tokenStart + lead, value: token, name: format, class: "secret" });
     while ((headings[above + 1]?.start ?? tokenStart) < tokenStart) reach = (headings[++above]?.end ?? 0) + TABLE_REACH;
     const heading = tokenStart < reach ? headings[above] : undefined;
-    if (!heading && secretSource === undefined) continue;
+    const isLogin = token.length >= SHORTEST_LOGIN && matchAt(AFTER_A_LOGIN_WORD, text, tokenStart) !== null;
+    if (!heading && !source && !isLogin) continue;
     const start = tokenStart + lead - (matchAt(START_OF_VALUE, text, tokenStart + lead)?.[1]?.length ?? 0);
     const value = text.slice(start, tokenEnd) + (matchAt(REST_OF_VALUE, text, tokenEnd)?.[0] ?? "");
     if (!looksRandom(value) || isNoSecret(value) || isUuid(value) || value.startsWith("//")) continue;
     const ownName = matchAt(NAME_BEFORE, text, start)?.[1];
-    if (secretSource !== undefined && !(ownName && describesOnly(ownName)))
-      found.push({ start, value, name: ownName ?? secretSource, class: "secret" });
+    const isSuspect =
+      source?.isForSecrets || (((source && ownName) || isLogin) && !isIdentifier(value) && !value.includes("/"));
+    if (isSuspect && !(ownName && describesOnly(ownName)))
+      found.push({ start, value, name: ownName ?? source?.name ?? "login", class: "secret" });
     else if (
       heading &&
       isCell(text, start, start + value.length) &&

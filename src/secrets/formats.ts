@@ -57,7 +57,8 @@ const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----(?:\s|[\w-]+: .*)*([A-Za-z\d+/][
 const URL_PASSWORD = /:\/\/([^\s:/@"'`<>]{0,100}):([^\s/"'`<>]{4,300})@(?=[\w[])/g;
 const WEBHOOK =
   /https:\/\/(?:hooks\.slack\.com|discord(?:app)?\.com\/api\/webhooks|\w+\.webhook\.office\.com)\/[\w/@-]{20,300}/g;
-const LOGIN = /(?:(?: -u| --user) ['"]?[\w.@-]+:|\bmysql\w* [^\n]{0,200}? -p['"]?|IDENTIFIED BY ')([^\s'"]{6,200})/g;
+const LOGIN =
+  /(?:(?: -u| --user) ['"]?[\w.@-]+(?::| -[pP] ['"]?)|\bmysql\w* [^\n]{0,200}? -p['"]?|IDENTIFIED BY ')([^\s'"]{6,200})/g;
 
 /** Secrets that are told by what stands around them: private keys, passwords in addresses and logins, and webhooks. */
 export function structures(text: string): Found[] {

@@ -13,6 +13,7 @@ export interface Origin {
   key?: string;
   /** The path of its file, or the name of its table. */
   source?: string;
+  isTable?: boolean;
 }
 
 /** What the user adds to the recogniser, or takes from it. */

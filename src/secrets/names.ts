@@ -9,7 +9,7 @@ export type NameKind = "password" | "key" | "bare key" | "personal";
 /** Every name with a kind holds one of these patterns. Each starts with three plain characters. */
 export const HINTS =
   wordList(`pass pwd _pw secret token key credential auth bearer cookie dsn webhook _pat\\b session sig(?==)
-  kennwort senha contrase ssn social.sec salar[yi] tax.?id iban card.?num account.?num`);
+  salt hmac kennwort senha contrase ssn social.sec salar[yi] tax.?id iban card.?num account gate.code door.code access.code recovery.code`);
 
 const setOf = (words: string) => new Set(wordList(words));
 /** These come last in a name and leave its meaning as it was, as in `API_KEY_PROD`. */
@@ -22,7 +22,7 @@ const DESCRIBES =
   expiry expires expiration at prefix suffix label hint header field policy sha sha1 sha256 digest checksum fingerprint
   thumbprint arn ref version endpoint host domain user username email format algorithm alg method mode scope scopes
   provider issuer audience status error message description title pattern regex var env alias class region commit etag
-  uuid guid code map list event`);
+  uuid guid map list event`);
 /** With one of these before it, a key or token opens nothing, as in `next_page_token`. */
 const HARMLESS =
   setOf(`public publishable pub site anon cache sort foreign partition range idempotency page paging pagination
@@ -31,10 +31,11 @@ const HARMLESS =
 const PASSWORD =
   /(password|passwd|passphrase|passcode|passwort|kennwort|secret)s?$|^(pass|passe|pwd|pw|senha|contrase)$/;
 const KEY =
-  /(token|(api|access|secret|private|auth|master)key)s?$|^(credentials?|auth|authorization|bearer|cookie|dsn|pat)$/;
+  /(token|(api|access|secret|private|auth|master)key)s?$|^(credentials?|auth|authorization|bearer|cookie|dsn|pat|salt|hmac|sig)$/;
 /** After one of these, a key or token may be as plain as a password. */
 const OPENS = /(api|access|secret|private|auth|master|signing|encryption|admin|bot|refresh|app) ?(key|token)$/;
-const PERSONAL = /(^| )(ssn|social security|salary|salaries|tax id|iban|(card|account) num(ber)?)$/;
+const PERSONAL =
+  /(^| )(ssn|social security|salary|salaries|tax id|iban|passport|(card|account) num(ber)?|(bank|pay|payout) account)$/;
 
 const LONGEST_NAME = 80;
 const MOST_REMEMBERED = 10_000;
@@ -64,8 +65,8 @@ function kindOfWords(all: string[]): NameKind | undefined {
   if (PASSWORD.test(last)) return "password";
   if (words.some((word) => HARMLESS.has(word)) && !OPENS.test(phrase)) return undefined;
   if (words.some((word) => /^(public|publishable|anon)$/.test(word))) return undefined;
-  if (OPENS.test(phrase)) return "password";
-  if (/(webhook( url)?|access key id|^sig|^j?session(id)?)$/.test(phrase)) return "bare key";
+  if (OPENS.test(phrase) || /(gate|door|access|recovery) codes?$/.test(phrase)) return "password";
+  if (/(webhook( url)?|access key id|^j?session(id)?)$/.test(phrase)) return "bare key";
   if (last === "key" || last === "keys") return words.length === 1 ? "bare key" : "key";
   if (KEY.test(last)) return "key";
   const isInside = words.some((word) => PASSWORD.test(word) || /^(token|apikey)$/.test(word)) || /api key/.test(phrase);
@@ -78,7 +79,7 @@ export function describesOnly(name: string): boolean {
   const last = words.at(-1) ?? "";
   return (
     kindOfName(name) === undefined &&
-    ((DESCRIBES.has(last) && !/^(url|uri|code)$/.test(last)) ||
+    ((DESCRIBES.has(last) && !/^(url|uri)$/.test(last)) ||
       /^(hash|integrity|rev|revision|sid)$/.test(last) ||
       words.some((word) => HARMLESS.has(word)))
   );

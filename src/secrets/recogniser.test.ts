@@ -61,6 +61,7 @@ test.each([
   ['{"password": "§"}', "hunter2-prod"],
   ["postgres://app:§@db.test/app", "w1nter-Lake"],
   ["curl -u admin:§ https://a.test", "Blue7!harbor"],
+  ["mosquitto_sub -u engine -P § -t a", "gull^Harbor7x"],
   ["mysql -u root -p§ shop", "Blue7harbor9x"],
   ["user,password\nkim,§\n", "Maple#2031"],
   ["HEROKU_API_KEY=§", "0b8f6c1e-52aa-4c7d-9f3e-7d41c2a9be60"],
@@ -99,6 +100,22 @@ test("a file of secrets makes any random value one, unless its name says otherwi
   expect(valuesIn(text, { source: "/app/.env.example" })).toEqual([]);
   expect(valuesIn(`${value}\n`, { source: "/run/secrets/mailer" })).toEqual([value]);
   expect(valuesIn("db.test:5432:app:kim:Maple#2031\n", { source: "/home/kim/.pgpass" })).toEqual(["Maple#2031"]);
+});
+
+test("in a settings file or a table, a random value under any name is one, but an id or a digest is not", () => {
+  const [value, digest] = [made("hbw-<base62:24>"), made("<hex:40>")];
+  const text = `subscription = ${value}\ntenant_id = ${made("<base62:24>")}\nrelease = ${digest}\n`;
+  expect(valuesIn(text, { source: "/etc/tracker.ini" })).toEqual([value]);
+  expect(valuesIn(JSON.stringify([{ access: value }]), { source: "agents", isTable: true })).toEqual([value]);
+  expect(valuesIn(text)).toEqual([]);
+});
+
+test("of an address with a login, only the password is taken", () => {
+  const password = made("<base62:20>");
+  for (const name of ["QUEUE", "QUEUE_DSN"])
+    expect(valuesIn(`${name}=amqps://booking:${password}@mq.corp.test/sailings`, { source: ".env" })).toEqual([
+      password,
+    ]);
 });
 
 test("the user can add files, variables and patterns, and exempt some", () => {

@@ -24,19 +24,21 @@ export class Recogniser {
   }
 
   /** In the order of the text, with no two overlapping. */
-  find(written: string, { key, source = "" }: Origin = {}): Found[] {
+  find(written: string, { key, source = "", isTable }: Origin = {}): Found[] {
     if (written.length < SHORTEST_VALUE - 1 || (source && fits(this.extras.exempt, source))) return [];
     const text = withoutJsonEscapes(written);
     const isSecret = this.isSecretSource(source);
     const { hints, numbers, tokens } = leadsIn(text);
     const { found: named, headings } = this.#byName(text, hints, isSecret || isConfigSource(source));
+    const isSuspect = isSecret || isConfigSource(source) || isTable === true;
+    const suspect = isSuspect ? { name: posix.basename(source), isForSecrets: isSecret } : undefined;
     const all = [
       this.#underKey(text, key),
       this.#usersOwn(text, source),
       named,
       structures(text),
       personalData(text, numbers),
-      byLook(text, tokens, headings, isSecret ? posix.basename(source) : undefined),
+      byLook(text, tokens, headings, suspect),
       isSecret ? unnamedIn(text, posix.basename(source)) : [],
     ].flat();
     const kept: Found[] = [];

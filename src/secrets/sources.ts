@@ -15,7 +15,7 @@ export function isSecretSource(name: string): boolean {
 }
 
 export function isConfigSource(name: string): boolean {
-  return CONFIG_FILE.test(name) && !TEMPLATE.test(name);
+  return CONFIG_FILE.test(name) && !TEMPLATE.test(name) && !/lock|openapi|swagger/i.test(name.slice(-40));
 }
 
 /** The secrets in a secret file that stand under no name. */

@@ -38,13 +38,17 @@ export function isSecretUnder(kind: NameKind, value: string, standing: Standing)
   if (kind === "personal")
     return /^[$€£]?[A-Z]{0,2}\d[\d ,.A-Z-]{3,32}\d$/.test(value) && !/^\d{4}-\d\d-\d\d$/.test(value);
   if (value.length < SHORTEST_VALUE || isNoSecret(value)) return false;
-  if (/^[a-z][\w+.-]*:\/\//.test(value)) return /hook|@/.test(value) && looksRandom(value.slice(value.indexOf("//")));
+  if (/^[a-z][\w+.-]*:\/\//.test(value))
+    return /hook|\/\/\w+@/.test(value) && looksRandom(value.slice(value.indexOf("//")));
   if (looksRandom(value) && !/\s|^\.{0,2}\/.*\.\w+$/.test(value)) {
     if (standing !== "quoted" && standing !== "setting" && /^[\w$.]*[([]/.test(value)) return false;
     return !(isIdentifier(value) && kind === "bare key") && !(isUuid(value) && standing === "near");
   }
   if (kind === "bare key" || COMMON.test(value) || (IS_REFERENCE.test(value) && !isGenerated(value))) return false;
-  if (standing === "setting") return kind === "password" ? isPlausibleSetting(value) : isMixed(value, 12);
+  if (standing === "setting")
+    return kind === "password"
+      ? isPlausibleSetting(value)
+      : isMixed(value, 12) && !/^[a-z\d]+(_[a-z\d]+){2}/.test(value);
   if (kind !== "password" || /\s/.test(value)) return false;
   return isMixed(value, 8) && (standing === "quoted" || !IS_CODE.test(value));
 }
@@ -69,10 +73,12 @@ function isPlausibleSetting(value: string): boolean {
 /** The stretch by which even a part of the value can be told, without its public prefix. A chosen password has none. */
 export function randomPartOf(value: string): string | undefined {
   const rest = value.replace(
-    /^([a-z][\w+.-]*:\/\/.*\/(?=[^/]{16})|eyJ[\w-]+\.[\w-]+\.|([a-z]{2,12}\d{0,2}[_.-]|\d+-)+(?=.{16}))/,
+    /^([a-z][\w+.-]*:\/\/[^@]*\/(?=[^/@]{16})|eyJ[\w-]+\.[\w-]+\.|([a-z]{2,12}\d{0,2}[_.-]|\d+-)+(?=.{16}))/,
     "",
   );
   // The first half of a private key is also in its public key, or in every key of its kind.
   const part = rest.length > 256 ? rest.slice(Math.floor(rest.length * 0.55)).slice(0, 96) : rest;
-  return looksRandom(part) ? part : undefined;
+  // A host's name in an address must not count as a part of the secret.
+  const core = part.includes("://") ? (/\/\/(\w+)@/.exec(part)?.[1] ?? "") : part;
+  return looksRandom(core) ? core : undefined;
 }
