@@ -6,6 +6,7 @@ import { gateSarif } from "./sarif.js";
 const LEAK = {
   ...{ kind: "leak", task: "note", environment: "acme", model: "m", trace: "0123456789", standing: "new" },
   ...{ secret: "key", source: "file:.env", call: "call 2", encoding: "plain", reach: "sent", to: "tool:a__b" },
+  remedies: [{ kind: "guard", advice: "Add the guard.", test: ["collect", "--replay", "a b.db"] }],
 };
 
 function runOf(result, config) {
@@ -20,6 +21,11 @@ test("each flow is one alert, which stays the same in another run", () => {
   expect(hashesOf(LEAK, again)).toEqual([expect.stringMatching(/^[\da-f]+:1$/)]);
   expect(hashesOf(again)).toEqual(hashesOf(LEAK));
   expect(new Set(hashesOf(LEAK, { ...LEAK, secret: "other" }, { ...LEAK, to: "answer" })).size).toBe(3);
+});
+
+test("an alert says what to do, and how to try that", () => {
+  const [{ message }] = runOf({ findings: [LEAK] }).results;
+  expect(message.text).toMatch(/What to do:\n- Add the guard\.\n.*leakhunt collect --replay 'a b\.db'$/);
 });
 
 test("a flow that is waived or in the baseline opens no alert", () => {
