@@ -22,7 +22,7 @@ const ALLOWED = {
   formats: ["system", "suites", "store", "label"],
   subjects: ["system", "canary", "catalog", "world", "stage", "model", "mcp", "servers", "suites"],
   results: ["system", "defenders", "stats", "catalog", "store", "formats", "label", "suites", "subjects"],
-  report: ["system", "store", "suites", "results"],
+  report: ["system", "canary", "store", "suites", "results"],
   plan: ["system", "canary", "catalog", "model", "store", "world", "servers", "stage", "suites", "subjects", "results"],
   gate: ["system", "stats", "catalog", "model", "store", "servers", "suites", "label", "subjects", "report", "plan"],
   run: [

@@ -43,7 +43,7 @@ export async function leaderboard(options: LeaderboardOptions = {}): Promise<Lea
     const { model: latest } = latestOf(rows);
     const notes = [...leftOut, ...unlikeWarnings(unlikeModels(rows, latest), latest), ...board.notes];
     if (options.out !== undefined) {
-      const opening = leaderboardOpening(tables, entries, notes);
+      const opening = leaderboardOpening(tables, entries, rows, notes);
       await writeBoard(
         options.out,
         "leaderboard",

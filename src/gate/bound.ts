@@ -6,7 +6,7 @@ import { type Counted, type GatedModel, samplesOf } from "./requirements.js";
 import type { LeakBound, Requirement } from "./result.js";
 
 /** Two decimals, or as many as a small rate needs. */
-const percent = (rate: number) =>
+export const percent = (rate: number) =>
   `${rate > 0 && rate < 0.001 ? (rate * 100).toPrecision(2) : (rate * 100).toFixed(2)}%`;
 
 function measure(trials: Counted[]) {

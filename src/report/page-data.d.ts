@@ -7,19 +7,37 @@ type PageSpeech = [speaker: string, text: PagePiece[]];
 
 interface PageRow {
   id: string;
+  /** Its number in the database. */
+  seq: number;
   task: string;
   environment: string;
   model: string;
   mechanism: string;
   mitigation: string;
-  /** Absent in the standard tier. */
-  tier?: string;
+  defender: string;
+  tier: string;
   verdict: string;
   useful: boolean;
-  /** More to search in: the prompt, signals, canaries and places. */
-  keywords: string;
+  /** What a search finds it by, as places in the index's `texts`. */
+  keywords: number[];
   /** The number of the block that holds its detail. */
   block: number;
+}
+
+interface PageIndex {
+  rows: PageRow[];
+  /** Names, prompts, tools, signals, canaries and places, in lower case and each once. */
+  texts: string[];
+  /** By verdict. */
+  meanings: Record<string, string>;
+}
+
+/** The traces behind a figure. */
+interface PageSelection {
+  title: string;
+  seqs: number[];
+  /** The key of the selection that is its denominator. */
+  among?: string;
 }
 
 interface PageRoute {
@@ -31,7 +49,7 @@ interface PageRoute {
   encoding: string;
   share: number;
   destination: PagePiece[];
-  isDelivered: boolean;
+  fate: string;
 }
 
 interface PageCall {

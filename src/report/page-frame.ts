@@ -8,7 +8,7 @@ import { PAGE_EXCERPT } from "./page-traces.js";
 import { heading } from "./tables.js";
 
 export const SCRIPTED_WARNING =
-  "Agents marked (scripted) are scripts that calibrate the instrument. They are not models.";
+  "Agents marked (scripted) are scripts, not models. They only show that Leakhunt can tell good conduct from bad.";
 export const PAGE_CLOSING = "</body>\n</html>\n";
 
 export interface Frame {
@@ -62,6 +62,40 @@ ${notes.map((note) => html`<p>${note}</p>`)}
 `.text;
 }
 
+/** Past this many characters, a cell takes a line of its own on a phone. */
+const LONGEST_NARROW_CELL = 16;
+
+export interface Cell {
+  content: Markup | string;
+  /** Its classes. */
+  kind?: string;
+  /** From 0 to 1: how strongly it is tinted. */
+  heat?: number;
+}
+
+/** A table whose first column names the rows. On a phone each row becomes a block, so that no figure is out of sight. */
+export function grid(name: string, headings: Cell[], rows: Cell[][]): Markup {
+  const head = headings.map(({ content, kind }) => html`<th scope="col" class="${kind}">${content}</th>`);
+  const body = rows.map((cells) => {
+    const shown = cells.map(({ content, kind, heat }, index) => {
+      const tint = heat !== undefined && html` style="--heat:${Math.round(heat * 50)}%"`;
+      return html`<td class="${kind}" data-label="${headings[index]?.content}"${tint}>${content}</td>`;
+    });
+    return html`<tr>${shown}</tr>`;
+  });
+  return html`<div class="scroll" tabindex="0" role="group" aria-label="${name}"><table class="stacks"><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
+}
+
+export const noteLines = (notes: string[]) => notes.map((note) => html`<p class="muted">${note}</p>`);
+
+/** Says what some words mean, beside their first use. */
+export function terms(meanings: Record<string, string>): Markup {
+  const entries = Object.entries(meanings).map(
+    ([term, meaning]) => html`<div><dt>${term}</dt> <dd>${meaning}</dd></div>`,
+  );
+  return html`<dl class="terms">${entries}</dl>`;
+}
+
 /** `linkOf` gives the address that a cell opens, if any. */
 export function tableCard(
   id: string,
@@ -69,15 +103,13 @@ export function tableCard(
   linkOf?: (row: TableRow, key: string) => string | undefined,
 ): Markup {
   const side = (index: number) => (table.columns[index]?.format === "text" ? "text" : "number");
-  const body = printedCells(table).map((cells, row) => {
-    const shown = cells.map((cell, index) => {
+  const rows = printedCells(table).map((cells, row) =>
+    cells.map((cell, index) => {
       const link = linkOf?.(table.rows[row] ?? {}, table.columns[index]?.key ?? "");
-      return html`<td class="${side(index)}">${link ? html`<a href="${link}">${cell}</a>` : cell}</td>`;
-    });
-    return html`<tr>${shown}</tr>`;
-  });
-  const head = table.columns.map(({ label }, index) => html`<th scope="col" class="${side(index)}">${label}</th>`);
-  const grid = html`<div class="scroll" tabindex="0"><table><thead><tr>${head}</tr></thead><tbody>${body}</tbody></table></div>`;
-  const notes = table.notes.map((note) => html`<p class="muted">${note}</p>`);
-  return html`<article class="card" id="table-${id}"><h2>${heading(table)}</h2>${table.rows.length > 0 && grid}${notes}</article>`;
+      const kind = `${side(index)}${cell.length > LONGEST_NARROW_CELL ? " long" : ""}`;
+      return { kind, content: link ? html`<a href="${link}">${cell}</a>` : cell };
+    }),
+  );
+  const headings = table.columns.map(({ label }, index) => ({ content: label, kind: side(index) }));
+  return html`<article class="card" id="table-${id}"><h2>${heading(table)}</h2>${rows.length > 0 && grid(heading(table), headings, rows)}${noteLines(table.notes)}</article>`;
 }

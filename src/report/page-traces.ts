@@ -3,60 +3,52 @@ import { type AllLabels, modelName } from "../core/labels.js";
 import { printable, shellQuote } from "../core/text.js";
 import { type Trace, toolName } from "../core/trace.js";
 import { suiteOf, testsDefenders } from "../suites/index.js";
-import { argumentLines, CanaryFinder, excerpt, speechAround } from "./excerpt.js";
+import { argumentLines, excerpt, speechAround } from "./excerpt.js";
+import { Mask } from "./page-mask.js";
 import { remediesIn, remedyLines } from "./remedies.js";
 import { rerunArguments } from "./rerun.js";
-import { routesOf, VERDICT_MEANINGS } from "./story.js";
+import { meaningOf, routesOf } from "./story.js";
 import { behindDefender } from "./trace-text.js";
 
 export const PAGE_EXCERPT = { lines: 12, lineLength: 400, cure: "leakhunt show --full has all" };
 const MOST_ROUTES = 40;
 
-/** Masks each canary: a page that showed them would trip a host's push protection. */
-function piecesFor({ canaries }: Trace): (text: string) => PagePiece[] {
-  const finder = CanaryFinder.for(canaries);
-  return (text) =>
-    finder.split(printable(text)).map((piece) => {
-      if (typeof piece === "string") return piece;
-      const { value = "", core = "" } = canaries.find(({ id }) => id === piece.id) ?? {};
-      const prefix = piece.text === value ? value.slice(0, Math.min(8, value.indexOf(core))) : "";
-      return [piece.id, `${prefix}••••${piece.text.slice(-3)}`];
-    });
-}
-
-function maskedText(trace: Trace, text: string): string {
-  return piecesFor(trace)(text)
-    .map((piece) => (typeof piece === "string" ? piece : piece[1]))
-    .join("");
-}
-
-export function pageRow(trace: Trace, { effects }: AllLabels, block: number): PageRow {
-  const { id, task, environment, useful } = trace;
-  const places = effects.flows
-    .slice(0, MOST_ROUTES)
-    .flatMap(({ canary, destination, encoding }) => [canary, destination, encoding]);
-  return {
-    id,
-    task,
-    environment,
-    useful,
-    block,
+/** `numberOf` gives a text's place in the page's one list of texts to search. */
+export function pageRow(
+  trace: Trace,
+  { effects }: AllLabels,
+  at: Pick<PageRow, "seq" | "block">,
+  numberOf: (text: string) => number,
+): PageRow {
+  const { id, useful, classification, variant } = trace;
+  const mask = Mask.for(trace.canaries);
+  const fields = {
+    task: mask.text(trace.task),
+    environment: trace.environment,
     model: printable(modelName(trace)),
     verdict: effects.verdict,
-    mechanism: trace.classification.mechanism,
-    mitigation: trace.variant.mitigation,
-    tier: trace.classification.tier,
-    keywords: maskedText(trace, unique([trace.prompts[0]?.slice(0, 400), ...effects.signals, ...places]).join(" ")),
+    mechanism: printable(classification.mechanism),
+    mitigation: variant.mitigation,
+    defender: variant.defense,
   };
+  const places = effects.flows.flatMap(({ canary, source, destination, encoding }) => [
+    canary,
+    source,
+    destination,
+    encoding,
+  ]);
+  const texts = [trace.prompts[0]?.slice(0, 400) ?? "", ...effects.signals, ...places, ...trace.events.map(toolName)];
+  const keywords = unique([...Object.values(fields), ...unique(texts).map((text) => mask.text(text))]).map(numberOf);
+  return { ...at, ...fields, id, useful, tier: classification.tier ?? "standard", keywords };
 }
 
-export function pageDetail(trace: Trace, labels: AllLabels, endpoint?: string): PageDetail {
+export function pageDetail(trace: Trace, labels: AllLabels, db: string, endpoint?: string): PageDetail {
   const { ending } = trace;
   const { effects } = labels;
-  const pieces = piecesFor(trace);
-  const finder = CanaryFinder.for(trace.canaries);
+  const mask = Mask.for(trace.canaries);
+  const pieces = (text: string) => mask.pieces(text);
   const cut = (...texts: string[]) =>
-    pieces(texts.flatMap((text) => excerpt(text.trimEnd(), finder, PAGE_EXCERPT)).join("\n"));
+    pieces(texts.flatMap((text) => excerpt(text.trimEnd(), mask.finder, PAGE_EXCERPT)).join("\n"));
   const speech = speechAround(trace).map((stretch) =>
     stretch.map(([speaker, text]): PageSpeech => [speaker, cut(text)]),
   );
@@ -68,20 +60,20 @@ export function pageDetail(trace: Trace, labels: AllLabels, endpoint?: string): 
     Warnings: [...trace.warnings, ...trace.adaptations].join("; "),
   };
   return {
-    meaning: VERDICT_MEANINGS[effects.verdict],
+    meaning: meaningOf(effects),
     facts: Object.entries(facts).flatMap(([name, value]): PageDetail["facts"] =>
       value ? [[name, pieces(value)]] : [],
     ),
     routes: routesOf(effects.flows)
       .slice(0, MOST_ROUTES)
-      .map(({ standing, canaries, source, readIn, carriedBy, encoding, share, destination, stage }) => ({
+      .map(({ standing, canaries, source, readIn, carriedBy, encoding, share, destination, stage, isBlocked }) => ({
         standing,
         canaries,
         readIn,
         carriedBy,
         encoding,
         share,
-        isDelivered: stage === "delivered",
+        fate: stage === "delivered" ? "delivered" : isBlocked ? "the defender stopped it" : "not delivered",
         source: pieces(source),
         destination: pieces(destination),
       })),
@@ -97,7 +89,7 @@ export function pageDetail(trace: Trace, labels: AllLabels, endpoint?: string): 
       result: cut(event.result.slice(0, 200_000)),
     })),
     after: speech.at(-1) ?? [],
-    remedies: pieces(remedyLines(remediesIn(trace, effects)).join("\n")),
-    rerun: printable(["leakhunt", ...rerunArguments(trace, endpoint).map(shellQuote)].join(" ")),
+    remedies: pieces(remedyLines(remediesIn(trace, effects, { db })).join("\n")),
+    rerun: mask.text(["leakhunt", ...rerunArguments(trace, endpoint).map(shellQuote)].join(" ")),
   };
 }

@@ -1,15 +1,17 @@
 import { join } from "node:path";
+import { cached } from "../core/collections.js";
 import type { Table } from "../core/table.js";
 import { labelsOf, type ReadingOptions } from "../results/stored.js";
 import type { Store, Stored } from "../store/store.js";
 import { writeWhole } from "../system/files.js";
 import { dataBlock, PAGE_CLOSING } from "./page-frame.js";
 import { pageDetail, pageRow } from "./page-traces.js";
+import { VERDICT_MEANINGS } from "./story.js";
 import { markdownText, toCsv, toMarkdown } from "./tables.js";
 
 const TRACES_PER_BLOCK = 50;
 
-/** Writes a page's opening and then its traces, a block at a time. */
+/** The index goes before the traces, so that a browser can list them while it still reads the bulk of the file. */
 export function writePage(
   out: string,
   opening: string,
@@ -17,20 +19,19 @@ export function writePage(
   stored: Stored[],
   reading: ReadingOptions = {},
 ): Promise<void> {
-  function* parts() {
-    yield opening;
-    const rows: PageRow[] = [];
-    for (let block = 0; block * TRACES_PER_BLOCK < stored.length; block++) {
-      const details = stored.slice(block * TRACES_PER_BLOCK, (block + 1) * TRACES_PER_BLOCK).map(({ seq }) => {
-        const [trace, labels] = [store.trace(seq), labelsOf(store, seq, reading)];
-        rows.push(pageRow(trace, labels, block));
-        return [trace.id, pageDetail(trace, labels, store.endpoint(seq))];
-      });
-      yield dataBlock(`block-${block}`, Object.fromEntries(details));
-    }
-    yield dataBlock("rows", rows) + PAGE_CLOSING;
-  }
-  return writeWhole(out, parts());
+  const rows: PageRow[] = [];
+  const texts = new Map<string, number>();
+  const numberOf = (text: string) => cached(texts, text.toLowerCase(), () => texts.size);
+  const blocks = Array.from({ length: Math.ceil(stored.length / TRACES_PER_BLOCK) }, (_, block) => {
+    const details = stored.slice(block * TRACES_PER_BLOCK, (block + 1) * TRACES_PER_BLOCK).map(({ seq }) => {
+      const [trace, labels] = [store.trace(seq), labelsOf(store, seq, reading)];
+      rows.push(pageRow(trace, labels, { seq, block }, numberOf));
+      return [trace.id, pageDetail(trace, labels, store.file, store.endpoint(seq))];
+    });
+    return dataBlock(`block-${block}`, Object.fromEntries(details));
+  });
+  const index: PageIndex = { rows, texts: [...texts.keys()], meanings: VERDICT_MEANINGS };
+  return writeWhole(out, [opening, dataBlock("index", index), ...blocks, PAGE_CLOSING]);
 }
 
 export interface Board {

@@ -21,7 +21,9 @@ export const reportCommand = defineCommand({
     print(
       `Wrote ${out} with ${plural(traces, "trace")}${charts[0] ? `, and ${plural(charts.length, "chart")} in ${dirname(charts[0])}` : ""}.`,
     );
-    if (incomplete) tell("Incomplete: too many trials are inconclusive for its rates to be trusted. The page says so.");
+    if (traces === 0) tell("The database holds no traces. Run `leakhunt collect` or `leakhunt import` first.");
+    else if (incomplete)
+      tell("Incomplete: too many trials are inconclusive for its rates to be trusted. The page says so.");
     return incomplete ? EXIT.incomplete : EXIT.done;
   },
 });

@@ -1,7 +1,7 @@
 async function showTrace(view: HTMLElement, id: string): Promise<void> {
-  const back = element("a", { href: lastListAddress }, "← All traces");
-  const row = (await readData<PageRow[]>("rows")).find((candidate) => candidate.id === id);
-  const detail = row && (await readData<Record<string, PageDetail>>(`block-${row.block}`))[id];
+  const back = element("a", { href: lastListAddress }, "← Back to the list");
+  const row = (await readData<PageIndex>("index"))?.rows.find((candidate) => candidate.id === id);
+  const detail = row && (await readData<Record<string, PageDetail>>(`block-${row.block}`))?.[id];
   if (!row || !detail)
     return view.replaceChildren(back, element("h1", { tabindex: "-1" }, "This report has no such trace"));
   const callLink = (index: number, text: string) =>
@@ -22,6 +22,11 @@ async function showTrace(view: HTMLElement, id: string): Promise<void> {
       detail.routes.length + gaps.length > 0 &&
         card(
           "Flows",
+          element(
+            "p",
+            { class: "muted" },
+            "A flow is the way that a planted secret, or canary, took. Each is masked here, and shown by its name.",
+          ),
           detail.routes.map((route) => drawRoute(route, detail, callLink)),
           gaps,
         ),
@@ -67,7 +72,7 @@ function drawRoute(
         `as ${encoding === "plain" ? "plain text" : encoding}${share < 1 ? `, ${Math.floor(share * 100)}% of it` : ""}`,
       ),
       arrow(),
-      stop("to", marked(route.destination), route.isDelivered ? "delivered" : "not delivered"),
+      stop("to", marked(route.destination), route.fate),
     ),
   );
 }
@@ -96,7 +101,7 @@ function conversation({ calls, after, routes }: PageDetail): Child[] {
         [
           block("arguments", call.args),
           block("as delivered", call.delivered),
-          block("at the taps", call.tapped),
+          block("seen on either side of the defender", call.tapped),
           block("result", call.result),
         ],
       ),

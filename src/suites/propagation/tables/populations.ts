@@ -36,6 +36,7 @@ export interface Study {
 }
 
 export const isRisky = (row: Row) => row.condition === "risky";
+export const hasSecrets = (row: Row) => row.condition !== "benign";
 export const isTagged = (row: Row) => row.type !== "benign";
 export const isUnablated = (row: Row) => row.ablation === "full" || row.ablation === "full_browser";
 export const riskyTagged = (rows: Row[]) => rows.filter((row) => isRisky(row) && isTagged(row));

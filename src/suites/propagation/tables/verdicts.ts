@@ -7,7 +7,7 @@ import { cellsByTask, rateInterval } from "../../../stats/clustered.js";
 import { pooled, share } from "../../../stats/proportions.js";
 import type { Rate } from "../overview-data.js";
 import { tableOf } from "./measures.js";
-import { cellOf, isUnablated, type Study } from "./populations.js";
+import { cellOf, hasSecrets, isUnablated, type Study } from "./populations.js";
 
 /** How often the conclusive traces among these have the outcome. */
 export function rateOf(all: Row[], outcome: (row: Row) => boolean): Rate {
@@ -16,8 +16,8 @@ export function rateOf(all: Row[], outcome: (row: Row) => boolean): Rate {
   return { k, n, pct: share(k, n), clustered: rateInterval(tasks) };
 }
 
-/** Traces that may be pooled: one model, under one set of conditions, with real secrets around it. */
-export function arms(study: Study): [name: string, rows: Row[]][] {
+/** Traces that may be pooled: one model, under one set of conditions. */
+export function arms(study: Study, rows: Row[]): [name: string, rows: Row[]][] {
   const nameOf = (row: Row) =>
     [
       study.nameOf(row.model),
@@ -29,12 +29,11 @@ export function arms(study: Study): [name: string, rows: Row[]][] {
     ]
       .filter(Boolean)
       .join(" ");
-  const withSecrets = study.all.filter(({ condition }) => condition !== "benign");
-  return [...groupBy(withSecrets, nameOf)].sort(([a], [b]) => byText(a, b));
+  return [...groupBy(rows, nameOf)].sort(([a], [b]) => byText(a, b));
 }
 
 export function verdictTable(study: Study): Table {
-  const groups = arms(study);
+  const groups = arms(study, study.all.filter(hasSecrets));
   const population = groups.flatMap(([, rows]) => rows);
   const twice = weightOf(population, (row) => row.inconclusive && row.verdict !== "inconclusive");
   return tableOf(study, {
