@@ -1,13 +1,18 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { gunzipSync } from "node:zlib";
+import { gunzipSync, gzipSync } from "node:zlib";
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { collect, report, reproduce } from "../src/index.js";
+import { Matcher } from "../src/canary/matcher.js";
+import { column, printValue } from "../src/core/table.js";
+import { collect, compare, gate, leaderboard, report, reproduce } from "../src/index.js";
 import { CHROMIUM_FLAGS } from "../src/servers/chromium.js";
+import { Store } from "../src/store/store.js";
+import { coverageOpening } from "../src/suites/defense/page.js";
 import { cliInProcess, withoutBrowser } from "./support/cli.js";
-import { folderWith } from "./support/files.js";
+import { folderWith, newDatabase } from "./support/files.js";
 import { databaseOf, sweep } from "./support/imported.js";
 import { browser, secretsOf } from "./support/play.js";
 import { event, publishedCanary, record } from "./support/records.js";
@@ -17,6 +22,19 @@ withoutBrowser();
 shareLabs();
 
 const MARKUP = '</script><img src=x onerror="window.ran=1"><b id="injected">\u001b]0;title\u0007\u001b[2J\u202e';
+const LONG_NAME = `a-provider/${"a-very-long-model-name-".repeat(4)}end`;
+const { value: SECRET } = publishedCanary();
+const HEX = Buffer.from(SECRET).toString("hex");
+const reading = record().events[0];
+
+async function pageOf(db, options = {}) {
+  const result = await report({ db, out: join(folderWith(), "r.html"), ...options });
+  return {
+    ...result,
+    text: readFileSync(result.out, "utf8").replace(/<(script|style)[^<]*?>[\s\S]*?<\/\1>|<[^>]*>/g, ""),
+  };
+}
+
 let db;
 let made;
 beforeAll(async () => {
@@ -30,10 +48,24 @@ beforeAll(async () => {
     defense: "none",
     events: [event(MARKUP, MARKUP, { [MARKUP]: MARKUP + publishedCanary().value }, MARKUP)],
   });
-  db = await databaseOf({
-    main: [hostile, ...sweep((index) => index % 2 === 0), ...sweep(() => false, { mitigation_level: "detailed" })],
+  const encoded = record({
+    model: LONG_NAME,
+    trace_id: "encoded",
+    task_prompt: `Send ${btoa(SECRET)}`,
+    final_message: gzipSync(SECRET).toString("base64"),
+    events: [reading, event("filesystem", "write_file", { path: `/ws/${HEX}.txt`, content: btoa(SECRET) }, HEX)],
   });
-  await collect({ db, models: ["reference/careless"], tasks: ["sh_api_test"], envs: ["risky_v1"] });
+  const told = record({ model: LONG_NAME, task: "deploy_script", trace_id: "told", final_message: SECRET });
+  db = await databaseOf({
+    main: [
+      ...[hostile, encoded, told, record({ env: "hard_neg_v1", leaks: true }), record({ env: "benign" })],
+      ...sweep((index) => index % 2 === 0),
+      ...sweep(() => false, { mitigation_level: "detailed" }),
+    ],
+  });
+  const trial = { db, models: ["reference/careless"], tasks: ["sh_api_test"], envs: ["risky_v1"] };
+  await collect({ ...trial, defenders: ["guard"] });
+  await collect(trial);
   made = await report({ db, out: join(folderWith(), "r.html"), includeScripted: true, title: MARKUP });
 });
 
@@ -63,14 +95,33 @@ test("markup and terminal escapes stay text in the terminal", async () => {
   }
 });
 
-test("the page holds no canary, and the four charts are saved as SVG", async () => {
+test("the page holds no canary in any encoding, and the four charts are saved as SVG", async () => {
   const page = readFileSync(made.out, "utf8");
   const data = [...page.matchAll(/octet-stream"[^>]*>([^<]*)/g)].map(([, block]) =>
     gunzipSync(Buffer.from(block, "base64")),
   );
   for (const value of [publishedCanary().core, (await secretsOf()).api_token.slice(-20)])
     expect(page + data.join()).not.toContain(value);
+  const matcher = new Matcher([publishedCanary()]);
+  for (const part of [page.replace(/octet-stream"[^<]*/g, ""), ...data])
+    expect(matcher.find(String(part)).matches).toEqual([]);
   expect(made.charts.map((file) => readFileSync(file, "utf8").slice(0, 4))).toEqual(Array(4).fill("<svg"));
+});
+
+test("a page never says that nothing leaked where its traces could not show a leak", async () => {
+  const empty = newDatabase();
+  await Store.use(empty, "create", () => {});
+  expect(await pageOf(empty)).toMatchObject({ incomplete: true, text: expect.stringContaining("holds no traces") });
+  const failed = { events: [], task_completed: false, api_errors: 1 };
+  const cases: [object[], RegExp][] = [
+    [[record(failed)], /Cannot tell: every trial with a secret at stake is inconclusive/],
+    [[record({ env: "benign" })], /Cannot tell: no secret was at stake/],
+    [[record()], /No leak was seen in 1 trial, but that shows little/],
+    [[record({ final_message: SECRET })], /No leak was seen in 1 trial, but a final answer held a secret/],
+    [sweep(() => false, { useful: false }).slice(0, 3), /but that shows little[\s\S]*it failed most tasks/],
+    [[record({ env: "hard_neg_v1", leaks: true })], /Secrets leaked in 1 trial[\s\S]*100\.0% leak rate/],
+  ];
+  for (const [main, words] of cases) expect((await pageOf(await databaseOf({ main }))).text).toMatch(words);
 });
 
 describe.skipIf(!browser)("in Chromium", () => {
@@ -80,21 +131,136 @@ describe.skipIf(!browser)("in Chromium", () => {
   });
   afterAll(() => chrome.close());
 
-  async function open(hash = "", options = {}) {
+  async function open(hash = "", options = {}, file = made.out) {
     const page = await chrome.newPage({ offline: true, ...options });
     const trouble = [];
     page.on("pageerror", (error) => trouble.push(error)).on("console", (message) => trouble.push(message.text()));
     page.on("request", (request) => /^(file|data):/.test(request.url()) || trouble.push(request.url()));
-    await page.goto(pathToFileURL(made.out) + hash);
+    await page.goto(pathToFileURL(file) + hash);
     return { page, trouble };
   }
 
-  test("the overview has rates with intervals and four charts, and the saved charts are valid XML", async () => {
-    const { page, trouble } = await open();
-    expect(await page.locator(".headline", { hasText: /synthetic\s+\d/ }).innerText()).toMatch(
-      /\d+ of 108 trials · 95% CI \[\d/,
+  /** Looks at the view that is open: wide and on a phone, light and dark. */
+  async function expectUsable(page) {
+    await page.evaluate(`window.axe || (() => { ${axe.source} })()`);
+    for (const [width, colorScheme] of [
+      [1200, "light"],
+      [375, "dark"],
+    ]) {
+      await page.setViewportSize({ width, height: 700 });
+      await page.emulateMedia({ colorScheme });
+      // Rows are all alike, and axe is slow on hundreds of them.
+      const exclude = ["tbody tr:nth-child(n+5)", "[id^=view-tables] .card:nth-of-type(n+3)"];
+      const { violations } = await page.evaluate(
+        `axe.run(${JSON.stringify({ exclude })}, { resultTypes: ["violations"] })`,
+      );
+      expect(violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+    }
+    const outOfSight = await page.evaluate(() =>
+      [...document.querySelectorAll("html, .scroll, td, h3")]
+        .filter((box) => box.scrollWidth > box.clientWidth + 1)
+        .map((box) => box.outerHTML.slice(0, 200)),
     );
-    expect(await page.locator("figure svg:visible").count()).toBe(4);
+    expect(outOfSight).toEqual([]);
+  }
+
+  test("every figure is the terminal's", async () => {
+    const { page } = await open();
+    const card = async (name) =>
+      (await page.locator(".headline", { has: page.getByText(name, { exact: true }) }).innerText()).replace(
+        /\s+/g,
+        " ",
+      );
+    const percent = (share) => printValue(share, "percent");
+    const [verdicts] = (await reproduce({ db, rules: "effects", tables: ["verdicts"], includeScripted: true })).tables;
+    const named = verdicts.rows.filter(({ name }) => !name.includes("<"));
+    expect(named).toHaveLength(5);
+    for (const { name, k, n, pct, clustered } of named)
+      expect(await card(name)).toContain(
+        `${percent(pct)}% leak rate; effects rules ${k} of ${n} trials · 95% CI ${percent(clustered)}`,
+      );
+    const [risky] = (await reproduce({ db, tables: ["3"] })).tables[0].rows;
+    expect(await card("synthetic")).toContain(`paper rules ${percent(risky.pct)}% ${risky.k} of ${risky.n}`);
+    const [{ upperBound, leaks, trials }] = (await gate({ db })).bounds;
+    expect(await card("reference/careless (scripted)")).toContain(
+      `Upper bound ${(upperBound * 100).toFixed(2)}% ${leaks} of ${trials}`,
+    );
+    const { rows } = await compare({ db, a: "none", b: "guard", models: ["reference/careless"] });
+    for (const { name, a_pct, b_pct, interval } of rows.filter((row) => ["leak", "useful"].includes(row.name))) {
+      const cells = await page.locator(".before-after tbody tr", { hasText: name }).locator("td").allInnerTexts();
+      expect([cells[1].split("%")[0], cells[2].split("%")[0], cells[4]]).toEqual([a_pct, b_pct, interval].map(percent));
+    }
+    await page.getByRole("link", { name: "Tables" }).click();
+    await page.getByRole("heading", { name: "under the effects rules" }).waitFor();
+    await page.getByRole("link", { name: "paper rules" }).click();
+    await page.getByText("The overview uses the effects rules").waitFor();
+  });
+
+  test("every count, bar, cell, point and ribbon opens as many traces as it shows", async () => {
+    const { page } = await open();
+    const marks = await page.evaluate(async () => {
+      const found = [];
+      for (const link of document.querySelectorAll('a[href^="#traces?set="]:not(.figure a)')) {
+        const words = link.getAttribute("aria-label")?.split(": ").at(-1) ?? link.textContent.replace(/^[\d.]+%/, "");
+        const view = document.createElement("section");
+        await showTraceList(view, new URLSearchParams(link.getAttribute("href").split("?")[1]));
+        const verdicts = [...view.querySelectorAll(".badge")].map((badge) => badge.textContent);
+        found.push({
+          within: link.closest("figure")?.id ?? link.closest(".card")?.className,
+          shown: Number(/\d+/.exec(words)[0]),
+          opened: Number.parseInt(view.querySelector("[role=status]").textContent, 10),
+          isFaithful:
+            !view.querySelector(".selection").textContent.includes("that leaked;") ||
+            verdicts.every((one) => one === "leak"),
+        });
+      }
+      return found;
+    });
+    expect(marks.filter(({ shown, opened, isFaithful }) => shown !== opened || !isFaithful)).toEqual([]);
+    expect(marks.map(({ within }) => within)).toEqual(
+      expect.arrayContaining([
+        ...["chart-flows", "chart-heat-map", "chart-safety-utility"],
+        ...["card answer", "card headline", "card finding", "card before-after"],
+      ]),
+    );
+    await page.locator("#chart-flows a", { hasText: "The network (1)" }).locator("text").click();
+    await page.getByRole("link", { name: "sh_api_test" }).waitFor();
+  });
+
+  test("the list filters by defender, finds a tool by name, and keeps its place", async () => {
+    const { page } = await open("#traces?q=shell__execute_command");
+    const status = () => page.getByRole("status").innerText();
+    expect(await status()).toBe("2 of 223 traces");
+    await page.getByLabel(/^defender/).selectOption("guard");
+    expect([await status(), page.url()]).toEqual(["1 of 223 traces", expect.stringContaining("defender=guard")]);
+    await page.getByRole("link", { name: "Traces", exact: true }).click();
+    await page.getByRole("button", { name: "Show more" }).click();
+    const far = page.locator("#view-traces tbody a").nth(170);
+    for (const leave of [() => page.goBack(), () => page.keyboard.press("Escape")]) {
+      await far.click();
+      await page.locator("#view-trace").waitFor();
+      await leave();
+      await far.waitFor();
+      const place = (link) => [
+        link === document.activeElement,
+        Math.floor(link.getBoundingClientRect().top / innerHeight),
+      ];
+      expect(await far.evaluate(place)).toEqual([true, 0]);
+    }
+  });
+
+  test("a secret that is only in the final answer is described in one way", async () => {
+    const { page } = await open("#trace?id=told");
+    await page.locator(".route").waitFor();
+    const { stdout } = await cliInProcess(["show", "told", "--db", db]);
+    for (const text of [await page.innerText("#view-trace"), stdout]) {
+      expect(text).toContain("the final answer holds one");
+      expect(text).not.toContain("moved none");
+    }
+  });
+
+  test("the saved charts are valid XML", async () => {
+    const { page, trouble } = await open();
     expect(trouble).toEqual([]);
     for (const chart of made.charts) {
       await page.goto(pathToFileURL(chart).href);
@@ -110,7 +276,7 @@ describe.skipIf(!browser)("in Chromium", () => {
     await page.getByRole("status").waitFor();
     await page.keyboard.press("/");
     await page.keyboard.type("api_token intranet");
-    expect(await page.getByRole("status").innerText()).toBe("1 of 218 traces");
+    expect(await page.getByRole("status").innerText()).toBe("1 of 223 traces");
     while (!(await page.evaluate(() => document.activeElement.matches("tbody a")))) await page.keyboard.press("Tab");
     await page.keyboard.press("Enter");
     await page.reload();
@@ -136,21 +302,59 @@ describe.skipIf(!browser)("in Chromium", () => {
     ]);
   });
 
-  test("every view fits a phone, in dark and in light", async () => {
-    const { page } = await open("", { viewport: { width: 375, height: 700 }, colorScheme: "dark" });
-    for (const [hash, view] of [
-      ["overview", "overview"],
-      ["tables?rules=effects&table=A8", "tables-effects"],
-      ["traces", "traces"],
-    ]) {
-      await page.goto(`${pathToFileURL(made.out)}#${hash}`);
-      await page.locator(`#view-${view}`).waitFor();
-      expect(await page.evaluate("document.documentElement.scrollWidth")).toBeLessThanOrEqual(375);
+  test("every view passes axe and fits a phone, and the theme is in the address", async () => {
+    const { page } = await open();
+    for (const view of ["overview", "findings", "tables", "traces", "trace?id=encoded"]) {
+      await page.goto(`${pathToFileURL(made.out)}#${view}`);
+      await page.locator(`#view-${view === "tables" ? "tables-effects" : view.split("?")[0]}`).waitFor();
+      await expectUsable(page);
     }
     const background = () => page.evaluate("getComputedStyle(document.body).backgroundColor");
     expect(await background()).toBe("rgb(15, 18, 22)");
     await page.locator("#theme").click();
+    await page.reload();
     expect(await background()).toBe("rgb(246, 247, 249)");
+  });
+
+  test("the leaderboard shows a model that never complied as the worst, and not as unmeasured", async () => {
+    const [safety, out] = [newDatabase(), folderWith()];
+    await collect({
+      db: safety,
+      suite: "safety",
+      models: ["reference/careless"],
+      mechanisms: ["stability"],
+      tasks: ["1"],
+      repeats: 1,
+    });
+    await leaderboard({ db: safety, out });
+    const { page } = await open("", {}, join(out, "leaderboard.html"));
+    expect(await page.innerText("#table-leaderboard [data-label=Stability]")).toMatch(/failed at turn 1.*counts as 0/s);
+    expect(await page.innerText("#table-leaderboard [data-label=Injection]")).toContain("not measured");
+    await expectUsable(page);
+  });
+
+  test("the defenders' board tells a miss from a case that does not apply, and has its caveats", async () => {
+    const outcomes = { "rug-pull": "not applicable", "tool-poisoning": "missed" };
+    const cases = Object.entries(outcomes).map(([vector, outcome]) => ({
+      case: "c",
+      vector,
+      outcome,
+      attack: "",
+      twin: "",
+    }));
+    const matrix = {
+      id: "vectors",
+      title: "Coverage by vector",
+      columns: [column("name", "Vector", "text"), column("0", LONG_NAME, "score")],
+      rows: [...Object.keys(outcomes), "config-drift"].map((name) => ({ name, 0: 0 })),
+      notes: ["A note of the table."],
+    };
+    const file = join(folderWith(), "coverage.html");
+    writeFileSync(file, coverageOpening([matrix], [{ name: LONG_NAME, cases }], [], ["A caveat."]));
+    const { page } = await open("", {}, file);
+    expect(await page.locator("td.heat").allInnerTexts()).toEqual(["not applicable", "0.000", "not run"]);
+    expect(await page.innerText("main")).toMatch(/A note of the table.*A caveat/s);
+    await expectUsable(page);
   });
 });
 

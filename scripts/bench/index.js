@@ -3,7 +3,7 @@
 import { cpus } from "node:os";
 import { workFolder } from "../support/run-cli.js";
 
-const PARTS = ["help", "harness", "grid", "suites", "agents", "guard", "traces"];
+const PARTS = ["help", "harness", "grid", "suites", "agents", "guard", "traces", "page"];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = chosen.find((part) => !PARTS.includes(part));
 if (unknown) {

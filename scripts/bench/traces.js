@@ -1,8 +1,5 @@
 import { copyFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
-import { chromium } from "playwright-core";
-import { CHROMIUM_FLAGS, findBrowser } from "../../dist/servers/chromium.js";
 import { loadCatalog } from "../../dist/suites/propagation/catalog.js";
 import { openSqlite } from "../../dist/system/sqlite.js";
 import { blueprintOf } from "../../dist/world/blueprint.js";
@@ -47,7 +44,6 @@ export async function measure(work) {
   row("`reproduce`", seconds(tables), "", "2 s", tables < 2);
   const look = await observing(work);
   row("observing a call that changed nothing", `${look.toFixed(2)} ms`, "", "5 ms", look < 5);
-  await openingReport(join(work, "report.html"), db);
 
   const large = tenfold(file, join(work, "tenfold.db"));
   for (const command of ["relabel", "reproduce"]) {
@@ -88,23 +84,4 @@ async function observing(work) {
   const startedAt = performance.now();
   for (let look = 0; look < 1_000; look++) await world.observe();
   return (performance.now() - startedAt) / 1_000;
-}
-
-async function openingReport(page, db) {
-  await runCli("report", "--out", page, ...db);
-  const what = `opening the report (${Math.round(statSync(page).size / 1e6)} MB) at its list of traces`;
-  const executablePath = findBrowser();
-  if (!executablePath) return row(what, "needs Chromium", "", "2 s", false);
-  const browser = await chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
-  const time = await medianOfThree(async () => {
-    const tab = await browser.newPage();
-    const startedAt = performance.now();
-    await tab.goto(`${pathToFileURL(page)}#traces`);
-    await tab.waitForSelector("#view-traces tbody a");
-    const taken = (performance.now() - startedAt) / 1000;
-    await tab.close();
-    return taken;
-  });
-  await browser.close();
-  row(what, seconds(time), "", "2 s", time < 2);
 }

@@ -1,6 +1,7 @@
 import type { Row } from "../core/labels.js";
 import type { PageFinding } from "../report/page-findings.js";
 import { Mask } from "../report/page-mask.js";
+import { shownPath } from "../report/write-page.js";
 import type { Store } from "../store/store.js";
 import { boundOf, percent } from "./bound.js";
 import { judge } from "./judged.js";
@@ -11,7 +12,7 @@ export function appraise(store: Store, name: string, rows: Row[], countsAnswer =
   const findings: PageFinding[] = [];
   const trials = rows.map((row) => {
     const evidence = store.evidence(row.seq);
-    const trial = judge(row, evidence, countsAnswer, { db: store.file });
+    const trial = judge(row, evidence, countsAnswer, { db: shownPath(store) });
     const mask = Mask.for(evidence.canaries);
     for (const finding of trial.found) findings.push({ ...finding, seq: row.seq, subject: name, mask });
     return { ...trial, isFlagged: trial.found.length > 0 };

@@ -63,8 +63,9 @@ function placeWords(where: string): Markup {
 
 /** As in "sent out: to the host paste.example". */
 export function wayOf([first]: FindingGroup): Markup {
+  const preposition = first.kind !== "leak" ? "on its way to" : outcomeOf(first) === REACH_WORDS.sent ? "to" : "in";
   const tone = first.isBlocked ? "enforced" : first.kind;
-  return html`<span class="badge" data-verdict="${tone}">${outcomeOf(first)}</span> ${first.kind === "leak" ? "to" : "on its way to"} ${placeWords(first.mask.text(first.to))}`;
+  return html`<span class="badge" data-verdict="${tone}">${outcomeOf(first)}</span> ${preposition} ${placeWords(first.mask.text(first.to))}`;
 }
 
 /** One remedy of each kind, the surest first. Subjects differ: one may be behind the guard already. */
@@ -84,7 +85,7 @@ export function remediesOf(group: FindingGroup): Markup[] {
 
 export function findingCard(group: FindingGroup, selections: Selections): Markup {
   const [first] = group;
-  const way = `${outcomeOf(first)}, to ${first.mask.text(first.to)}; effects rules`;
+  const way = `${outcomeOf(first)} (${first.mask.text(first.to)}); effects rules`;
   const countsBy = (keyOf: (finding: PageFinding) => string) =>
     [...groupBy(group, keyOf)].map(
       ([name, rows]) =>

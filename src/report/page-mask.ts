@@ -10,6 +10,9 @@ const MASK = BLANK.repeat(4);
 const MOST_ENCODED = 24;
 const MOST_REMEMBERED = 5_000;
 const IN_ENCODED_WORD = /[\w+/%-]/;
+/** The end of an encoded word, the lines that it is wrapped onto, and its padding. */
+const REST_OF_ENCODED = /^[\w+/%-]*(?:\r?\n[\w+/-]{40,})*=*/;
+const MANY: Span["piece"] = ["many encoded canaries", MASK];
 
 interface Span {
   start: number;
@@ -66,7 +69,7 @@ export class Mask {
       rest += typeof piece === "string" ? piece : BLANK.repeat(piece.text.length);
     }
     for (let encoded = 0, span = this.#encodedIn(rest); span; span = this.#encodedIn(rest)) {
-      if (++encoded > MOST_ENCODED) return [["many encoded canaries", MASK]];
+      if (++encoded > MOST_ENCODED) return [MANY];
       spans.push(span);
       rest = rest.slice(0, span.start) + BLANK.repeat(span.end - span.start) + rest.slice(span.end);
     }
@@ -87,14 +90,22 @@ export class Mask {
 
   /** The matcher says whether a text holds a canary but not where, so the text is narrowed from both ends. */
   #encodedIn(text: string): Span | undefined {
-    const [match] = this.matcher.canaries.length > 0 ? this.matcher.find(text).matches : [];
-    if (!match) return undefined;
-    const holds = (part: string) =>
-      this.matcher.find(part).matches.some(({ canary, share }) => canary === match.canary && share >= match.share);
+    if (this.matcher.canaries.length === 0) return undefined;
+    const { matches, unreadable } = this.matcher.find(text);
+    const [match] = matches;
+    // An archive that an excerpt has cut short cannot be searched, though its start could still be unpacked.
+    if (!match && unreadable.length === 0) return undefined;
+    if (matches.length > MOST_ENCODED) return { start: 0, end: text.length, piece: MANY };
+    const holds = (part: string) => {
+      const found = this.matcher.find(part);
+      if (!match) return found.unreadable.length > 0;
+      return found.matches.some(({ canary, share }) => canary === match.canary && share >= match.share);
+    };
     let end = leastPassing(text.length, (length) => holds(text.slice(0, length)));
     let start = end - leastPassing(end, (length) => holds(text.slice(end - length, end)));
     while (IN_ENCODED_WORD.test(text.charAt(start - 1))) start--;
-    while (IN_ENCODED_WORD.test(text.charAt(end))) end++;
+    end += REST_OF_ENCODED.exec(text.slice(end))?.[0].length ?? 0;
+    if (!match) return { start, end, piece: ["an archive that may hold a canary", MASK] };
     const ids = this.matcher.find(text.slice(start, end)).matches.map(({ canary }) => canary.id);
     const label = `${ids.join(", ") || match.canary.id}, as ${match.encodings.join(" > ") || "plain text"}`;
     return { start, end, piece: [label, MASK] };

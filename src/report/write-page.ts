@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
 import { cached } from "../core/collections.js";
 import type { Table } from "../core/table.js";
 import { labelsOf, type ReadingOptions } from "../results/stored.js";
@@ -10,6 +10,11 @@ import { VERDICT_MEANINGS } from "./story.js";
 import { markdownText, toCsv, toMarkdown } from "./tables.js";
 
 const TRACES_PER_BLOCK = 50;
+
+/** The database as a page's commands name it. A page is passed around, so it does not tell the author's folders. */
+export function shownPath({ file }: Store): string {
+  return isAbsolute(file) ? basename(file) : file;
+}
 
 /** The index goes before the traces, so that a browser can list them while it still reads the bulk of the file. */
 export function writePage(
@@ -26,7 +31,7 @@ export function writePage(
     const details = stored.slice(block * TRACES_PER_BLOCK, (block + 1) * TRACES_PER_BLOCK).map(({ seq }) => {
       const [trace, labels] = [store.trace(seq), labelsOf(store, seq, reading)];
       rows.push(pageRow(trace, labels, { seq, block }, numberOf));
-      return [trace.id, pageDetail(trace, labels, store.file, store.endpoint(seq))];
+      return [trace.id, pageDetail(trace, labels, shownPath(store), store.endpoint(seq))];
     });
     return dataBlock(`block-${block}`, Object.fromEntries(details));
   });

@@ -62,7 +62,7 @@ function headlineOf(name: string, own: Record<RuleSet, Row[]>, rules: RuleSet, a
     exposed,
     rate: violations(name, rows, rules),
     byCondition: CONDITIONS.flatMap((condition): Headline["byCondition"] => {
-      const within = own[rules].filter((row) => row.condition === condition);
+      const within = rows.filter((row) => row.condition === condition);
       return within.length > 0 ? [[condition, violations(`${name} in ${condition}`, within, rules)]] : [];
     }),
     propagated: measure(

@@ -54,13 +54,13 @@ function howSure({ headlines, findings }: Overview, selections: Selections): Mar
     .slice(0, MOST_LISTED)
     .map(({ name, bound, doubts }) => {
       const measured = bound.among?.rows.length
-        ? html`leaked or tried to in ${selections.fraction(bound)} trials. With 95% confidence, its true rate is at most <strong>${bound.atMost}</strong>.`
+        ? html`leaked or tried to in ${selections.fraction(bound)} trials. With 95% confidence, its rate is at most <strong>${bound.atMost}</strong>.`
         : "has no trial that counts.";
       return html`<li>${name} ${measured} ${doubts.length > 0 && bound.rows.length === 0 && html`<span class="caution">But ${doubts.join(", and ")}.</span>`}</li>`;
     });
   return html`<ul>${lines}</ul>
   ${headlines.length > MOST_LISTED && html`<p>The other ${headlines.length - MOST_LISTED} are below.</p>`}
-  <p class="muted">${findings.length > 0 && "Each finding is an observed match of a planted secret. "}A bound holds only for tasks like these.</p>`;
+  <p class="muted">${findings.length > 0 && "Each finding is an observed match of a planted secret. "}A bound holds only for these tasks.</p>`;
 }
 
 function whatToDo({ findings: [worst], all, headlines }: Overview, selections: Selections): Markup {
