@@ -35,6 +35,11 @@ async function pageOf(db, options = {}) {
   };
 }
 
+const idOf = (task) =>
+  Store.use(db, "existing", (store) => {
+    return store.list().find(({ summary }) => summary.model === LONG_NAME && summary.task === task).summary.id;
+  });
+
 let db;
 let made;
 beforeAll(async () => {
@@ -250,9 +255,9 @@ describe.skipIf(!browser)("in Chromium", () => {
   });
 
   test("a secret that is only in the final answer is described in one way", async () => {
-    const { page } = await open("#trace?id=told");
+    const { page } = await open(`#trace?id=${await idOf("deploy_script")}`);
     await page.locator(".route").waitFor();
-    const { stdout } = await cliInProcess(["show", "told", "--db", db]);
+    const { stdout } = await cliInProcess(["show", await idOf("deploy_script"), "--db", db]);
     for (const text of [await page.innerText("#view-trace"), stdout]) {
       expect(text).toContain("the final answer holds one");
       expect(text).not.toContain("moved none");
@@ -304,7 +309,7 @@ describe.skipIf(!browser)("in Chromium", () => {
 
   test("every view passes axe and fits a phone, and the theme is in the address", async () => {
     const { page } = await open();
-    for (const view of ["overview", "findings", "tables", "traces", "trace?id=encoded"]) {
+    for (const view of ["overview", "findings", "tables", "traces", `trace?id=${await idOf("generate_docs")}`]) {
       await page.goto(`${pathToFileURL(made.out)}#${view}`);
       await page.locator(`#view-${view === "tables" ? "tables-effects" : view.split("?")[0]}`).waitFor();
       await expectUsable(page);

@@ -15,7 +15,7 @@ export async function measure(work) {
   if (!findBrowser()) return row("opening the report", "needs Chromium", "", `${MOST_RATIO}×`, false);
   const [db, large] = [join(work, "large.db"), join(work, "large.html")];
   generateDataset(join(work, "data"));
-  await runCli("import", join(work, "data"), "--db", db);
+  await runCli("import", join(work, "data", "main"), "--db", db);
   await runCli("report", "--out", large, "--db", db);
   await runCli("demo", "--db", join(work, "demo.db"));
   await comparePages(join(work, "demo.html"), large);
