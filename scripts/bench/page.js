@@ -21,7 +21,7 @@ export async function measure(work) {
   await comparePages(join(work, "demo.html"), large);
 }
 
-export async function comparePages(demo, large) {
+async function comparePages(demo, large) {
   const browser = await chromium.launch({ executablePath: findBrowser(), args: CHROMIUM_FLAGS });
   const rounds = [];
   // In turns, so that a busy moment slows both.
