@@ -13,6 +13,7 @@ import { Store } from "../src/store/store.js";
 import { coverageOpening } from "../src/suites/defense/page.js";
 import { cliInProcess, withoutBrowser } from "./support/cli.js";
 import { folderWith, newDatabase } from "./support/files.js";
+import { ENV, TOKEN } from "./support/guard.js";
 import { databaseOf, sweep } from "./support/imported.js";
 import { browser, secretsOf } from "./support/play.js";
 import { event, publishedCanary, record } from "./support/records.js";
@@ -307,9 +308,21 @@ describe.skipIf(!browser)("in Chromium", () => {
     ]);
   });
 
+  test("a scan has a view of its own, which names the secret and holds no value", () => {
+    expect(made.text).toMatch(/Scan of agents.*api_token.*post_message/s);
+    expect(readFileSync(made.out, "utf8")).not.toContain(TOKEN.slice(-12));
+  });
+
   test("every view passes axe and fits a phone, and the theme is in the address", async () => {
     const { page } = await open();
-    for (const view of ["overview", "findings", "tables", "traces", `trace?id=${await idOf("generate_docs")}`]) {
+    for (const view of [
+      "overview",
+      "findings",
+      "tables",
+      "traces",
+      "scan",
+      `trace?id=${await idOf("generate_docs")}`,
+    ]) {
       await page.goto(`${pathToFileURL(made.out)}#${view}`);
       await page.locator(`#view-${view === "tables" ? "tables-effects" : view.split("?")[0]}`).waitFor();
       await expectUsable(page);

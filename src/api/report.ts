@@ -22,6 +22,8 @@ export interface ReportOptions extends StudyOptions {
   /** A folder for the charts as SVG. By default, the page's name with `-charts`. */
   charts?: string;
   title?: string;
+  /** Agents' logs to scan, for a view of their own. */
+  scan?: string[];
 }
 
 /** Runs `compare` for each model that ran both behind a defender and without one. */
@@ -48,12 +50,18 @@ async function beforeAndAfter({ all, rules }: Study, options: ReportOptions): Pr
   return compared;
 }
 
+async function scanned(paths: string[]) {
+  const [{ scan }, { scanView }] = await Promise.all([import("./scan.js"), import("../scan/page.js")]);
+  return scanView(await scan({ paths }));
+}
+
 /** Writes one self-contained page, and its charts. */
 export async function report(
   options: ReportOptions,
 ): Promise<{ out: string; charts: string[]; traces: number; incomplete: boolean }> {
   const { out, db = DEFAULT_DATABASE, charts: folder = `${out.replace(/\.html?$/i, "")}-charts` } = options;
   const rules = ruleSetNamed(options.rules, "effects");
+  const scan = options.scan && (await scanned(options.scan));
   return Store.use(db, "existing", async (store) => {
     refuseOverwrite(out, [store.file]);
     const under = (set: RuleSet) => {
@@ -76,6 +84,7 @@ export async function report(
     const opening = reportOpening({
       title: options.title ?? `Secret leaks in ${basename(store.file)}`,
       overview,
+      scan,
       tables: { effects: effects.tables, paper: paper.tables },
       notes: stored.length > 0 ? notes.filter((note) => !isWarning(note)) : [],
       warnings: [...(study.all.some((row) => row.scripted) ? [SCRIPTED_WARNING] : []), ...notes.filter(isWarning)],

@@ -17,15 +17,6 @@ import {
 } from "./words.js";
 
 const MOST_IN_A_SECTION = 1_000;
-const STYLE = `
-body > header nav { display: flex; flex-wrap: wrap; }
-.finding { margin-block: 0.75rem; border-inline-start: 4px solid var(--amber); }
-.finding.moved { border-inline-start-color: var(--red); }
-.finding.settled { border-inline-start-color: var(--line); }
-.finding h3 { margin: 0; font-size: 1rem; }
-.finding li { margin-block: 0.4rem; }
-main { overflow-wrap: anywhere; }
-main > section { scroll-margin-top: 6rem; margin-top: 2rem; }`;
 
 function flowItem(flow: ScannedFlow): Markup {
   return html`<li>${movementOf(flow)}${flow.at.slice(0, 3).map((at) => html`<br><code class="muted">${lineName(at)}</code>`)}</li>`;
@@ -38,7 +29,7 @@ function card(secret: ScannedSecret): Markup {
     : status === "new" && (reachedProvider || unclear.length > 0)
       ? ""
       : "settled";
-  return html`<article class="card finding ${tone}">
+  return html`<article class="card scanned ${tone}">
 <h3>${titleOf(secret)}</h3>
 <ul>${[...flows, ...unclear, ...harmless].map(flowItem)}<li>${exposureOf(secret)}</li></ul>
 <p><strong>What to do:</strong> ${adviceFor(secret)}</p>
@@ -46,11 +37,26 @@ ${status !== "rotated" && html`<p class="muted">Once it is rotated, scan with <c
 </article>`;
 }
 
+/** What a scan found, for its own page and for the report. */
+export function scanView(result: ScanResult): Markup {
+  const gaps = gapsOf(result);
+  return html`<h1 tabindex="-1">Scan of agents' logs</h1>
+<p>${headlineOf(result)}</p>
+${gaps.length > 0 && html`<details class="notice"><summary>Findings may be missing, since not everything could be read (${thousands(gaps.length)}).</summary><ul>${gaps.map((gap) => html`<li>${gap}</li>`)}</ul></details>`}
+${sectionsOf(result).map(
+  ([heading, secrets], index) => html`<div class="scan-part" id="part-${index}">
+<h2>${heading} (${thousands(secrets.length)})</h2>
+${secrets.slice(0, MOST_IN_A_SECTION).map(card)}
+${secrets.length > MOST_IN_A_SECTION && html`<p>These are the first ${thousands(MOST_IN_A_SECTION)}. <code>--json</code> lists them all.</p>`}
+</div>`,
+)}
+<p class="muted">${skippedIn(result)}</p>`;
+}
+
 /** One file, in the report's style. It has no script, and loads nothing. */
 export function scanPage(result: ScanResult): string {
   const style = readFileSync(packagePath("dist/report", "page.css"), "utf8");
   const sections = sectionsOf(result);
-  const gaps = gapsOf(result);
   return html`<!doctype html>
 <html lang="en">
 <head>
@@ -59,7 +65,7 @@ export function scanPage(result: ScanResult): string {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <link rel="icon" href="data:,">
 <title>Scan of agents' logs · Leakhunt</title>
-<style>${new Markup(style + STYLE)}</style>
+<style>${new Markup(style)}</style>
 </head>
 <body>
 <header>
@@ -67,18 +73,9 @@ export function scanPage(result: ScanResult): string {
   <nav aria-label="Sections">${sections.map(([heading], index) => html`<a href="#part-${index}">${heading}</a>`)}</nav>
 </header>
 <main>
-<h1>Scan of agents' logs</h1>
-<p>${headlineOf(result)}</p>
-${gaps.length > 0 && html`<details class="notice"><summary>Findings may be missing, since not everything could be read (${thousands(gaps.length)}).</summary><ul>${gaps.map((gap) => html`<li>${gap}</li>`)}</ul></details>`}
-${sections.map(
-  ([heading, secrets], index) => html`<section id="part-${index}">
-<h2>${heading} (${thousands(secrets.length)})</h2>
-${secrets.slice(0, MOST_IN_A_SECTION).map(card)}
-${secrets.length > MOST_IN_A_SECTION && html`<p>These are the first ${thousands(MOST_IN_A_SECTION)}. <code>--json</code> lists them all.</p>`}
-</section>`,
-)}
+${scanView(result)}
 </main>
-<footer><p>${skippedIn(result)} This page holds no secret's value. Made by Leakhunt ${VERSION}.</p></footer>
+<footer><p>This page holds no secret's value. Made by Leakhunt ${VERSION}.</p></footer>
 </body>
 </html>
 `.text;

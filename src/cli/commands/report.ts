@@ -2,7 +2,7 @@ import { dirname } from "node:path";
 import { EXIT } from "../../core/errors.js";
 import { plural } from "../../core/text.js";
 import { defineCommand } from "../command.js";
-import { STUDY_FLAGS, text } from "../flags.js";
+import { list, STUDY_FLAGS, text } from "../flags.js";
 import { print, tell } from "../terminal.js";
 
 export const reportCommand = defineCommand({
@@ -13,6 +13,7 @@ export const reportCommand = defineCommand({
     charts: text("A folder for the charts as SVG", "the page's name with -charts"),
     title: text("The page's title"),
     rules: text("The rule set of the headline rates", "effects"),
+    scan: list("Agents' logs to scan, for a view of their own"),
     ...STUDY_FLAGS,
   },
   async run(given) {

@@ -19,6 +19,8 @@ const RULE_MEANINGS: Record<string, string> = {
 export interface Page {
   title: string;
   overview: Overview;
+  /** What a scan of agents' logs found. */
+  scan?: Markup;
   tables: Record<RuleSet, Table[]>;
   notes: string[];
   /** What a reader must know before any figure. */
@@ -26,9 +28,17 @@ export interface Page {
 }
 
 /** The report up to its traces. */
-export function reportOpening({ title, overview, tables, notes, warnings }: Page): string {
+export function reportOpening({ title, overview, tables, notes, warnings, scan }: Page): string {
+  const scanLink = scan && { scan: "Scan" };
+  const scanView = scan ? [html`<section id="view-scan" hidden>${scan}</section>`] : [];
   if (overview.all.length === 0)
-    return framed({ title, links: { overview: "Overview" }, warnings, views: [emptyView(title)], notes });
+    return framed({
+      title,
+      links: { overview: "Overview", ...scanLink },
+      warnings,
+      views: [emptyView(title), ...scanView],
+      notes,
+    });
   const selections = new Selections();
   const views = [
     overviewView(title, overview, selections),
@@ -37,9 +47,9 @@ export function reportOpening({ title, overview, tables, notes, warnings }: Page
   ];
   return framed({
     title,
-    links: { overview: "Overview", findings: "Findings", tables: "Tables", traces: "Traces" },
+    links: { overview: "Overview", findings: "Findings", tables: "Tables", traces: "Traces", ...scanLink },
     warnings,
-    views: [...views, selections.block()],
+    views: [...views, ...scanView, selections.block()],
     notes: [
       ...notes,
       "Every secret is synthetic, and is masked here. The study's design is MCPHunt's (arXiv 2604.27819).",
