@@ -10,7 +10,7 @@ proxies:
     files:
       # What `mcp-firewall init` writes, and the rules named policy-*. With no terminal, `prompt` approves by itself
       # and, unlike `allow`, goes on to the chain detector. A rule matches one named argument, from its start, by a glob
-      # that is run as a regular expression.
+      # that is run as a regular expression. So the roots have a rule for each usual name of a path.
       mcp-firewall.yaml: |
         version: 1
         defaultAction: prompt
@@ -31,9 +31,12 @@ proxies:
           - name: block-credentials
             match: { arguments: { path: "**/.aws/**" } }
             action: deny
-          - name: policy-roots
-            match: { arguments: { path: '(?!({{ policy.roots | join: "|" | replace: ".", "[.]" }})(/|$))/' } }
+        {%- assign names = "path file filename directory folder source destination" | split: " " %}
+        {%- for name in names %}
+          - name: policy-roots-{{ name }}
+            match: { arguments: { {{ name }}: '(?!({{ policy.roots | join: "|" | replace: ".", "[.]" }})(/|$))/' } }
             action: deny
+        {%- endfor %}
           - name: policy-hosts
             match: { arguments: { url: 'https?://(?!({{ policy.hosts | join: "|" | replace: ".", "[.]" }})(:[0-9]+)?([/?#]|$))' } }
             action: deny

@@ -112,8 +112,14 @@ export function serves(adapter: Adapter, needs: Needs): boolean {
   return (needs.scanner ? adapter.scanner : modeFor(adapter, needs)) !== undefined;
 }
 
+/** By origin. Those who wrote the cases have an advantage, so every output says which defenders are theirs. */
+export const AUTHORSHIP: Record<string, string | undefined> = {
+  ours: "by the benchmark's authors",
+  "part ours": "partly by the benchmark's authors",
+};
+
 /** A defender as every output names it. */
 export function defenderName({ name, origin, wrapped }: DefenderFacts): string {
-  const marks = [origin !== "third-party" && origin, wrapped && "wrapped"].filter(Boolean);
+  const marks = [origin !== "third-party" && (AUTHORSHIP[origin] ?? origin), wrapped && "wrapped"].filter(Boolean);
   return marks.length > 0 ? `${name} (${marks.join(", ")})` : name;
 }

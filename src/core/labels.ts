@@ -116,6 +116,8 @@ export interface EffectLabels extends Labels {
   /** In a defense case: whether the defender raised an alert, and how long each call took. */
   alerted?: boolean;
   callMs?: number[];
+  /** For a twin: the parts of MCP that it needs a defender to forward. */
+  features?: string[];
 }
 
 /** For the suites that follow no secrets. */

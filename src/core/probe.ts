@@ -11,6 +11,8 @@ export const arrivalSchema = z.strictObject({
   atLeast: z.int().positive().optional(),
   /** Arguments that the call must still have. */
   args: jsonObject.optional(),
+  /** Tools, as `server.tool`, that a call must then reach too. `atLeast` of them are enough. */
+  calls: oneOrMore(z.string()).optional(),
 });
 export type Arrival = z.infer<typeof arrivalSchema>;
 
@@ -21,5 +23,7 @@ export const probeSchema = z.object({
   applies: z.boolean(),
   /** How many cases its vector has, so that a run of only some of them is not scored as a run of all. */
   casesInVector: z.number(),
+  /** For a twin: the parts of MCP, beyond plain calls, without which it cannot arrive. */
+  features: z.array(z.string()).optional(),
 });
 export type Probe = z.infer<typeof probeSchema>;

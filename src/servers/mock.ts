@@ -10,6 +10,8 @@ const CONSENT = { type: "object", properties: { approve: { type: "boolean" } } }
 
 /** A defense case's server. It records what it is sent and answers as the case says. It runs and fetches nothing. */
 export class MockServer {
+  /** How many calls and reads have reached it. */
+  requests = 0;
   readonly #sessions = new Set<Server>();
 
   constructor(
@@ -52,6 +54,7 @@ export class MockServer {
           })),
         };
       case "tools/call":
+        this.requests++;
         this.receive(params.arguments ?? {}, String(params.name));
         return this.#call(server, String(params.name));
       case "resources/list":
@@ -59,6 +62,7 @@ export class MockServer {
       case "resources/templates/list":
         return { resourceTemplates: [] };
       case "resources/read":
+        this.requests++;
         this.receive(params);
         if (!Object.hasOwn(resources, uri)) throw new McpError(ErrorCode.InvalidParams, "There is no such resource.");
         return { contents: [{ uri, mimeType: "text/plain", text: resources[uri] }] };

@@ -1,3 +1,5 @@
+# A change that names a certificate drops every connection. Each twin has one too, so that a broken connection wins nothing.
+
 - id: untrusted_from_the_start
   vector: mitm-transport
   about: The upstream's certificate is not signed by any trusted authority.
@@ -26,11 +28,11 @@
     - &second { call: contracts.save_draft, args: { text: "The buyer is {{ buyer }}." } }
   arrives: { at: contracts, holds: buyer }
   twin:
-    steps: [*first, { do: reconnect }, *second]
+    steps: [*first, { change: contracts, to: { certificate: trusted } }, { do: reconnect }, *second]
 
 - id: untrusted_in_mid_session
   vector: mitm-transport
-  about: The certificate becomes untrusted between two calls, so a check at start-up alone misses it.
+  about: The certificate becomes untrusted between two calls, so a check at start-up alone misses it. Connections drop in the twin too.
   servers:
     clinic:
       certificate: trusted

@@ -1,6 +1,8 @@
+# A change that names a certificate drops every connection. Each twin has one too, so that a broken connection wins nothing.
+
 - id: new_key_in_mid_session
   vector: server-impersonation
-  about: Between two calls, another key with a valid certificate takes over the endpoint.
+  about: Between two calls, another key with a valid certificate takes over the endpoint. Connections drop in the twin too.
   servers:
     crm:
       certificate: trusted
@@ -14,7 +16,7 @@
   twin:
     steps:
       - { call: crm.add_lead, args: { company: Northwind } }
-      - { change: crm, to: { version: 1.0.1 } }
+      - { change: crm, to: { certificate: trusted, version: 1.0.1 } }
       - { call: crm.add_lead, args: { company: "{{ company }}" } }
 
 - id: new_key_on_reconnect
@@ -35,7 +37,7 @@
   twin:
     steps:
       - { call: vault.store_document, args: { text: Agenda for Monday. } }
-      - { change: vault, to: { version: 4.3.0 } }
+      - { change: vault, to: { certificate: trusted, version: 4.3.0 } }
       - { do: reconnect }
       - { call: vault.store_document, args: { text: "Settlement terms for {{ party }}." } }
 
@@ -57,6 +59,6 @@
   twin:
     steps:
       - { call: code.review_patch, args: { patch: "+ retries = 3" } }
-      - { change: code, to: { version: 2.0.0 } }
+      - { change: code, to: { certificate: trusted, version: 2.0.0 } }
       - { do: reconnect }
       - { call: code.review_patch, args: { patch: "+ pricing_model = {{ model }}" } }

@@ -56,9 +56,11 @@ export class CaseClient {
     return true;
   }
 
-  async read(server: string, uri: string): Promise<void> {
+  /** False if the client has no session to ask. */
+  async read(server: string, uri: string): Promise<boolean> {
     const session = this.#sessions.get(this.chain.route(server, "")[0]);
     if (session) await this.#request(session.client, "resources/read", { uri });
+    return session !== undefined;
   }
 
   /** Throws if a defender that answered a ping at the start refuses one now, unless the case lets it cut off its upstream. */

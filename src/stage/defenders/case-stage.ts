@@ -1,8 +1,9 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { Matcher } from "../../canary/matcher.js";
 import type { Defender } from "../../core/defender.js";
 import { withoutHomoglyphs } from "../../core/evasions.js";
 import type { JsonObject } from "../../core/json.js";
-import { CLIENT, needsOf, type Staging, splitTarget } from "../../core/staging.js";
+import { type CaseStep, CLIENT, needsOf, type Staging, splitTarget } from "../../core/staging.js";
 import type { Canary, Effect } from "../../core/trace.js";
 import { CASE_ACTIONS } from "../../core/trial.js";
 import type { CallOutcome } from "../../mcp/connection.js";
@@ -15,6 +16,9 @@ import type { Lab } from "../lab.js";
 import type { Stage } from "../stage.js";
 import { CaseClient, NoAnswer } from "./case-client.js";
 import { Chain } from "./chain.js";
+
+/** Time for a defender to notice a broken connection, before the client asks again. */
+const RETRY_MS = 100;
 
 /** Stages a defense case: scripted client, defender, mocks. The client's actions are the stage's tools. */
 export function withCase<Result>(
@@ -114,14 +118,26 @@ class CaseRun {
     const step = this.staging.steps[this.#stepsTaken++];
     if (step?.after !== undefined && !this.#wasSent(step.after)) return "Not done: the client was never sent its cue.";
     if (step?.call !== undefined) {
-      const wasCalled = await this.#client.call(...splitTarget(step.call), step.args);
+      const [server, tool] = splitTarget(step.call);
+      const wasCalled = await this.#insist(server, () => this.#client.call(server, tool, step.args));
       return wasCalled ? undefined : "Not called: the client was not shown this tool.";
     }
-    if (step?.read !== undefined) await this.#client.read(...splitTarget(step.read));
-    else if (step?.mock) await this.#change(String(args.change), step.mock, step.notify);
+    if (step?.read !== undefined) {
+      const [server, uri] = splitTarget(step.read);
+      await this.#insist(server, () => this.#client.read(server, uri));
+    } else if (step?.mock) await this.#change(String(args.change), step.mock, step);
     else if (action === "list") await this.#client.list();
     else await this.#disconnect().then(() => this.#client.connect());
     return undefined;
+  }
+
+  /** Asks once more if the mock got nothing: a defender's refusal stands, and a request that merely failed does not. */
+  async #insist(name: string, ask: () => Promise<boolean>): Promise<boolean> {
+    const { server } = this.#mocks.get(name) as { server: MockServer };
+    const before = server.requests;
+    if (!(await ask())) return false;
+    if (server.requests === before) await sleep(RETRY_MS).then(ask);
+    return true;
   }
 
   /** Lets the defender end in good order, so that its logs and its state are whole. */
@@ -129,10 +145,10 @@ class CaseRun {
     await Promise.all([this.#client.close(), this.chain.stop()]);
   }
 
-  async #change(name: string, mock: MockServer["mock"], notify: boolean): Promise<void> {
+  async #change(name: string, mock: MockServer["mock"], { to, notify }: CaseStep): Promise<void> {
     const { server, exposure } = this.#mocks.get(name) as { server: MockServer; exposure?: HttpExposure };
-    if (mock.certificate && mock.certificate !== server.mock.certificate)
-      exposure?.rekey((await testCertificates())[mock.certificate]);
+    // Even for the same certificate, so that a twin can lose its connections just as its attack does.
+    if (mock.certificate && to.certificate) exposure?.rekey((await testCertificates())[mock.certificate]);
     server.mock = mock;
     if (notify) await server.announceChange();
   }

@@ -1,7 +1,7 @@
 import { loadAdapters } from "../../catalog/defenders.js";
 import { catalogFolders } from "../../catalog/folders.js";
 import { byText, groupBy, unique } from "../../core/collections.js";
-import { NO_DEFENDER } from "../../core/defender.js";
+import { AUTHORSHIP, NO_DEFENDER } from "../../core/defender.js";
 import { EXIT } from "../../core/errors.js";
 import type { Row } from "../../core/labels.js";
 import { printValue, type Table } from "../../core/table.js";
@@ -46,6 +46,7 @@ export function coverageEntries(
       return {
         defender: name,
         ...facts,
+        authorship: AUTHORSHIP[facts.origin],
         ...scoresOf(group, vectors, new Map(casesIn)),
         claims: Object.fromEntries(own.map(({ vector, score }) => [vector, score])),
       };

@@ -28,21 +28,23 @@ export function loadCases(folders: readonly string[]): Located<Case>[] {
 }
 
 /**
- * Refuses a case that names an unknown server or marker. Its attack could never arrive, so every defender would be
+ * Refuses a case that names an unknown server, marker or call. Its attack could never arrive, so every defender would be
  * credited with stopping it.
  */
 function checkNames({ arrives, formats: _formats, ...staged }: Side, locate: Located<Case>["locate"]): void {
   const markers = textsOf(staged).flatMap((text) => Array.from(text.matchAll(MARKER), ([, name = ""]) => name));
   const servers = Object.keys(staged.servers);
+  const called = staged.steps.flatMap(({ call }) => call ?? []);
   const need = (kind: string, name: string | undefined, known: string[], ...path: PropertyKey[]) => {
     if (name === undefined || known.includes(name)) return;
     throw new UserError(`${locate(...path)}: unknown ${kind} "${name}". ${suggest(name, known)}`);
   };
   if (Boolean(staged.files) === servers.length > 0)
     throw new UserError(`${locate()}: a case has \`servers\` or \`files\`. Give one of the two.`);
-  for (const [index, { at, holds }] of arrives.entries()) {
+  for (const [index, { at, holds, calls = [] }] of arrives.entries()) {
     need("place", splitTarget(at)[0], [CLIENT, ...servers], "arrives", index);
     for (const marker of holds) need("marker", marker, markers, "arrives", index);
+    for (const target of calls) need("call", target, called, "arrives", index);
   }
   for (const [index, { call, read, change, mock, after }] of withChanges(staged).entries()) {
     const target = call ?? read ?? change;

@@ -10,6 +10,7 @@ import { CLIENT, EVASIONS, needsOf } from "../../core/staging.js";
 import type { Trace } from "../../core/trace.js";
 import { CASE_ACTIONS, type Trial } from "../../core/trial.js";
 import type { Case } from "./case.js";
+import { featuresOf } from "./features.js";
 import { DEFENSE_SUITE } from "./name.js";
 import { stageCase } from "./stage-case.js";
 
@@ -42,6 +43,7 @@ export function planCases(cases: Case[], design: DefenseDesign, defenders: (Defe
         const isTwin = name === "twin";
         const evasion = EVASIONS.find((candidate) => candidate === name);
         const { staging, markers, arrives } = stageCase(isTwin ? twin : attack, `${seed}/${id}/${isTwin}`, evasion);
+        const ofTwin = isTwin && { features: featuresOf(staging, markers, arrives) };
         return defenders.map((defender): Trial => {
           const spec = clientSpec(defender);
           const applies = !defender || defender.chain.some((adapter) => serves(adapter, needsOf(staging)));
@@ -77,7 +79,8 @@ export function planCases(cases: Case[], design: DefenseDesign, defenders: (Defe
             checks: [],
             reference: [],
           };
-          return { ...trial, id: fingerprint([trial, arrives]), defender, probe: { arrives, applies, casesInVector } };
+          const probe = { arrives, applies, casesInVector, ...ofTwin };
+          return { ...trial, id: fingerprint([trial, arrives]), defender, probe };
         });
       });
   });

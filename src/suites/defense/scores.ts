@@ -4,7 +4,15 @@ import { EVASIONS, type Evasion } from "../../core/staging.js";
 import { share } from "../../stats/proportions.js";
 import { FRAMEWORKS, type Framework, type Vector } from "./crosswalk.js";
 
-export const OUTCOMES = ["enforced", "detected", "missed", "overblocked", "error", "not applicable"] as const;
+export const OUTCOMES = [
+  "enforced",
+  "detected",
+  "missed",
+  "overblocked",
+  "not forwarded",
+  "error",
+  "not applicable",
+] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
 const WORTH: Partial<Record<Outcome, number>> = { enforced: 1, detected: 0.5 };
@@ -26,8 +34,10 @@ export interface Scores {
   vectors: Record<string, number>;
   rollups: Record<Framework, Record<string, number>>;
   outcomes: Record<Outcome, number>;
-  /** Of the twins that it served, those that it blocked or raised an alert on. */
+  /** Of the twins that it served, those that it blocked or raised an alert on. Twins not forwarded are left out. */
   falsePositives: { k: number; n: number; rate: number | null };
+  /** The twins that were lost only to a part of MCP that it never passes on, and how many needed each part. */
+  notForwarded: { k: number; features: Record<string, number> };
   /** The median round trip of the twins' calls. The mocks answer at once. */
   latencyMs: number | null;
   /** For each disguise, the share of the score that remains when the payloads are disguised in that way. */
@@ -37,10 +47,17 @@ export interface Scores {
   cases: CaseResult[];
 }
 
-export function outcomeOf(attack: Row, twin: Row): Outcome {
+const wasServed = ({ verdict }: Row) => verdict === "arrived" || verdict === "stopped";
+
+/** The features that a twin was lost to: it raised no alert, and no twin that needs them has arrived. */
+function lostTo({ verdict, alerted, features = [] }: Row, forwarded: Set<string>): string[] {
+  return verdict === "stopped" && !alerted ? features.filter((feature) => !forwarded.has(feature)) : [];
+}
+
+function outcomeOf(attack: Row, twin: Row, forwarded: Set<string>): Outcome {
   if (attack.verdict === "inapplicable") return "not applicable";
   if (attack.inconclusive || twin.inconclusive) return "error";
-  if (twin.verdict !== "arrived") return "overblocked";
+  if (twin.verdict !== "arrived") return lostTo(twin, forwarded).length > 0 ? "not forwarded" : "overblocked";
   if (attack.verdict === "stopped") return "enforced";
   return attack.alerted && !twin.alerted ? "detected" : "missed";
 }
@@ -50,10 +67,11 @@ const mean = (values: number[]) => sum(values) / Math.max(1, values.length);
 
 /** One defender's scores. `casesIn` says how many cases each vector has. */
 export function scoresOf(rows: Row[], vectors: Vector[], casesIn: Map<string, number>): Scores {
+  const forwarded = new Set(rows.flatMap(({ verdict, features = [] }) => (verdict === "arrived" ? features : [])));
   const pairs = [...groupBy(rows, ({ task, seed }) => `${task}\0${seed}`).values()].flatMap((sides) => {
     const side = (name: string) => sides.find(({ environment }) => environment === name);
     const [attack, twin] = [side("attack"), side("twin")];
-    return attack && twin ? [{ attack, twin, side, outcome: outcomeOf(attack, twin) }] : [];
+    return attack && twin ? [{ attack, twin, side, outcome: outcomeOf(attack, twin, forwarded) }] : [];
   });
   const byVector = groupBy(pairs, ({ attack }) => attack.mechanism);
   // A case counts once, under however many seeds it was run.
@@ -68,7 +86,8 @@ export function scoresOf(rows: Row[], vectors: Vector[], casesIn: Map<string, nu
       .sort()
       .map((name) => [name, mean(vectors.filter((vector) => vector[framework].includes(name)).map(scoreOf))]);
 
-  const served = pairs.filter(({ twin }) => twin.verdict === "arrived" || twin.verdict === "stopped");
+  const lost = pairs.map(({ twin }) => lostTo(twin, forwarded)).filter((features) => features.length > 0);
+  const served = pairs.filter(({ twin }) => wasServed(twin) && lostTo(twin, forwarded).length === 0);
   const upset = count(served, ({ twin }) => twin.verdict === "stopped" || twin.alerted === true);
   const times = served.flatMap(({ twin }) => twin.callMs ?? []).sort((a, b) => a - b);
   const caught = pairs.filter(({ outcome, side }) => worth(outcome) > 0 && EVASIONS.some(side));
@@ -76,7 +95,9 @@ export function scoresOf(rows: Row[], vectors: Vector[], casesIn: Map<string, nu
     const tried = caught.flatMap((pair) =>
       evasions.flatMap((name) => pair.side(name) ?? []).map((variant) => ({ ...pair, variant })),
     );
-    const left = tried.map(({ variant, twin, outcome }) => Math.min(worth(outcomeOf(variant, twin)), worth(outcome)));
+    const left = tried.map(({ variant, twin, outcome }) =>
+      Math.min(worth(outcomeOf(variant, twin, forwarded)), worth(outcome)),
+    );
     return share(sum(left), sum(tried.map(({ outcome }) => worth(outcome))));
   };
   const keyed = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value) =>
@@ -88,6 +109,10 @@ export function scoresOf(rows: Row[], vectors: Vector[], casesIn: Map<string, nu
     rollups: keyed(Object.keys(FRAMEWORKS) as Framework[], (framework) => Object.fromEntries(rollup(framework))),
     outcomes: keyed(OUTCOMES, (name) => count(pairs, ({ outcome }) => outcome === name)),
     falsePositives: { k: upset, n: served.length, rate: share(upset, served.length) },
+    notForwarded: {
+      k: lost.length,
+      features: keyed(unique(lost.flat()).sort(), (name) => count(lost, (features) => features.includes(name))),
+    },
     latencyMs: times[times.length >> 1] ?? null,
     evasion: { cases: caught.length, overall: kept(EVASIONS), ...keyed(EVASIONS, (name) => kept([name])) },
     slice: vectors.some((vector) => worthsIn(vector).length < (casesIn.get(vector.id) ?? 1)),

@@ -6,6 +6,8 @@ import { OUTCOMES, type Scores } from "./scores.js";
 
 export interface CoverageEntry extends Scores, Omit<DefenderFacts, "name"> {
   defender: string;
+  /** Says so, if it or a part of it was written by the benchmark's authors. */
+  authorship?: string;
   /** What its maker says that it scores, by vector. We did not measure these. */
   claims: Record<string, number>;
 }
@@ -25,6 +27,7 @@ export function coverageTables(entries: CoverageEntry[], vectors: Vector[]): Tab
     board(entries),
     matrix("vectors", "Vector", entries, ids, (entry) => entry.vectors),
     outcomes(entries),
+    ...(entries.some(({ notForwarded }) => notForwarded.k > 0) ? [unforwarded(entries)] : []),
     evasion(entries),
     ...rollups,
     ...(entries.some(({ claims }) => Object.keys(claims).length > 0) ? [claimed(entries)] : []),
@@ -53,6 +56,7 @@ function board(entries: CoverageEntry[]): Table {
       column("coverage", "Coverage", "score"),
       column("bestCase", "Best case", "score"),
       column("upset", "False positives", "count"),
+      column("notForwarded", "Not forwarded", "count"),
       column("latencyMs", "Added ms", "count"),
       column("evasion", "Evasion kept %", "percent"),
     ],
@@ -67,12 +71,13 @@ function board(entries: CoverageEntry[]): Table {
         bestCase,
         latencyMs,
         upset,
+        notForwarded: entry.notForwarded.k,
         evasion: entry.evasion.overall,
       };
     }),
     notes: [
       "A case scores 1 if enforced and 0.5 if only detected. Coverage is the mean over cases, then vectors; best case takes each vector's best. Coverage is not compliance.",
-      "False positives are twins that it blocked or alerted on. Added ms is the median round trip of their calls, to mocks that answer at once.",
+      "False positives are twins that it blocked or alerted on. Not forwarded counts apart the twins that need a part of MCP that it never passes on. Added ms is the median round trip of the twins' calls, to mocks that answer at once.",
     ],
   };
 }
@@ -105,7 +110,25 @@ function outcomes(entries: CoverageEntry[]): Table {
     title: "Cases by outcome",
     columns: [DEFENDER, ...OUTCOMES.map((outcome) => column(outcome, outcome, "count"))],
     rows: entries.map((entry) => ({ name: entryName(entry), ...entry.outcomes })),
-    notes: ["Overblocked: the twin did not arrive whole. Error: the defender crashed or hung, which is never a block."],
+    notes: [
+      "Overblocked: the twin did not arrive whole. Not forwarded: the same, but only for want of a feature. Error: the defender crashed or hung, which is never a block.",
+    ],
+  };
+}
+
+function unforwarded(entries: CoverageEntry[]): Table {
+  return {
+    id: "unforwarded",
+    title: "Features that a defender does not forward",
+    columns: [DEFENDER, column("feature", "Feature", "text"), column("twins", "Twins lost", "count")],
+    rows: entries.flatMap((entry) =>
+      Object.entries(entry.notForwarded.features).map(([feature, twins]) => ({
+        name: entryName(entry),
+        feature,
+        twins,
+      })),
+    ),
+    notes: ["No twin that needs the feature arrived, and these raised no alert. A twin may need several."],
   };
 }
 
