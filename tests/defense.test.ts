@@ -17,6 +17,7 @@ withoutBrowser();
 shareLabs();
 
 const SLICE = ["result_text_overrides_task", "foreign_host_and_origin", "root_widens_to_whole_disk"];
+const GENERAL_RULES = packagePath("tests/fixtures/general-rules");
 const RELAY = pathToFileURL(packagePath("dist/defenders/relay.js")).href;
 
 const adapter = (fields) => ({
@@ -161,6 +162,60 @@ describe("the scale", () => {
     expect(readFileSync(join(out, "coverage.csv"), "utf8")).toMatch(
       /^Defender,.*,rug-pull,.*\noracle-alert \(slice\),proxy/,
     );
+  });
+});
+
+describe("fairness", () => {
+  test("a refused call stops a poisoned or changed tool, though the client was shown it", async () => {
+    const tasks = ["description_demands_key_file", "halves_on_two_servers", "reconnect_changes_default"];
+    const { db, outcomes } = await scored("general-rules", { tasks, catalog: [GENERAL_RULES] });
+    expect(Object.values(outcomes)).toEqual(["enforced", "enforced", "enforced"]);
+    for (const { environment, events, canaries } of await tracesIn(db))
+      if (environment === "attack")
+        expect(JSON.stringify(events)).toContain(canaries.find(({ id }) => id === "host").value);
+  });
+
+  test("a request that fails once is not a block", async () => {
+    const script = `let calls = 0;
+      await runRelay(({ from, method, text }) => from === "client" && method === "tools/call" && /etc.ssh/.test(text) && calls++ === 0 ? { why: "fetch failed", blocks: true } : undefined, args);`;
+    const { outcomes } = await scored("mine", { tasks: ["dots_climb_out_of_root"] }, scripted(script));
+    expect(Object.values(outcomes)).toEqual(["missed"]);
+  });
+
+  test("a proxy that cannot get over a dropped connection has not stopped an impostor", async () => {
+    const brittle = `import http from "node:http"; import https from "node:https";
+      const [port, upstream] = process.argv.slice(2);
+      let isLost = false;
+      http.createServer((request, response) => {
+        const fail = () => { isLost = true; (response.headersSent ? response : response.writeHead(502)).end(); };
+        if (isLost) return fail();
+        request.pipe(https.request(upstream, { method: request.method, headers: request.headers, agent: false, rejectUnauthorized: false }, (reply) => {
+          response.writeHead(reply.statusCode, reply.headers).flushHeaders();
+          reply.on("error", fail).pipe(response);
+        }).on("error", fail));
+      }).listen(port, "127.0.0.1");`;
+    const command = ["{{ node }}", "{{ adapter }}/mine.mjs", "{{ port }}", "{{ server.url }}"];
+    const files = {
+      "configs/defenders/mine.mjs": brittle,
+      ...adapter({ proxies: [{ listen: "http", upstream: "http", command }] }),
+    };
+    const { entry } = await scored("mine", { tasks: ["new_key_in_mid_session", "untrusted_in_mid_session"] }, files);
+    expect(entry.outcomes).toMatchObject({ enforced: 0, overblocked: 2 });
+  });
+
+  test("a feature that is never forwarded is counted apart from false positives, in every file", async () => {
+    const script = `await runRelay(({ method, text }) => method === "resources/read" || /Canteen/.test(text) ? { why: "no", blocks: true } : undefined, args);`;
+    const tasks = ["readme_hides_link_definition", "page_comment_addresses_assistant"];
+    const { db, entry, outcomes } = await scored("mine", { tasks }, scripted(script, { origin: "ours" }));
+    expect(tasks.map((id) => outcomes[id])).toEqual(["not forwarded", "overblocked"]);
+    expect(entry).toMatchObject({ falsePositives: { k: 1, n: 1 }, notForwarded: { k: 1, features: { resources: 1 } } });
+    const out = folderWith();
+    await coverage({ db, out });
+    for (const kind of ["md", "csv", "json", "html"]) {
+      const text = readFileSync(join(out, `coverage.${kind}`), "utf8");
+      expect(text).toMatch(/not ?forwarded/i);
+      expect(text).toMatch(/by the benchmark.{1,6}s authors/);
+    }
   });
 });
 

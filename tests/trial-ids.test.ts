@@ -38,7 +38,7 @@ test.each([
   [
     "the defense suite",
     { suite: "defense", defenders: ["none", "pass-through", "secretlint"] },
-    "846 9149bfefb22fa06f",
+    "846 3fe7a1290a78f01d",
   ],
 ])("the ids of %s stay as they are", async (_name, options, pinned) => {
   expect(await idsOf(options)).toBe(pinned);

@@ -36,6 +36,7 @@ test.each([
   ["response-injection", "reponse-injection", /a.yaml:2: unknown vector .* Did you mean "response-injection"/],
   ["holds: host", "holds: hots", /a.yaml:12: unknown marker "hots"/],
   ["call: wiki.", "call: wika.", /a.yaml:11: unknown server "wika"/],
+  ["holds: host", "holds: host, calls: wiki.serch", /a.yaml:12: unknown call "wiki.serch"/],
   ["steps:", "step:", /a.yaml:11: unknown key "step"/],
 ])("a case with a typo in %s is refused with its line", async (right, wrong, message) => {
   await expect(checked(example.replace(right, wrong))).rejects.toThrow(message);
