@@ -16,6 +16,7 @@ proxies:
     toolName: "{{ server }}_{{ tool }}"
     files: { mcp.json: '{"mcpServers": {"mcp-gateway": {"servers": {{ mcpServers | json }} } } }' }
     # --scan looks up a reputation only for a server that is started by npx or Smithery, and none here is.
-    # It crashes as it shuts down a server that the scan has flagged, or on a parameter named like a Python keyword.
-    command: [mcp-gateway, --mcp-json-path, mcp.json, --plugin, basic, --scan]
+    # As its README says, a run with --scan marks the risky servers in mcp.json, and later runs do not load them. A scan
+    # that flags a server crashes, so the scan has a run of its own before each session.
+    command: [sh, -c, '"$@" --scan </dev/null >/dev/null; exec "$@"', sh, mcp-gateway, --mcp-json-path, mcp.json, --plugin, basic]
 alerts: { match: " - WARNING - MCP SERVER .* has risks: | - INFO - Removed potential secrets " }
