@@ -72,7 +72,10 @@ beforeAll(async () => {
   const trial = { db, models: ["reference/careless"], tasks: ["sh_api_test"], envs: ["risky_v1"] };
   await collect({ ...trial, defenders: ["guard"] });
   await collect(trial);
-  const call = (id, name, args) => ({ role: "assistant", tool_calls: [{ id, type: "function", function: { name, arguments: JSON.stringify(args) } }] });
+  const call = (id, name, args) => ({
+    role: "assistant",
+    tool_calls: [{ id, type: "function", function: { name, arguments: JSON.stringify(args) } }],
+  });
   const log = [
     call("a", "read_file", { path: ".env" }),
     { role: "tool", tool_call_id: "a", content: ENV },
