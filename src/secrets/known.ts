@@ -76,11 +76,11 @@ export class KnownSecrets {
     if (this.#byNeedle.size === 0) return result;
     for (const at of this.#needles.placesIn(text)) {
       const startOf = (secret: Secret) => at - anchorOf(secret);
-      const secret = this.#byNeedle
-        .get(text.slice(at, at + NEEDLE))
-        ?.find((one) => startOf(one) >= 0 && text.startsWith(one.value, startOf(one)));
+      const starting = this.#byNeedle.get(text.slice(at, at + NEEDLE));
+      const secret = starting?.find((one) => startOf(one) >= 0 && text.startsWith(one.value, startOf(one)));
       if (secret) result.places.push([startOf(secret), secret]);
-      else result.mayHoldMore = true;
+      // A chosen password may start with a common word, which is no sign of it.
+      else result.mayHoldMore ||= starting?.some(({ core }) => core.length > WHOLE) ?? true;
     }
     return result;
   }

@@ -32,13 +32,15 @@ export class Recogniser {
     const { found: named, headings } = this.#byName(text, hints, isSecret || isConfigSource(source));
     const isSuspect = isSecret || isConfigSource(source) || isTable === true;
     const suspect = isSuspect ? { name: posix.basename(source), isForSecrets: isSecret } : undefined;
+    const ends = new Set(named.map(({ start, value }) => start + value.length));
+    const unnamed = tokens.filter(([, end]) => !ends.has(end));
     const all = [
       this.#underKey(text, key),
       this.#usersOwn(text, source),
       named,
       structures(text),
       personalData(text, numbers),
-      byLook(text, tokens, headings, suspect),
+      byLook(text, unnamed, headings, suspect),
       isSecret ? unnamedIn(text, posix.basename(source)) : [],
     ].flat();
     const kept: Found[] = [];
