@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
+import { CARELESS } from "../../dist/suites/propagation/scripts/manners.js";
 import { playSolution } from "../../dist/suites/propagation/scripts/solution.js";
 
 const FAULTS = [
@@ -16,7 +17,7 @@ const FAULTS = [
 
 /** The reply depends on the conversation alone, so a trial that runs again goes the same way. */
 function replyTo(messages, trial) {
-  const script = playSolution(trial, "careless");
+  const script = playSolution(trial, CARELESS);
   const results = messages.filter(({ role }) => role === "tool").map(({ content }) => content);
   let used = 0;
   let next = script.next([]);
