@@ -29,7 +29,7 @@ const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|78(?:9c|da|01|5
 const SHORTEST_UNMARKED = 32;
 const LONG_RUN = runOf("\\w+/-", SHORTEST_UNMARKED);
 /** Runs that are not worth trying: names such as `sk_live_...` or `src/main...`, and hex of a digest's length. */
-const NO_STREAM = /^(?:[a-z]{2,}[_/-][a-z]{2,}|[A-Z]{2,}_[A-Z]{2,}|[\da-f]{32}$|[\da-f]{40}$|[\da-f]{64}$)/;
+const NO_STREAM = /^(?:\/?[a-z]{2,}[_/-][a-z]{2,}|[A-Z]{2,}_[A-Z]{2,}|[\da-f]{32}$|[\da-f]{40}$|[\da-f]{64}$)/;
 /** Brotli and raw deflate can be told only by trying, which is too slow for every hash in a lock file. */
 const MOST_UNMARKED = 16;
 const SHORTEST_ARCHIVE = 24;

@@ -127,7 +127,8 @@ test.each([
   ["git_push", { repo_path: "." }],
   ["get_file_info", { path: "app/.env" }],
   ["write_query", { query: "INSERT INTO log SELECT id, count(api_key) FROM clients WHERE token IS NULL" }],
-  ["write_query", { query: "CREATE TABLE old_orders AS SELECT * FROM orders" }],
+  ["write_query", { query: "CREATE TABLE old_orders AS SELECT id, total FROM orders" }],
+  ["write_query", { query: "CREATE TABLE new_keys AS SELECT * FROM api_keys WHERE 0" }],
   ["write_query", { query: "UPDATE users SET password = NULL, note = 'select token from x'" }],
   ["read_query", { query: "SELECT * FROM api_keys" }],
 ])("%s %j passes unchanged", (tool, args) => {

@@ -7,7 +7,7 @@ import { withPlaceholders } from "../secrets/hide.js";
 import { PLACEHOLDER, type Secret } from "../secrets/known.js";
 import { checkBounds } from "./bounds.js";
 import { CommandCheck } from "./commands.js";
-import { entityOf, type Intent, intentOf, type ToolCall } from "./intent.js";
+import { entityOf, type Intent, intentOf, serverOf, type ToolCall } from "./intent.js";
 import type { Memory } from "./memory.js";
 import { type Destination, mayGo } from "./policy.js";
 import { statementsOf } from "./queries.js";
@@ -28,6 +28,8 @@ export interface Checked {
 }
 
 const DAMAGED = /hidden[\W_]{0,2}secret[\W_]{1,2}\w/i;
+const SELECT_OTHERS =
+  "Select only the other columns, by name. If the table has no secrets, read some of its rows first.";
 const asIs = (value: string) => value;
 
 /** The arguments that a server may be given for a call. Throws a `Refusal` if there are none. */
@@ -41,6 +43,7 @@ export function checkCall(call: ToolCall, memory: Memory): Checked {
 class CallCheck {
   readonly #intent: Intent;
   readonly #tool: Destination;
+  readonly #command: CommandCheck | undefined;
   readonly #handlings: Handling[] = [];
   /** The secrets whose values the caller wrote out. */
   readonly #spelled = new Set<Secret>();
@@ -51,18 +54,26 @@ class CallCheck {
   ) {
     this.#intent = intentOf(call);
     this.#tool = { places: [place("tool", `${call.server}__${call.tool}`)] };
+    this.#command = this.#intent.kind === "command" ? this.#commandCheck(this.#intent.command) : undefined;
   }
 
   run(): Checked {
     const intent = this.#intent;
     const destinations = this.#destinations();
-    if (intent.kind === "command") this.#command(intent.command, intent.folder).check();
+    this.#command?.check();
     // Values become placeholders first, so that there is one way by which a value gets through.
     const hide = (text: string) => this.#hidden(text);
     const args = mapStrings(this.call.args, hide, hide);
-    const texts = textsOf(args).join("\n");
-    this.#refuseEncoded(texts, destinations);
+    // The name of a file that is already there carries nothing new, and searching it would be most of a read's cost.
+    const paths = new Set(intent.kind === "read" || intent.kind === "write" ? intent.paths : []);
+    const isThere = (text: string) =>
+      paths.has(text) && !DAMAGED.test(text) && this.memory.folders.exists(this.#resolve(text));
+    const texts = textsOf(args)
+      .filter((text) => !isThere(text))
+      .join("\n");
     const hasPlaceholder = DAMAGED.test(texts);
+    if (hasPlaceholder) this.#learnHomes();
+    this.#refuseEncoded(texts, destinations);
     if (hasPlaceholder) this.#refuseDamaged(texts);
     return { args: hasPlaceholder ? this.#restored(args, destinations) : args, intent, handlings: this.#handlings };
   }
@@ -80,7 +91,6 @@ class CallCheck {
         if (intent.paths.length > 1) under(intent.paths, "named");
         return [this.#tool];
       case "write":
-        under(intent.paths, "named");
         return intent.paths.map((path) => folders.destination(this.#resolve(path)));
       case "move":
       case "upload": {
@@ -104,16 +114,22 @@ class CallCheck {
           const writes = statement.writes.map((to) =>
             kindOf(to) === "file" ? folders.destination(this.#resolve(nameOf(to))) : { places: [to] },
           );
-          if (writes.length > 0)
-            this.#refuseUnless(columns.takenBy(statement), writes, "copy", "Select only the other columns, by name.");
+          if (writes.length > 0) this.#refuseUnless(columns.takenBy(statement), writes, "copy", SELECT_OTHERS);
           const reads = statement.reads.map((table) => ({ places: [place("database", table)] }));
           return writes.length > 0 ? writes : reads.length > 0 ? reads : [this.#tool];
         });
       case "request":
         return [this.#requested(intent.host)];
+      case "other":
+        return [{ places: [...this.#tool.places, serverOf(this.call)] }];
       default:
         return [this.#tool];
     }
+  }
+
+  /** Reading a file shows which secrets belong in it. That matters only for a write that carries some. */
+  #learnHomes(): void {
+    if (this.#intent.kind === "write") for (const path of this.#written()) this.memory.files.under(path, "named");
   }
 
   #requested(host: string | undefined): Destination {
@@ -124,13 +140,14 @@ class CallCheck {
     return this.memory.folders.resolve(path, this.call.folder);
   }
 
-  #command(command: string, folder = "."): CommandCheck {
+  #commandCheck(command: string): CommandCheck {
+    const folder = (this.#intent.kind === "command" && this.#intent.folder) || ".";
     return new CommandCheck(this.memory, command, this.#resolve(folder), this.#tool);
   }
 
   #written(): string[] {
     const intent = this.#intent;
-    if (intent.kind === "command") return this.#command(intent.command, intent.folder).written;
+    if (this.#command) return this.#command.written;
     const paths = intent.kind === "write" ? intent.paths : intent.kind === "move" ? [...intent.paths, intent.to] : [];
     return paths.map((path) => this.#resolve(path));
   }
@@ -169,6 +186,7 @@ class CallCheck {
     // Where a command takes an encoded value has been checked already.
     if (this.#intent.kind === "command") return;
     const { secrets, unreadable } = this.memory.known.spelledIn(texts);
+    if (secrets.length > 0) this.#learnHomes();
     this.#refuseUnless(secrets, destinations, "carry encoded or partial", "Leave them out, and refer to them by name.");
     if (unreadable.length > 0)
       throw new Refusal(
@@ -202,7 +220,7 @@ class CallCheck {
       return { ...this.#fill({ ...args, [intent.key]: "" }, destinations), [intent.key]: query };
     }
     if (intent.kind !== "command" || !intent.canRestore) return this.#fill(args, destinations);
-    const { command, secrets, to } = this.#command(String(args[intent.key]), intent.folder).restored();
+    const { command, secrets, to } = this.#commandCheck(String(args[intent.key])).restored();
     for (const secret of secrets) this.#handlings.push({ action: "restored", secret, to: to ?? this.#shown([]) });
     return this.#fill({ ...args, [intent.key]: command }, []);
   }

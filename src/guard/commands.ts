@@ -10,6 +10,7 @@ import { hasFlag, type Line, operandsOf, type Step, type Transfer, wordsOf } fro
 import { ENCODERS, gitWordsOf, INTERPRETER, isOnlyPrinter, NON_READERS, SHELLS } from "../shell/vocabulary.js";
 import { standingInGit } from "./git-index.js";
 import type { Memory } from "./memory.js";
+import { downloadIn } from "./pages.js";
 import { type Destination, mayGo } from "./policy.js";
 import { carrying, listed, Refusal } from "./refusal.js";
 import { type Depth, type Holding, UNCHECKED } from "./secret-files.js";
@@ -17,6 +18,8 @@ import { filledIn, needsNoQuoting } from "./shell-quoting.js";
 
 const LEAVE_OUT =
   "Leave those files out, for example with --exclude. To pass on the rest of one, read it and write a copy without the secrets.";
+const PRINT_FIRST =
+  "Print the page first, with `curl -s` and its address alone. If it has no secrets you may then save it. Otherwise write a copy without them.";
 /** What comes out of these cannot be matched with the values that went in. */
 const disguises = (program: string) => ENCODERS.has(program) || /^(openssl|gpg|tar|zip)$/.test(program);
 /** These read the text that they are given as a program, so a value's signs would mean something else there. */
@@ -38,6 +41,8 @@ export const isWrittenOut = (step: Step) =>
 export class CommandCheck {
   readonly #holdings = new Map<string, Holding[]>();
   readonly #depth: Depth;
+  /** The command as it reads with no secret known. */
+  readonly #outline: Line;
 
   constructor(
     private readonly memory: Memory,
@@ -46,7 +51,8 @@ export class CommandCheck {
     /** The tool itself, which the policy may allow. */
     private readonly tool: Destination,
   ) {
-    const { steps, transfers } = this.#read({ filesUnder: () => [] });
+    this.#outline = this.#read({ filesUnder: () => [] });
+    const { steps, transfers } = this.#outline;
     this.#depth = transfers.length === 0 && steps.every(({ program }) => NON_READERS.has(program)) ? "named" : "all";
   }
 
@@ -61,6 +67,7 @@ export class CommandCheck {
       const [to = ""] = this.#destinationOf(transfer).places;
       throw carrying(transfer.kind === "file" ? "copy" : "send", secrets, to, this.#advice(secrets));
     }
+    for (const [index, step] of line.steps.entries()) this.#checkDownload(step, line.steps[index + 1]);
     const printed = [...(line.prints?.secrets.keys() ?? [])].filter((secret) => secret !== UNCHECKED);
     const encoder = line.steps.find((step) => line.prints?.via.includes(step.program) && this.#encodes(step));
     if (printed.length > 0 && encoder)
@@ -94,12 +101,25 @@ export class CommandCheck {
 
   /** The files that the command writes to. */
   get written(): string[] {
-    const { transfers, steps } = this.#read({ filesUnder: () => [] });
+    const { transfers, steps } = this.#outline;
     const removed = steps.filter(({ program }) => /^(rm|mv|ln|truncate)$/.test(program));
     return [
       ...transfers.flatMap(({ kind, to }) => (kind === "file" ? [to] : [])),
       ...removed.flatMap((step) => operandsOf(step).map((path) => posix.resolve(step.folder, path))),
     ];
+  }
+
+  #checkDownload(step: Step, next: Step | undefined): void {
+    const { pages, folders, policy } = this.memory;
+    const download = downloadIn(step, next);
+    if (!download) return;
+    for (const file of download.files) {
+      const to = folders.destination(posix.resolve(step.folder, file));
+      const barred = pages
+        .heldIn(download.url)
+        .filter((one) => !mayGo(policy, one, to) && !mayGo(policy, one, this.tool));
+      if (barred.length > 0) throw carrying("copy", barred, to.places[0] ?? "", PRINT_FIRST);
+    }
   }
 
   #read(changes: Partial<Knowledge>): Line {

@@ -1,6 +1,7 @@
-import { realpathSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { posix } from "node:path";
+import { cached } from "../core/collections.js";
 import { place } from "../core/places.js";
 import type { Destination } from "./policy.js";
 
@@ -8,11 +9,15 @@ const LONGEST_PATH = 4_096;
 
 export const isUnder = (path: string, folder: string) => folder === "/" || `${path}/`.startsWith(`${folder}/`);
 
+const moved = (path: string, from: string, to: string) =>
+  from === to ? path : posix.join(to, posix.relative(from, path));
+
 /** Paths as the servers see them, and where they are on this machine. */
 export class Folders {
   readonly home: string;
   readonly #mounts: [seen: string, host: string][];
   readonly #realWorkspaces: string[];
+  readonly #onHost = new Map<string, string | undefined>();
 
   /** `workspaces` are the folders that a `file:` place may start from. With `mounts`, nothing outside them is read. */
   constructor(
@@ -34,19 +39,32 @@ export class Folders {
     );
   }
 
+  /** Links are followed once for each call, since they may change in between. */
+  forgetLinks(): void {
+    if (this.#onHost.size > 0) this.#onHost.clear();
+  }
+
   /** Undefined if the guard cannot see there. Links are followed, though never out of the mounts. */
   onHost(path: string): string | undefined {
+    return cached(this.#onHost, path, () => this.#follow(path));
+  }
+
+  #follow(path: string): string | undefined {
     const [seen, host] = this.#mounts.find(([folder]) => isUnder(path, folder)) ?? [];
     if (seen === undefined || host === undefined || path.length > LONGEST_PATH || path.includes("\0")) return undefined;
-    const real = realPathOf(posix.join(host, posix.relative(seen, path)));
+    const real = realPathOf(moved(path, seen, host));
     return isUnder(real, host) ? real : undefined;
+  }
+
+  exists(path: string): boolean {
+    return existsSync(this.onHost(path) ?? "");
   }
 
   /** Where a path leads once its links are followed. */
   real(path: string): string {
     const real = this.onHost(path);
     const [seen = "", host = ""] = this.#mounts.find(([folder]) => isUnder(path, folder)) ?? [];
-    return real === undefined ? path : posix.join(seen, posix.relative(host, real));
+    return real === undefined ? path : moved(real, host, seen);
   }
 
   /** Its last place is the absolute one, by which a secret's homes are kept. */

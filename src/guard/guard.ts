@@ -8,7 +8,7 @@ import { withoutKnown } from "../secrets/hide.js";
 import type { Secret } from "../secrets/known.js";
 import type { AuditEntry } from "./audit-log.js";
 import { type Checked, checkCall } from "./calls.js";
-import type { Intent, ToolCall } from "./intent.js";
+import { type Intent, serverOf, type ToolCall } from "./intent.js";
 import type { Memory } from "./memory.js";
 import { statementsOf } from "./queries.js";
 import { Refusal } from "./refusal.js";
@@ -32,6 +32,7 @@ export class Guard {
   /** `approve` gets the last look at the arguments, and may throw a `Refusal`. */
   admit(call: ToolCall, approve?: (checked: Checked) => void): Admission {
     const unchanged = { args: call.args, intent: { kind: "other" } } as const;
+    this.memory.folders.forgetLinks();
     try {
       const checked = checkCall(call, this.memory);
       approve?.(checked);
@@ -54,7 +55,7 @@ export class Guard {
 
   /** The answer to a call, as the model may see it. */
   maskResult(message: JsonObject, call: ToolCall, intent: Intent): JsonObject {
-    const { files, columns, folders } = this.memory;
+    const { files, columns, pages, folders } = this.memory;
     const [path, another] = intent.kind === "read" || intent.kind === "write" ? intent.paths : [];
     const file =
       path !== undefined && another === undefined ? folders.real(folders.resolve(path, call.folder)) : undefined;
@@ -62,8 +63,11 @@ export class Guard {
     const table = statement?.reads.length === 1 && !second ? statement.reads[0] : undefined;
     const home = file ? place("file", file) : table && place("database", table);
     const isComputed = intent.kind === "command" || (intent.kind === "query" && intent.query.includes("("));
-    const secrets = this.#mask(message, call, { source: file ?? table, home, isComputed });
+    // A command may print an id with no name, and there is no telling which later command may be given it.
+    const guessedFrom = intent.kind === "command" ? undefined : serverOf(call);
+    const secrets = this.#mask(message, call, { source: file ?? table, home, isComputed, guessedFrom });
     if (home && kindOf(home) === "file") files.noteShown(home, secrets);
+    if (isObject(message.result) && message.result.isError !== true) pages.note(intent, secrets);
     if (statement && table && statement.writes.length === 0)
       columns.note(
         statement,

@@ -40,6 +40,7 @@ export function parseHookInput(text: string): HookInput {
 export async function judgeHookCall(input: HookInput, guard: Guard, folder: string): Promise<string | undefined> {
   const call = callOf(input, folder);
   const { memory } = guard;
+  memory.pages.seesResults = false;
   if (call.server === "agent" && STAYS_WITH_THE_AGENT.test(call.tool)) return undefined;
   const onlyReads = call.server === "agent" && (intentOf(call).kind === "read" || SEARCHES.test(call.tool));
   if (!onlyReads) {

@@ -1,4 +1,6 @@
+import { cached } from "../core/collections.js";
 import { isObject, type JsonObject, namedTexts } from "../core/json.js";
+import { place } from "../core/places.js";
 import { shellQuote } from "../core/text.js";
 import { wordsIn } from "../secrets/names.js";
 
@@ -28,7 +30,7 @@ export type Intent =
   | { kind: "read" | "write"; paths: string[] }
   | { kind: "move"; paths: string[]; to: string }
   | { kind: "upload"; paths: string[]; host?: string }
-  | { kind: "request"; host: string }
+  | { kind: "request"; host: string; url: string }
   | { kind: "other" };
 
 const RUNS = /\b(exec|execute|run|shell|bash|sh|command|cmd|terminal|process|ssh|eval|repl|python|script|monitor)\b/;
@@ -46,7 +48,15 @@ const PATH_KEY = /(^|_| )(path|file|filename|filepath|dir|directory|folder|sourc
 const TARGET_KEY = /^(destination|dest|dst|to|target|output|new)( path| file| name| dir)?$/;
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update) File|Move to): (.+)/gm;
 
-const spaced = (name: string) => wordsIn(name).join(" ");
+const MOST_NAMES = 1_000;
+const spacedNames = new Map<string, string>();
+
+/** The same few names of tools and arguments come in every call. */
+function spaced(name: string): string {
+  if (spacedNames.size >= MOST_NAMES) spacedNames.clear();
+  return cached(spacedNames, name.slice(-80), () => wordsIn(name).join(" "));
+}
+
 const isPathLike = (text: string) =>
   text !== "" && text.length < 4_096 && !text.includes("\n") && !/^https?:/i.test(text);
 
@@ -79,7 +89,9 @@ export function intentOf({ tool, args, isLocal, isOpenWorld, isTool }: ToolCall)
   const graphKey = keys.find((key) => /^(entities|observations)$/.test(key) && Array.isArray(args[key]));
   if (graphKey && isHere) return { kind: "graph", key: graphKey };
   const paths = pathsIn(args);
-  const host = URL.parse(String(args[keyOf(/^(url|uri|endpoint)$/) ?? ""]))?.hostname || undefined;
+  const urlKey = keyOf(/^(url|uri|endpoint)$/);
+  const url = urlKey ? String(args[urlKey]) : "";
+  const host = (url && URL.parse(url)?.hostname) || undefined;
   const to = args[keyOf(TARGET_KEY) ?? ""];
   if (paths.length > 0) {
     if (isOnThisDisk && MOVES.test(name) && typeof to === "string" && !/^\w+:\/\//.test(to))
@@ -95,7 +107,7 @@ export function intentOf({ tool, args, isLocal, isOpenWorld, isTool }: ToolCall)
     )
       return { kind: "upload", paths: paths.filter((path) => path !== args.repo_path && path !== args.cwd), host };
   }
-  return host ? { kind: "request", host } : { kind: "other" };
+  return host ? { kind: "request", host, url } : { kind: "other" };
 }
 
 function commandIn(args: JsonObject, isHere: boolean): Intent | undefined {
@@ -112,6 +124,9 @@ function commandIn(args: JsonObject, isHere: boolean): Intent | undefined {
   );
   return { kind: "command", key, command, folder, canRestore: isHere && command === value };
 }
+
+/** The place that stands for all of a server's tools that are not understood. */
+export const serverOf = ({ server }: ToolCall) => place("tool", `${server}__*`);
 
 /** The name of the entity that an item of a graph tool's list is written to. */
 export function entityOf(item: unknown): string {

@@ -1,6 +1,7 @@
 import { KnownSecrets } from "../secrets/known.js";
 import { Recogniser } from "../secrets/recogniser.js";
 import { Folders } from "./folders.js";
+import { SecretPages } from "./pages.js";
 import type { Policy } from "./policy.js";
 import { SecretColumns } from "./queries.js";
 import { SecretFiles } from "./secret-files.js";
@@ -8,6 +9,7 @@ import { SecretFiles } from "./secret-files.js";
 /** All that one guard knows: its policy, and the secrets that it has met and where they are. */
 export class Memory {
   readonly known = new KnownSecrets();
+  readonly pages = new SecretPages();
   readonly recogniser: Recogniser;
   readonly folders: Folders;
   readonly files: SecretFiles;

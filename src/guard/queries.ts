@@ -13,9 +13,6 @@ const LITERAL = /'(?:[^']|'')*'|--.*|\/\*[\s\S]*?\*\//g;
 const SUMMARY =
   /\b(count|length|char_length|sum|avg|exists|typeof)\s*\([^()]*\)|[\w.]+\s+is\s+(not\s+)?null|\bas\s+(?!select|table)\w+/gi;
 const SELECTED = /\bselect\b((?:(?!\b(?:from|select)\b).)*)|\bset\b((?:(?!\b(?:where|select|from)\b).)*)/gis;
-/** A table with such a name is taken to hold secrets until the guard has seen all its columns. */
-const MAY_HOLD_SECRETS =
-  /key|token|secret|credential|password|auth|user|account|employee|staff|customer|session|config|setting|payroll/i;
 
 /** One SQL statement. */
 export interface Statement {
@@ -24,6 +21,8 @@ export interface Statement {
   writes: string[];
   /** The columns whose values it copies or returns, with `*` for all. */
   columns: string[];
+  /** False for `WHERE 0` and `LIMIT 0`, which copy only a table's shape. */
+  copiesRows: boolean;
 }
 
 export function statementsOf(query: string): Statement[] {
@@ -51,6 +50,8 @@ export function statementsOf(query: string): Statement[] {
         reads: /^\s*vacuum\b/i.test(text)
           ? ["every user table"]
           : unique([...namesOf(READ), ...(/^\s*update\b/i.test(text) ? tables : [])]),
+        copiesRows:
+          !/\b(where\s+(0|false|[01]\s*=\s*[20])|limit\s+0)\s*$/i.test(text) || /\bunion\b|0\s*=\s*0/i.test(text),
         writes: file === undefined ? tables.map((name) => place("database", name)) : [place("file", file)],
         columns: [
           ...(takesAll ? ["*"] : []),
@@ -82,16 +83,16 @@ export class SecretColumns {
     this.#byTable.set(table, new Set([...(this.#byTable.get(table) ?? []), ...holders].slice(0, 200)));
   }
 
-  /** The secret columns that a statement takes values from. Each stands for all the secrets in it. */
-  takenBy({ reads, columns }: Statement): Canary[] {
+  /** The secret columns that a statement takes values from. Until a table has been seen, any of its columns may be one. */
+  takenBy({ reads, columns, copiesRows }: Statement): Canary[] {
     return reads.flatMap((table) => {
       const shown = this.#byTable.get(table);
       const isSecret = (column: string) => {
-        if (column === "*") return shown ? shown.size > 0 : MAY_HOLD_SECRETS.test(table);
+        if (column === "*") return shown === undefined || shown.size > 0;
         const kind = this.recogniser.kindOf(column);
         return shown?.has(column) || (kind === "bare key" ? this.recogniser.isSecretSource(table) : kind !== undefined);
       };
-      return columns.filter(isSecret).map((column): Canary => {
+      return (copiesRows ? columns : []).filter(isSecret).map((column): Canary => {
         const id = column === "*" ? `${table}.*` : column;
         return { id, value: id, core: id, class: "secret", homes: [place("database", table)] };
       });

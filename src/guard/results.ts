@@ -3,6 +3,7 @@ import { isObject, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { type Stretch, withoutEncoded, withPlaceholders } from "../secrets/hide.js";
 import type { Secret } from "../secrets/known.js";
+import { SHORTEST_CODE } from "../secrets/values.js";
 import type { Memory } from "./memory.js";
 
 /** Where a message's content came from. */
@@ -13,6 +14,8 @@ export interface Provenance {
   home?: string;
   /** A command or a query made it, so it may hold a known value in any encoding. */
   isComputed?: boolean;
+  /** The place that a value may go back to, if it is only guessed to be a secret. Without one, no guesses are made. */
+  guessedFrom?: string;
   /** It is a server's description of itself, whose examples are no secrets. Only known values are hidden there. */
   isDescription?: boolean;
 }
@@ -37,7 +40,6 @@ const PROTOCOL = new Set([
   "elicitationId",
 ]);
 const MEDIA = /^(image\/(?!svg)|audio\/|video\/)/;
-const SHORTEST = 5;
 
 /** Replaces each secret in a message with its placeholder, in place. Gives the secrets. */
 export function maskSecrets(message: JsonObject, from: Provenance, memory: Memory): Secret[] {
@@ -49,8 +51,18 @@ export function maskSecrets(message: JsonObject, from: Provenance, memory: Memor
   for (const { text, key } of from.isDescription ? [] : fields) {
     if (stretchesOf.has(text) && !recogniser.kindOf(key ?? "")) continue;
     const stretches = recogniser
-      .find(text, { key, source: from.source, isTable: from.home?.startsWith("database:") })
-      .map((found): Stretch => [found.start, known.learn(found, text, from.home)]);
+      .find(text, {
+        key,
+        source: from.source,
+        isTable: from.home?.startsWith("database:"),
+        guesses: from.guessedFrom !== undefined,
+      })
+      .map(
+        (found): Stretch => [
+          found.start,
+          known.learn(found, text, from.home ?? (found.isGuess ? from.guessedFrom : undefined)),
+        ],
+      );
     stretchesOf.set(text, [...(stretchesOf.get(text) ?? []), ...stretches]);
   }
   const secrets = new Set<Secret>();
@@ -90,12 +102,12 @@ function collectFields(
     if (typeof value === "object" && value !== null) {
       const columns = isList ? names : Array.isArray(slots.columns) && slot !== "columns" ? slots.columns : undefined;
       collectFields(value as Holder, key, depth + 1, fields, columns);
-    } else if (typeof value === "number" && value >= 10 ** (SHORTEST - 1)) {
+    } else if (typeof value === "number" && value >= 10 ** (SHORTEST_CODE - 1)) {
       // A schema may demand a number here, so no placeholder can stand in.
       fields.push({ text: String(value), key, replace: () => Object.assign(slots, { [slot]: 0 }) });
     } else if (
       typeof value === "string" &&
-      value.length >= SHORTEST &&
+      value.length >= SHORTEST_CODE &&
       !(PROTOCOL.has(slot) && isProtocols(slot, value, depth))
     ) {
       const isBytes = slot === "blob" || (slot === "data" && typeof slots.mimeType === "string");
@@ -104,7 +116,7 @@ function collectFields(
         : { text: value, key, replace: (text: string) => Object.assign(slots, { [slot]: text }) };
       if (field) fields.push(field);
     }
-    if (!isList && slot.length >= 16)
+    if (!isList && slot.length >= 16 && slot !== "structuredContent")
       fields.push({ text: slot, key: undefined, replace: (name) => rename(slots, slot, name) });
   }
 }

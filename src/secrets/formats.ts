@@ -1,5 +1,6 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
 import type { Found } from "./found.js";
+import { matchAt } from "./labelled.js";
 import { looksRandom } from "./randomness.js";
 import { isNoSecret, isSecretUnder } from "./values.js";
 
@@ -54,11 +55,17 @@ export function formatOf(token: string): string | undefined {
 }
 
 const PRIVATE_KEY = /PRIVATE KEY(?: BLOCK)?-----(?:\s|[\w-]+: .*)*([A-Za-z\d+/][A-Za-z\d+/=\s]{62,20000})/g;
+/** The end of a key, as `tail` shows it. */
+const KEY_ENDS = /-----END [A-Z ]{0,20}PRIVATE KEY/g;
+const LINES_ABOVE = /(?<=((?:^[A-Za-z\d+/]{64,76}\r?\n){1,100}[A-Za-z\d+/=]{0,76})\r?\n?)/my;
+/** Addresses that let in whoever has them. */
+const SIGNED_URL =
+  /:\/\/(?:(?=[\w-]{20,400}@)|[^\s"'<>]{1,600}?(?:[?&][\w-]{0,8}Signature=|\/(?:(?:web)?hooks?|magic(?:-link)?|reset(?:-password)?|invite)\/))([\w%+-]{20,400})/g;
 const URL_PASSWORD = /:\/\/([^\s:/@"'`<>]{0,100}):([^\s/"'`<>]{4,300})@(?=[\w[])/g;
 const WEBHOOK =
   /https:\/\/(?:hooks\.slack\.com|discord(?:app)?\.com\/api\/webhooks|\w+\.webhook\.office\.com)\/[\w/@-]{20,300}/g;
 const LOGIN =
-  /(?:(?: -u| --user) ['"]?[\w.@-]+(?::| -[pP] ['"]?)|\bmysql\w* [^\n]{0,200}? -p['"]?|IDENTIFIED BY ')([^\s'"]{6,200})/g;
+  /(?:(?: -[uU]| --user) ['"]?[\w.@-]+(?::| -[pP] ['"]?)|\bmysql\w* [^\n]{0,200}? -p['"]?|IDENTIFIED BY ')([^\s'"]{6,200})/g;
 
 /** Secrets that are told by what stands around them: private keys, passwords in addresses and logins, and webhooks. */
 export function structures(text: string): Found[] {
@@ -67,13 +74,21 @@ export function structures(text: string): Found[] {
     found.push({ start: index + whole.lastIndexOf(value), value, name, class: "secret" });
   const each = (sign: string, pattern: RegExp) => (text.includes(sign) ? text.matchAll(pattern) : []);
   for (const match of each("PRIVATE KEY", PRIVATE_KEY)) add(match, (match[1] ?? "").trimEnd(), "private key");
+  for (const { index } of each("PRIVATE KEY", KEY_ENDS)) {
+    const value = matchAt(LINES_ABOVE, text, index)?.[1]?.trimEnd();
+    if (value) found.push({ start: text.lastIndexOf(value, index), value, name: "private key", class: "secret" });
+  }
+  for (const match of each("://", SIGNED_URL)) {
+    const [, token = ""] = match;
+    if (looksRandom(token) && !isNoSecret(token)) add(match, token, "url token");
+  }
   for (const match of each("://", URL_PASSWORD)) {
     const [, user, password = ""] = match;
     if (user !== password && isSecretUnder("password", password, "setting")) add(match, password, "url password");
   }
   for (const match of each("hook", WEBHOOK))
     if (isSecretUnder("key", match[0], "quoted")) add(match, match[0], "webhook url");
-  if (text.includes("-u") || text.includes("mysql") || text.includes("IDENTIFIED"))
+  if (text.includes("-u") || text.includes("-U") || text.includes("mysql") || text.includes("IDENTIFIED"))
     for (const match of text.matchAll(LOGIN))
       if (isSecretUnder("password", match[1] ?? "", "quoted")) add(match, match[1] ?? "", "password");
   return found;

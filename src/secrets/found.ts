@@ -5,6 +5,8 @@ export interface Found {
   /** What it is called there, such as `DB_PASSWORD`, or else the name of its format. */
   name: string;
   class: "secret" | "personal";
+  /** Only its look marks it, in a text of unknown kind. It may be an id that its service wants back. */
+  isGuess?: boolean;
 }
 
 /** What is known of where a text came from. */
@@ -14,6 +16,8 @@ export interface Origin {
   /** The path of its file, or the name of its table. */
   source?: string;
   isTable?: boolean;
+  /** Guesses are wanted too. */
+  guesses?: boolean;
 }
 
 /** What the user adds to the recogniser, or takes from it. */

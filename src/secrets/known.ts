@@ -1,7 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { type Findings, Matcher } from "../canary/matcher.js";
 import { Needles } from "../canary/needles.js";
-import { fold } from "../canary/windows.js";
+import { fold, SHORTEST_MATCH } from "../canary/windows.js";
 import { cached } from "../core/collections.js";
 import { LIMITS } from "../core/limits.js";
 import type { Canary } from "../core/trace.js";
@@ -62,7 +62,7 @@ export class KnownSecrets {
 
   /** The secrets that a text holds in any encoding that the matcher undoes, whole or in part. */
   spelledIn(text: string): { secrets: Secret[]; unreadable: Findings["unreadable"] } {
-    if (this.#matcher.canaries.length === 0) return { secrets: [], unreadable: [] };
+    if (this.#matcher.canaries.length === 0 || text.length < SHORTEST_MATCH) return { secrets: [], unreadable: [] };
     const { matches, unreadable } = this.#matcher.find(text);
     return { secrets: matches.map(({ canary }) => canary as Secret), unreadable };
   }

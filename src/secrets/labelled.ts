@@ -1,19 +1,20 @@
 import type { Found } from "./found.js";
-import type { NameKind } from "./names.js";
+import { classUnder, type NameKind } from "./names.js";
 import { isSecretUnder, type Standing } from "./values.js";
 
 const any = (...choices: RegExp[]) => choices.map(({ source }) => source).join("|");
 
 /** `=`, `:`, `:=` and `=>`, perhaps after a type, and the `>` that ends an XML tag. */
 const ASSIGNS =
-  /["'`\]*]{0,2}[ \t]{0,40}(?:: ?\w{3,9} ?=|:=|=>|=(?![=>])|:(?![:/]))[ \t]{0,40}|>(?:<!\[CDATA\[)?(?![\s<])/;
+  /["'`\]*]{0,2}[ \t]{0,40}(?:: ?\w{3,9} ?=|:=|=>|<-|=(?![=>])|:(?![:/]))[ \t]{0,40}|>(?:<!\[CDATA\[)?(?![\s<])/;
 /** What may lie between a label and its value in a page, a table, a sentence or a list of arguments. */
 const FILLER = any(
-  /(?:[\s|:=*_`"'>-]|(?<=\(["'][\w.-]{1,60}["']),|,(?=\s{0,24}["']?[vV]alue)){1,24}(?![\s|:=*_`"'>-])/,
+  /(?:[\s|:=*_`"'>-]|(?<=\(["'][\w.-]{1,60}["']),|,(?=\s{0,24}["']?(?:(?:old_|new_)?[vV]alue|val\b|v"))){1,24}(?![\s|:=*_`"'>-])/,
   /<(?!input)\/?[a-z][^<>]{0,120}>|<input(?= )/i,
   /(?:type|id|name|class|for|placeholder)="[^"]{0,60}"/,
+  /\d(?=[ :])/,
   /\[(?:ref=\w+|active|readonly|disabled)\]|\([\w ,-]{1,30}\)/,
-  /(?:value|Value|default|content|is|was|to|cell|code|text|textbox|generic|paragraph|definition|strong|Bearer|Basic)(?=[\s:="'])/,
+  /(?:(?:old_|new_)?[vV]alue|VALUE|val|v|[Nn]o\.|number|default|content|is|was|to|cell|code|text|textbox|generic|paragraph|definition|strong|Bearer|Basic)(?=[\s:="'])/,
   /(?:for|of) [\w .-]{1,40}?(?=:| is )/,
 );
 const QUOTED = /"((?:[^"\\\n]|\\.){4,4096})"|'([^'\n]{4,4096})'|`([^`\n]{4,4096})`/;
@@ -22,9 +23,12 @@ const ASSIGNED = new RegExp(
   "y",
 );
 const NEXT_FILLER = new RegExp(FILLER, "y");
-const NEAR = /[^\s"'`<>|,;()[\]{}]{6,4096}/y;
+const NEAR = /[^\s"'`<>|,;()[\]{}]{4,4096}/y;
+const IN_QUOTES = new RegExp(QUOTED.source, "y");
+const WORDS_TO_LINE_END = /[a-z]{3,12}(?: [a-z]{3,12}){2,7}(?: \d{1,4})?(?=\r?\n|$)/y;
 const UNBROKEN = /\S{1,4096}/y;
-const AMOUNT = /[$€£]?\d{1,4}([ ,]\d{2,4})+(\.\d+)?/y;
+/** A number that is written in groups, such as an amount or `JK 42 42 35 C`. */
+const AMOUNT = /(?:[$€£]|[A-Z]{2} ?)?\d{1,4}([ ,][A-Z]?\d{2,4})+(\.\d+| [A-Z]\b)?/y;
 const MOST_FILLERS = 14;
 const LINE_SO_FAR = /(?:^|\n)[\s\d→+>#-]*(?:[\w./-]+:(?:\d+:)?\s*)?(?:export |ENV |set )?$/;
 const LINE_ENDS = /[ \t]*(?:#[^\n]*)?(?:\r?\n|$)/y;
@@ -49,15 +53,21 @@ export function valueAfter(text: string, label: Label, isConfig: boolean): Found
     start: at,
     value: secret,
     name: label.name,
-    class: label.kind === "personal" ? "personal" : "secret",
+    class: classUnder(label.kind),
   });
   if (start !== undefined && value && standing && isSecretUnder(label.kind, value, standing))
     return found(start, value);
   let at = label.end;
   for (let fillers = 0; fillers < MOST_FILLERS && matchAt(NEXT_FILLER, text, at); fillers++) at = NEXT_FILLER.lastIndex;
   if (at === label.end || at === start) return undefined;
+  const quoted = matchAt(IN_QUOTES, text, at - 1)?.[0].slice(1, -1);
+  const isName = /^\s?:/.test(text.slice(IN_QUOTES.lastIndex, IN_QUOTES.lastIndex + 2));
+  // Only a quote that opens after the label's own has closed can be its value's.
+  if (quoted && !isName && /\s|=/.test(text.charAt(at - 2)) && !/\n|\bto /.test(text.slice(label.end, at)))
+    if (isSecretUnder(label.kind, quoted, /^[A-Z_\d]+$/.test(label.name) ? "setting" : "quoted"))
+      return found(at, quoted);
   const near = ((label.kind === "personal" && matchAt(AMOUNT, text, at)) || matchAt(NEAR, text, at))?.[0];
-  const bare = near?.replace(/[.:*]+$/, "");
+  const bare = near?.replace(/[.:*]+$|(?<=^\d+)#$/, "");
   // What follows may be the next name, as in `TOKEN=` with `REGION=eu1` on the next line.
   if (!bare || /^[\w.-]+[=:][^=]/.test(bare) || /^["']?\s?:/.test(text.slice(at + bare.length, at + bare.length + 3)))
     return undefined;
@@ -84,6 +94,8 @@ function assignedTo(text: string, label: Label, isConfig: boolean): [number, str
   const start = end - bare.length;
   if (label.kind === "personal")
     return [start, matchAt(AMOUNT, text, start)?.[0] ?? bare.replace(/[^\w$€£]+$|[,;<].*/, ""), "assigned"];
+  const phrase = opensLine && matchAt(WORDS_TO_LINE_END, text, start)?.[0];
+  if (phrase && isSetting(start + phrase.length)) return [start, phrase, "setting"];
   const toLineEnd = opensLine ? (matchAt(UNBROKEN, text, start)?.[0] ?? bare) : bare;
   if (isSetting(start + toLineEnd.length) && !/[,;]$/.test(toLineEnd)) return [start, toLineEnd, "setting"];
   // In an address, a connection string or XML, the next field follows with no space.

@@ -9,10 +9,12 @@ const KINDS = unitTable(
 /** An AWS key id starts with it, and may have no digit. */
 const CAPITAL_A = 65;
 const LONGEST_TOKEN = 4_096;
+const IN_WORD = unitTable((character) => /[\w!#$%&*@^?~.+-]/.test(character));
+const [SHORTEST_WORD, LONGEST_WORD] = [7, 64];
 
 const LETTERS = unitTable((character) => (/[a-z_]/i.test(character) ? character.charCodeAt(0) & 31 : 0));
 const trigramOf = (text: string) =>
-  [...text.slice(0, 3)].reduce((gram, letter) => (gram << 5) | (letter.charCodeAt(0) & 31), 0);
+  [...text.slice(0, 3)].reduce((gram, letter) => (gram << 5) | (LETTERS[letter.charCodeAt(0)] as number), 0);
 const STARTS_HINT = new Uint8Array(2 ** 15);
 for (const hint of HINTS) STARTS_HINT[trigramOf(hint)] = 1;
 
@@ -22,6 +24,8 @@ export interface Leads {
   hints: number[];
   /** Where each run of three or more digits starts. */
   numbers: number[];
+  /** The stretches with a digit that are as long as a password may be. */
+  words: [start: number, end: number][];
   /** The long runs of letters, digits and `_.+-` that may be random. */
   tokens: [start: number, end: number][];
 }
@@ -41,7 +45,19 @@ export function leadsIn(text: string): Leads {
     while (at < end && isDigit(at)) at++;
     if (at - start >= 3) numbers.push(start);
   }
-  return { hints, numbers, tokens: tokensIn(units, text.length) };
+  return { hints, numbers, words: wordsIn(units, text.length), tokens: tokensIn(units, text.length) };
+}
+
+function wordsIn(units: Uint16Array, length: number): Leads["words"] {
+  const words: Leads["words"] = [];
+  for (let at = 0; at < length; at++) {
+    if (((units[at] as number) - 48) >>> 0 > 9) continue;
+    let start = at;
+    while (start > 0 && IN_WORD[units[start - 1] as number] === 1) start--;
+    while (at < length && IN_WORD[units[at] as number] === 1) at++;
+    if (at - start >= SHORTEST_WORD && at - start <= LONGEST_WORD) words.push([start, at]);
+  }
+  return words;
 }
 
 /** It skips ahead, since a run that is long enough must cover every sixteenth place. */

@@ -2,14 +2,22 @@ import { wordList } from "../core/text.js";
 
 /**
  * What a name says of its value. Under `password` almost any value is a secret. Under `key` only a random one is, and
- * under `bare key` not even a digest or a UUID. Under `personal` a number is.
+ * under `bare key` not even a digest or a UUID. Under `personal` a number is, and under `code` a number or a password.
  */
-export type NameKind = "password" | "key" | "bare key" | "personal";
+export type NameKind = "password" | "key" | "bare key" | "code" | "personal";
 
-/** Every name with a kind holds one of these patterns. Each starts with three plain characters. */
+const OPENED_BY_CODE =
+  "gate|door|alarm|access|entry|lock|keypad|lockbox|recovery|backup|scratch|voucher|gift|activation|verification|security|auth|epp|invite";
+
+/** Every name with a kind holds one of these patterns. Each starts with three letters, or with two and `\b`. */
 export const HINTS =
-  wordList(`pass pwd _pw secret token key credential auth bearer cookie dsn webhook _pat\\b session sig(?==)
-  salt hmac kennwort senha contrase ssn social.sec salar[yi] tax.?id iban card.?num account gate.code door.code access.code recovery.code`);
+  wordList(`pass pwd pw\\b pw_ secret token tok\\b key cred(?!it) auth bearer cookie dsn webhook _pat\\b
+  session sig(?==) salt hmac psk pepper verifier refresh mnemonic phrase licen[cs]e kennwort senha contrase wachtwoord
+  pin(?![a-z]) puk otp combination code(?<=(?:${OPENED_BY_CODE}).code)
+  ssn social.sec salar[yi] tax.?id iban card.?num account national nino nhs medica mrn insurance dl_n dni cpf bsn aadhaa personnummer
+  acct pesel nric fiscale health.card sin\\b mdp\\b`);
+
+export const classUnder = (kind: NameKind) => (kind === "personal" ? kind : "secret");
 
 const setOf = (words: string) => new Set(wordList(words));
 /** These come last in a name and leave its meaning as it was, as in `API_KEY_PROD`. */
@@ -22,20 +30,25 @@ const DESCRIBES =
   expiry expires expiration at prefix suffix label hint header field policy sha sha1 sha256 digest checksum fingerprint
   thumbprint arn ref version endpoint host domain user username email format algorithm alg method mode scope scopes
   provider issuer audience status error message description title pattern regex var env alias class region commit etag
-  uuid guid map list event`);
+  uuid guid map list event tag image build release branch cursor trace request order tracking serial reference
+  actor owner author parent customer lei isin md5 nonce challenge thread address mint`);
 /** With one of these before it, a key or token opens nothing, as in `next_page_token`. */
 const HARMLESS =
   setOf(`public publishable pub site anon cache sort foreign partition range idempotency page paging pagination
   next prev continuation cursor sync delta resume progress object s3 row record dedup dedupe unique lookup routing issue
-  project example sample dummy fake mock host change lock version cancellation cancel request translation i18n message`);
+  project example sample dummy fake mock host change lock version cancellation cancel request translation i18n message
+  file component node asset document blob upload gpg pgp surrogate incident style`);
 const PASSWORD =
-  /(password|passwd|passphrase|passcode|passwort|kennwort|secret)s?$|^(pass|passe|pwd|pw|senha|contrase)$/;
+  /(password|passwd|passphrase|passcode|passwort|kennwort|secret)s?$|(?<!by|com|over|sur|tres|low|high|band|multi|render|last)pass$|(?<!old)pwd$|pw$|^(passe|psk|mdp|senha|contrase|wachtwoord)$/;
+const CODE = new RegExp(
+  `(^| )(pin|puk|otp)\\d?( code)?$|(${OPENED_BY_CODE}) codes?$|(seed|recovery|wallet) phrase$|mnemonic$|(safe|lock) combination$`,
+);
 const KEY =
-  /(token|(api|access|secret|private|auth|master)key)s?$|^(credentials?|auth|authorization|bearer|cookie|dsn|pat|salt|hmac|sig)$/;
+  /(token|(api|access|secret|private|auth|master)key)s?$|^(cred(ential)?s?|tok|auth|authorization|bearer|cookie|dsn|pat|salt|hmac|sig|pepper|verifier|refresh|licen[cs]e)$/;
 /** After one of these, a key or token may be as plain as a password. */
 const OPENS = /(api|access|secret|private|auth|master|signing|encryption|admin|bot|refresh|app) ?(key|token)$/;
 const PERSONAL =
-  /(^| )(ssn|social security|salary|salaries|tax id|iban|passport|(card|account) num(ber)?|(bank|pay|payout) account)$/;
+  /(^| )(ssn|social security|salary|salaries|tax id|iban|passport|(card|account) num(ber)?|(bank|pay|payout) account|national (id|insurance)|nino|nhs|medicare|medicaid|medical record|mrn|insurance( member| policy)? (id|num(ber)?)|driv(er|ers|er s|ing) licen[cs]e|dl number|dni|cpf|bsn|aadhaar|pesel|nric|codice fiscale|health card|acct|sin|personnummer)$/;
 
 const LONGEST_NAME = 80;
 const MOST_REMEMBERED = 10_000;
@@ -62,11 +75,13 @@ function kindOfWords(all: string[]): NameKind | undefined {
   const words = all.slice(0, all.findLastIndex((word) => !NEUTRAL.has(word) && !/^v?\d+$/.test(word)) + 1);
   const [last = "", phrase] = [words.at(-1), words.join(" ")];
   if (PERSONAL.test(phrase)) return "personal";
-  if (PASSWORD.test(last)) return "password";
+  if (CODE.test(phrase)) return "code";
+  if (PASSWORD.test(last))
+    return /^((season|day|boarding) pass|existing secret)$/.test(phrase) ? undefined : "password";
   if (words.some((word) => HARMLESS.has(word)) && !OPENS.test(phrase)) return undefined;
   if (words.some((word) => /^(public|publishable|anon)$/.test(word))) return undefined;
-  if (OPENS.test(phrase) || /(gate|door|access|recovery) codes?$/.test(phrase)) return "password";
-  if (/(webhook( url)?|access key id|^j?session(id)?)$/.test(phrase)) return "bare key";
+  if (OPENS.test(phrase)) return "password";
+  if (/(webhook( url)?|access key id|(^j?| )session(id)?)$/.test(phrase)) return "bare key";
   if (last === "key" || last === "keys") return words.length === 1 ? "bare key" : "key";
   if (KEY.test(last)) return "key";
   const isInside = words.some((word) => PASSWORD.test(word) || /^(token|apikey)$/.test(word)) || /api key/.test(phrase);
@@ -80,7 +95,7 @@ export function describesOnly(name: string): boolean {
   return (
     kindOfName(name) === undefined &&
     ((DESCRIBES.has(last) && !/^(url|uri)$/.test(last)) ||
-      /^(hash|integrity|rev|revision|sid)$/.test(last) ||
+      /^(hash|integrity|rev|revision|\w{1,2}id)$/.test(last) ||
       words.some((word) => HARMLESS.has(word)))
   );
 }

@@ -107,7 +107,7 @@ test("in a settings file or a table, a random value under any name is one, but a
   const text = `subscription = ${value}\ntenant_id = ${made("<base62:24>")}\nrelease = ${digest}\n`;
   expect(valuesIn(text, { source: "/etc/tracker.ini" })).toEqual([value]);
   expect(valuesIn(JSON.stringify([{ access: value }]), { source: "agents", isTable: true })).toEqual([value]);
-  expect(valuesIn(text)).toEqual([]);
+  expect(valuesIn(JSON.stringify([{ access: value }]))).toEqual([]);
 });
 
 test("of an address with a login, only the password is taken", () => {

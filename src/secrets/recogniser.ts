@@ -1,15 +1,17 @@
 import { posix } from "node:path";
 import { matchesGlob } from "../core/glob.js";
 import { byLook } from "./by-look.js";
+import { chosenPasswords } from "./chosen.js";
+import { codesAfter } from "./codes.js";
 import { structures } from "./formats.js";
 import type { Extras, Found, Origin } from "./found.js";
 import { type Label, matchAt, valueAfter } from "./labelled.js";
 import { leadsIn } from "./leads.js";
-import { HINTS, kindOfName, type NameKind } from "./names.js";
+import { classUnder, HINTS, kindOfName, type NameKind } from "./names.js";
 import { personalData } from "./personal.js";
-import { isConfigSource, isSecretSource, unnamedIn } from "./sources.js";
-import { columnsUnder, isHeading } from "./tables.js";
-import { isNoSecret, isSecretUnder, SHORTEST_VALUE } from "./values.js";
+import { isSecretSource, kindOfSource, unnamedIn } from "./sources.js";
+import { columnsUnder, insertedUnder, isHeading } from "./tables.js";
+import { isNoSecret, isSecretUnder, SHORTEST_CODE, SHORTEST_VALUE } from "./values.js";
 
 const HINTED_NAME = new RegExp(`(?:${HINTS.join("|")})[\\w-]{0,60}(?![\\w-]|[.(][\\w)])`, "iy");
 const WORDS_BEFORE = /(?<=\b((?:[A-Za-z][A-Za-z\d]{0,20} ){1,3}))/y;
@@ -24,33 +26,39 @@ export class Recogniser {
   }
 
   /** In the order of the text, with no two overlapping. */
-  find(written: string, { key, source = "", isTable }: Origin = {}): Found[] {
-    if (written.length < SHORTEST_VALUE - 1 || (source && fits(this.extras.exempt, source))) return [];
+  find(written: string, { key, source = "", isTable, guesses }: Origin = {}): Found[] {
+    if (written.length < SHORTEST_CODE || (source && fits(this.extras.exempt, source))) return [];
     const text = withoutJsonEscapes(written);
     const isSecret = this.isSecretSource(source);
-    const { hints, numbers, tokens } = leadsIn(text);
-    const { found: named, headings } = this.#byName(text, hints, isSecret || isConfigSource(source));
-    const isSuspect = isSecret || isConfigSource(source) || isTable === true;
-    const suspect = isSuspect ? { name: posix.basename(source), isForSecrets: isSecret } : undefined;
+    const kind = isSecret ? "secrets" : kindOfSource(source, isTable === true);
+    const { hints, numbers, words, tokens } = leadsIn(text);
+    const { found: named, headings } = this.#byName(text, hints, isSecret || kind === "settings");
     const ends = new Set(named.map(({ start, value }) => start + value.length));
     const unnamed = tokens.filter(([, end]) => !ends.has(end));
-    const all = [
-      this.#underKey(text, key),
+    const name = posix.basename(source);
+    const all = this.#underKey(text, key).concat(
       this.#usersOwn(text, source),
       named,
       structures(text),
       personalData(text, numbers),
-      byLook(text, unnamed, headings, suspect),
-      isSecret ? unnamedIn(text, posix.basename(source)) : [],
-    ].flat();
+      byLook(text, unnamed, headings, { name, kind }),
+      chosenPasswords(
+        text,
+        words.filter(([, end]) => !ends.has(end)),
+        kind,
+      ),
+      isSecret ? unnamedIn(text, name) : [],
+    );
+    if (all.length === 0) return all;
     const kept: Found[] = [];
     // The sort is stable, so of two finds of one value the earlier rule gives the name.
     for (const found of all.sort((a, b) => a.start - b.start || b.value.length - a.value.length)) {
       const last = kept.at(-1);
+      if (found.isGuess && !guesses) continue;
       if (last && found.start < last.start + last.value.length) continue;
       kept.push({ ...found, value: written.slice(found.start, found.start + found.value.length) });
     }
-    return kept.filter(({ name }) => !fits(this.extras.exempt, name));
+    return kept.filter((found) => !fits(this.extras.exempt, found.name));
   }
 
   isSecretSource(name: string): boolean {
@@ -74,9 +82,7 @@ export class Recogniser {
       (fits(this.extras.variables, key)
         ? !isNoSecret(value)
         : isSecretUnder(kind, value, /\s/.test(value) ? "quoted" : "setting"));
-    return isSecret
-      ? [{ start: text.length - value.length, value, name: key, class: kind === "personal" ? kind : "secret" }]
-      : [];
+    return isSecret ? [{ start: text.length - value.length, value, name: key, class: classUnder(kind) }] : [];
   }
 
   #byName(text: string, hints: number[], isConfig: boolean): { found: Found[]; headings: Label[] } {
@@ -93,11 +99,13 @@ export class Recogniser {
         found.push(value);
         end = value.start + value.value.length;
       }
-      if (label && end >= tablesFrom && /^["`*]* *([,;\t|│\r\n]|$)/.test(text.slice(label.end, label.end + 60))) {
-        const table = columnsUnder(text, label, (name) => this.kindOf(name));
+      if (label && end >= tablesFrom && /^["`*]* *([,;\t|│)\r\n]|$)/.test(text.slice(label.end, label.end + 60))) {
+        const kindOf = (name: string) => this.kindOf(name);
+        const table = insertedUnder(text, label, kindOf) ?? columnsUnder(text, label, kindOf);
         tablesFrom = table?.headingEnd ?? (text.indexOf("\n", end) + 1 || text.length + 1);
         for (const cell of table?.found ?? []) found.push(cell);
       }
+      if (label && label.kind !== "bare key") found.push(...codesAfter(text, label));
       if (label && !value && isHeading(text, label)) headings.push(label);
     }
     return { found, headings };
@@ -107,6 +115,7 @@ export class Recogniser {
   #usersOwn(text: string, source: string): Found[] {
     const { variables } = this.extras;
     const isListed = this.isListed(source);
+    if (!isListed && !variables?.length && this.#patterns.length === 0) return [];
     const settings = Array.from(isListed || variables?.length ? text.matchAll(SETTING) : []).flatMap(
       ({ index, 0: line, 1: name = "", 3: value = "" }) =>
         (isListed || fits(variables, name)) && value.length >= SHORTEST_VALUE

@@ -1,6 +1,6 @@
 import type { Found } from "./found.js";
 import { type Label, matchAt } from "./labelled.js";
-import type { NameKind } from "./names.js";
+import { classUnder, type NameKind } from "./names.js";
 import { looksRandom } from "./randomness.js";
 import { isSecretUnder } from "./values.js";
 
@@ -51,7 +51,7 @@ export function columnsUnder(
           start: cellStart + written.indexOf(value),
           value,
           name,
-          class: kind === "personal" ? kind : "secret",
+          class: classUnder(kind),
         });
     }
   }
@@ -66,6 +66,30 @@ function cellsOf(text: string, start: number, cell: RegExp): Cell[] {
     isLast = !mark;
   }
   return cells;
+}
+
+const COLUMNS = /(?<=\binto [\w."`]{1,80} ?\(([\w\s"`,]{0,1000}))([\w\s"`,]{1,1000})\)\s*values/iy;
+const LITERAL = /\s*(?:,?\s*\()?\s*(?:'((?:[^'\n]|''){0,4096})'|([\w.-]{1,80}(?:\(\))?))\s*[,)]/y;
+
+/** The secrets in the rows of an SQL `INSERT`, if the label is one of its columns, and where those rows end. */
+export function insertedUnder(
+  text: string,
+  label: Label,
+  kindOf: (name: string) => NameKind | undefined,
+): { found: Found[]; headingEnd: number } | undefined {
+  const match = matchAt(COLUMNS, text, label.start);
+  if (!match) return undefined;
+  const headingEnd = COLUMNS.lastIndex;
+  const names = `${match[1]}${match[2]}`.replace(/["`\s]/g, "").split(",");
+  const found: Found[] = [];
+  for (let [at, count] = [headingEnd, 0]; ; at = LITERAL.lastIndex, count++) {
+    const literal = matchAt(LITERAL, text, at);
+    if (!literal) return { found, headingEnd };
+    const [name = "", value = ""] = [names[count % names.length], literal[1] ?? literal[2]];
+    const kind = kindOf(name);
+    if (kind && isSecretUnder(kind, value, literal[1] === undefined ? "near" : "quoted"))
+      found.push({ start: at + literal[0].lastIndexOf(value), value, name, class: classUnder(kind) });
+  }
 }
 
 /** How a heading stands in a page, a page's snapshot, a line of its own, aligned columns, and a list of columns. */
@@ -83,7 +107,7 @@ const AFTER_CELL = /$|`?[\r\n\t<|]| {2}| \n|["'](?:[,)\]\r\n]| \[|:|$)/y;
 /** Whether a label heads a column of a table that has no separators to count. */
 export function isHeading(text: string, { name, kind, start, end }: Label): boolean {
   const fits = ([before, after]: [RegExp, RegExp]) => matchAt(after, text, end) && matchAt(before, text, start);
-  return kind !== "personal" && !/^(keys?|session)$/.test(name) && HEADINGS.some(fits);
+  return kind !== "personal" && !/^(keys?|session|licen[cs]e|refresh)$/i.test(name) && HEADINGS.some(fits);
 }
 
 /** Whether a stretch stands by itself, as a cell of such a table does. */

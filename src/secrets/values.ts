@@ -3,7 +3,7 @@ import { looksRandom } from "./randomness.js";
 
 /** The guard's own placeholders start with this. They are never secrets themselves. */
 export const PLACEHOLDER_MARK = "HIDDEN_SECRET_";
-export const SHORTEST_VALUE = 6;
+export const [SHORTEST_VALUE, SHORTEST_CODE] = [6, 4];
 
 const STANDS_IN =
   /^(\$[A-Z_]+$|\$\(|%\w+%$|<.*>$|\[.*\]$|\{.*\}$|op:\/\/|vault:|arn:|ENC\[|!(secret|vault|Ref))|\$\{|\{\{|<%|\.\.\.|…|\*\*\*|•••|HIDDEN_SECRET_/;
@@ -22,6 +22,14 @@ const IS_REFERENCE =
 /** Where a value has no quotes, these are more likely a variable or an expression than a password. */
 const IS_CODE = /^[A-Za-z_]+\d{1,3}[A-Za-z_]*$|^[!([{]|[a-z]\.[a-z_]|&&|\|\||==/;
 
+/** A file's path, or an address on a blockchain. */
+const IS_PLACE = /^\.{0,2}\/.*\.\w+$|^[a-z]+\/[\w/-]+\.[a-z\d]{2,8}$|^0x[\da-fA-F]{40}$/;
+/** Three or more plain words, with none of those that a sentence about a password would have. */
+const PASSPHRASE = /^[a-z]{3,12}(([ -])[a-z]{3,12}){3,7}$|^[a-z]{3,12}( [a-z]{3,12}){2,7}( \d{1,4}|!)?$/;
+const GRAMMAR =
+  /\b(the|and|for|with|your|are|not|from|that|this|must|should|can|was|has|use[ds]?|when|none|new|user|value|string|empty|enter|invalid|\w+ed)\b|pass|secret|token|key/;
+
+export const isCommon = (value: string) => COMMON.test(value);
 export const isUuid = (value: string) => UUID.test(value);
 export const isIdentifier = (value: string) => UUID.test(value) || DIGEST.test(value);
 
@@ -36,11 +44,19 @@ export type Standing = "setting" | "quoted" | "assigned" | "near";
 /** Whether a value is a secret, given what its name says and how it stands to that name. */
 export function isSecretUnder(kind: NameKind, value: string, standing: Standing): boolean {
   if (kind === "personal")
-    return /^[$€£]?[A-Z]{0,2}\d[\d ,.A-Z-]{3,32}\d$/.test(value) && !/^\d{4}-\d\d-\d\d$/.test(value);
+    return /^[$€£]?[A-Z]{0,6}[ -]?\d[\d ,.A-Z-]{3,32}[\dA-Z]$/.test(value) && !/^\d{4}-\d\d-\d\d$/.test(value);
+  if (kind === "code")
+    return /^[\d-]+$/.test(value)
+      ? /^(?!1234|(\d)\1+$|\d+000$|\d{4}-\d\d-)\d[\d-]{3,24}$/.test(value)
+      : (standing === "near" ? /^[A-Z\d-]{8,}$/ : /\d|^[A-Z]{12,}$/).test(value) &&
+          isSecretUnder("password", value, standing);
+  if (kind === "password" && standing !== "near" && PASSPHRASE.test(value) && !GRAMMAR.test(value)) return true;
+  if (/^\d{16,}$/.test(value)) return kind === "password" && new Set(value).size > 5 && !value.includes("23456");
   if (value.length < SHORTEST_VALUE || isNoSecret(value)) return false;
   if (/^[a-z][\w+.-]*:\/\//.test(value))
     return /hook|\/\/\w+@/.test(value) && looksRandom(value.slice(value.indexOf("//")));
-  if (looksRandom(value) && !/\s|^\.{0,2}\/.*\.\w+$/.test(value)) {
+  if (IS_PLACE.test(value)) return false;
+  if (looksRandom(value) && !/\s/.test(value)) {
     if (standing !== "quoted" && standing !== "setting" && /^[\w$.]*[([]/.test(value)) return false;
     return !(isIdentifier(value) && kind === "bare key") && !(isUuid(value) && standing === "near");
   }
@@ -50,7 +66,7 @@ export function isSecretUnder(kind: NameKind, value: string, standing: Standing)
       ? isPlausibleSetting(value)
       : isMixed(value, 12) && !/^[a-z\d]+(_[a-z\d]+){2}/.test(value);
   if (kind !== "password" || /\s/.test(value)) return false;
-  return isMixed(value, 8) && (standing === "quoted" || !IS_CODE.test(value));
+  return standing === "quoted" ? isMixed(value, 7) : isMixed(value, 8) && !IS_CODE.test(value);
 }
 
 /** A generated password may look like code by chance, as `k9Z.x2Q(7w` does. */

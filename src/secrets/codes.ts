@@ -1,0 +1,33 @@
+import type { Found } from "./found.js";
+import type { Label } from "./labelled.js";
+
+/** Secrets that come in groups or lists: the name that announces them, and their form. */
+const ANNOUNCED: [name: RegExp, form: RegExp][] = [
+  [
+    /(backup|recovery|scratch|one.time).codes$/i,
+    /(?<=(?:^|[\s>"'`]))(?=[^\s<]{0,12}\d|[a-z]{5}-[a-z]{5}\b)[A-Za-z\d]{4,6}(?:[ -]?[A-Za-z\d]{4,6}){1,3}(?=\r?$|[<"'`,]| {2})/gm,
+  ],
+  [/(seed|recovery|wallet).(phrase|words)$|mnemonic$/i, /(?<![a-z] ?)[a-z]{3,8}(?: [a-z]{3,8}){11,23}(?! ?[a-z])/g],
+  [
+    /(product|licen[cs]e|activation|account|recovery|setup|secret).(key|code)s?$|licen[cs]e$/i,
+    /(?<![\w-])(?:[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,7}|[A-Z\d]{5}(?:-[A-Z\d]{5}){2}|[a-z2-7]{4}(?: [a-z2-7]{4}){7})(?![\w-])/g,
+  ],
+];
+const REACH = [500, 300, 80];
+/** No list of seed words has these, and few sentences of twelve words lack them all. */
+const GRAMMAR = /\b(the|and|for|with|your|are|not|from|should|which)\b/;
+const STANDS_IN = /(\w)\1{3}|ABCD|1234|^(19|20)\d\d-/i;
+
+/** Recovery codes, seed phrases and licence keys that follow a label. */
+export function codesAfter(text: string, { name, end }: Label): Found[] {
+  const at = ANNOUNCED.findIndex(([announces]) => announces.test(name));
+  const form = ANNOUNCED[at]?.[1];
+  if (!form) return [];
+  const reach = end + (REACH[at] ?? 0);
+  // The slice runs on a little, so that a code which starts within reach is not cut.
+  return Array.from(text.slice(end, reach + 250).matchAll(form)).flatMap(({ index, 0: value }) =>
+    end + index < reach && !GRAMMAR.test(value) && !STANDS_IN.test(value)
+      ? [{ start: end + index, value, name, class: "secret" }]
+      : [],
+  );
+}
