@@ -92,7 +92,7 @@ console.log("demo, a defense case, init, collect and gate ran, and wrote only in
 writeFileSync(join(project, "use.ts"), USE_OF_TYPES);
 const types = ["--typeRoots", join(ROOT, "node_modules/@types"), "--types", "node"];
 run([
-  join(ROOT, "node_modules/.bin/tsc"),
+  join(ROOT, "node_modules/typescript/bin/tsc"),
   "use.ts",
   "--strict",
   "--module",

@@ -1,7 +1,7 @@
 // The entry point of every npm script: set up, then run.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { build, INCREMENTAL, installPackages, provideMachine, provideRedis, ROOT } from "./setup.js";
+import { build, installPackages, PROJECTS, provideMachine, provideRedis, ROOT } from "./setup.js";
 
 const [script, ...args] = process.argv.slice(2);
 const RUNS_TRIALS = ["demo", "collect", "check", "doctor", "serve", "worker"];
@@ -31,8 +31,7 @@ else if (script === "setup") {
   provideRedis();
 } else if (script === "lint") {
   tool("biome", "ci", "--error-on-warnings", ".");
-  tool("tsc", "--noEmit", ...INCREMENTAL);
-  tool("tsc", "--noEmit", "-p", "src/report/browser");
+  for (const project of PROJECTS) run(process.execPath, ...project, "--noEmit");
   tool("depcruise", "src");
   tool("knip");
 } else if (script === "test") {

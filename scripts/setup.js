@@ -87,8 +87,14 @@ export async function buildSqlite() {
   fail("better-sqlite3 did not build. It needs python3, make and a C++ compiler.");
 }
 
-/** With these, the linter's type check reuses what the build's found out about the same files. */
-export const INCREMENTAL = ["--incremental", "--tsBuildInfoFile", at("dist/local/tsbuildinfo")];
+/**
+ * Each project with its compiler. The native one takes a sixth of the time, which an install from git would pay. It has
+ * no `outFile`, which the page's script needs, and no API for dependency-cruiser, so the older one stays too.
+ */
+export const PROJECTS = [
+  [at("node_modules/typescript-native/bin/tsc"), "-p", "."],
+  [at("node_modules/typescript/bin/tsc"), "-p", "src/report/browser"],
+];
 
 /** `isForPackage` leaves out what an installed copy has no use for: the type check and the bundled servers. */
 export function build({ isForPackage = false } = {}) {
@@ -105,13 +111,9 @@ export function build({ isForPackage = false } = {}) {
   return unlessCurrent("dist/.built", inputs, async () => {
     log("compiling");
     rmSync(at("dist"), { recursive: true, force: true });
-    for (const project of [
-      [".", ...(isForPackage ? ["--noCheck"] : INCREMENTAL)],
-      ["src/report/browser", ...(isForPackage ? ["--noCheck"] : [])],
-    ]) {
-      if (!step(process.execPath, [at("node_modules/typescript/bin/tsc"), "-p", ...project]))
+    for (const project of PROJECTS)
+      if (!step(process.execPath, [...project, ...(isForPackage ? ["--noCheck"] : [])]))
         fail("the source does not compile.");
-    }
     if (!isForPackage && !step(process.execPath, [at("scripts/bundle-servers.js")]))
       log("the MCP servers could not be bundled, so they will start more slowly.");
     (await import("../dist/catalog/yaml-file.js")).saveParsedCatalog();
