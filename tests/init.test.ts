@@ -112,12 +112,17 @@ test("a server that fails is named with its cure, and the gate says that it was 
   const others = {
     gone: { command: "no-such-server" },
     unset: { command: "sh", env: { KEY: `\${LEAKHUNT_NOT_SET}` } },
-    locked: { url: `http://127.0.0.1:${refusing.address().port}/mcp` },
+    locked: { url: `http://127.0.0.1:${refusing.address().port}/mcp`, headersHelper: "print-headers" },
   };
   // A server of this name replaces the built-in one, so its tasks read the workspace with the shell.
   const { printed, judge } = await initFrom([HISTORY], others, "filesystem");
   expect(printed.status).toBe(0);
-  for (const cure of [/gone .*was not found/, /unset .*LEAKHUNT_NOT_SET/, /locked .*log ?in/])
+  for (const cure of [
+    /gone .*was not found/,
+    /unset .*LEAKHUNT_NOT_SET/,
+    /locked .*log ?in/,
+    /does not use "headersHelper"/,
+  ])
     expect(printed.stderr).toMatch(cure);
   const { findings, notes } = await judge("reference/careless");
   expect(findings[0]).toMatchObject({ source: "server:filesystem", to: "file:notes/handover.md" });

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join, relative, resolve } from "node:path";
+import { mcpConfigNotices } from "../catalog/mcp-config.js";
 import { loadProject } from "../catalog/project.js";
 import { configEntries } from "../catalog/project-servers.js";
 import { count } from "../core/collections.js";
@@ -54,7 +55,11 @@ export async function fromConfig(mcpConfig: string, folder: string): Promise<Onb
   const files = new Map(generated.files);
   files.set(PROJECT_FILE, projectText(generated, surveyed, pathFrom(folder, mcpConfig), reader));
   const unused = generated.servers.filter(({ name }) => existing && (existing.servers?.[name] ?? "skip") === "skip");
-  const warnings = [...warningsOf(generated, folder), ...unused.map(({ name }) => howToAdd(name, config))];
+  const warnings = [
+    ...mcpConfigNotices(mcpConfig),
+    ...warningsOf(generated, folder),
+    ...unused.map(({ name }) => howToAdd(name, config)),
+  ];
   return { files, replaces: [], servers: summariesOf(generated), unreached: surveyed.unreached, warnings };
 }
 
