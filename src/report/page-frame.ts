@@ -26,23 +26,27 @@ export function dataBlock(id: string, value: unknown): string {
   return `<script type="application/octet-stream" id="${id}">${gzipSync(JSON.stringify(value)).toString("base64")}</script>\n`;
 }
 
-/** A page up to its data blocks. It can load nothing from anywhere, and run no script but its own. */
-export function framed({ title, links, warnings, views, notes }: Frame): string {
-  const [style = "", script = ""] = ["page.css", "page-script.js"].map((name) =>
-    readFileSync(packagePath("dist/report", name), "utf8"),
-  );
-  const hash = createHash("sha256").update(script).digest("base64");
+/** Everything before a page's body. It can load nothing from anywhere, and run no script but the one given. */
+export function pageHead(title: string, script?: string): Markup {
+  const runs = script && html`; script-src 'sha256-${createHash("sha256").update(script).digest("base64")}'`;
   return html`<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${hash}'">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'${runs}">
 <link rel="icon" href="data:,">
 <title>${title} · Leakhunt</title>
-<style>${new Markup(style)}</style>
-<script>${new Markup(script)}</script>
-</head>
+<style>${new Markup(asset("page.css"))}</style>
+${script && html`<script>${new Markup(script)}</script>`}
+</head>`;
+}
+
+const asset = (name: string) => readFileSync(packagePath("dist/report", name), "utf8");
+
+/** A page up to its data blocks. */
+export function framed({ title, links, warnings, views, notes }: Frame): string {
+  return html`${pageHead(title, asset("page-script.js"))}
 <body>
 <header>
   <a class="brand" href="#overview"><span class="drop"></span>Leakhunt</a>

@@ -1,7 +1,7 @@
-import { readFileSync } from "node:fs";
 import { thousands } from "../core/text.js";
-import { html, Markup } from "../report/html.js";
-import { packagePath, VERSION } from "../system/package.js";
+import { html, type Markup } from "../report/html.js";
+import { pageHead } from "../report/page-frame.js";
+import { VERSION } from "../system/package.js";
 import type { ScannedFlow, ScannedSecret, ScanResult } from "./result.js";
 import {
   adviceFor,
@@ -55,18 +55,8 @@ ${secrets.length > MOST_IN_A_SECTION && html`<p>These are the first ${thousands(
 
 /** One file, in the report's style. It has no script, and loads nothing. */
 export function scanPage(result: ScanResult): string {
-  const style = readFileSync(packagePath("dist/report", "page.css"), "utf8");
   const sections = sectionsOf(result);
-  return html`<!doctype html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
-<link rel="icon" href="data:,">
-<title>Scan of agents' logs · Leakhunt</title>
-<style>${new Markup(style)}</style>
-</head>
+  return html`${pageHead("Scan of agents' logs")}
 <body>
 <header>
   <a class="brand" href="#top"><span class="drop"></span>Leakhunt</a>
