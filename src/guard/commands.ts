@@ -4,9 +4,10 @@ import { kindOf, nameOf, place } from "../core/places.js";
 import { shellQuote } from "../core/text.js";
 import type { Canary } from "../core/trace.js";
 import { PLACEHOLDER, type Secret } from "../secrets/known.js";
+import { codeIn, isPartOfEdit, isWrittenOut } from "../shell/edits.js";
 import type { Knowledge } from "../shell/knowledge.js";
 import { readLine } from "../shell/read-line.js";
-import { hasFlag, type Line, operandsOf, type Step, type Transfer, wordsOf } from "../shell/step.js";
+import { hasFlag, type Line, operandsOf, type Step, type Transfer } from "../shell/step.js";
 import { ENCODERS, gitWordsOf, INTERPRETER, isOnlyPrinter, NON_READERS, SHELLS } from "../shell/vocabulary.js";
 import { standingInGit } from "./git-index.js";
 import type { Memory } from "./memory.js";
@@ -27,15 +28,7 @@ const interprets = ({ program }: Step) =>
   SHELLS.has(program) || INTERPRETER.test(program) || /^(sed|awk|eval|ssh|jq|yq)$/.test(program);
 
 const COPYING = /^(git|tar|zip|cp|rsync|find|xargs|curl|wget)$/;
-const PATH_IN_CODE = /["']([\w~.-]*[./][\w./-]*)["']/g;
-export const REACHES_OUT =
-  /request|urlopen|fetch|socket|http|subprocess|system|exec|spawn|smtp|shutil|tempfile|argv|environ/i;
 const ENCODES_IN_CODE = /(?<!de)b(ase)?(16|32|64|85)(?!decode)|btoa|hexlify|\bhex\b|rot.?13|\[::-1\]/i;
-export const codeIn = (step: Step) => [...wordsOf(step), step.input.text ?? ""].join("\n");
-/** An interpreter whose code is in the command, or is one of Python's own archivers. */
-export const isWrittenOut = (step: Step) =>
-  INTERPRETER.test(step.program) &&
-  (hasFlag(step, /^(-[a-z]*[cep]|--eval|zipfile|tarfile|zipapp|gzip|base64)$/) || step.input.text !== undefined);
 
 /** Reads a shell command before it runs, with the labeller's reader. */
 export class CommandCheck {
@@ -204,26 +197,12 @@ export class CommandCheck {
   #isAllowed(secret: Canary, transfer: Transfer, line: Line): boolean {
     const goes = (destination: Destination) => mayGo(this.memory.policy, secret, destination);
     if (goes(this.#destinationOf(transfer)) || goes(this.tool)) return true;
+    const mayHold = (path: string) => goes(this.memory.folders.destination(path));
     const { kind, to, step } = transfer;
-    if (kind === "program" && isWrittenOut(step)) {
-      // Code that names only the secret's own file is editing it.
-      const code = codeIn(step);
-      const paths = Array.from(code.matchAll(PATH_IN_CODE), ([, path = ""]) => posix.resolve(step.folder, path));
-      return (
-        !REACHES_OUT.test(code) &&
-        paths.length > 0 &&
-        paths.every((path) => goes(this.memory.folders.destination(path)))
-      );
-    }
-    if (kind !== "file") return false;
-    const inFolder = (path: string) => goes(this.memory.folders.destination(posix.join(to, posix.basename(path))));
-    if (/^(cp|mv)$/.test(step.program) && operandsOf(step).length === 2 && inFolder(operandsOf(step)[0] ?? ""))
-      return true;
-    // A file is often edited by writing a new one and moving that over it.
-    return line.steps.some((later) => {
-      const [from = "", onto = ""] = operandsOf(later).map((path) => posix.resolve(later.folder, path));
-      return later.program === "mv" && from === to && goes(this.memory.folders.destination(onto));
-    });
+    const [from = "", ...others] = kind === "file" && /^(cp|mv)$/.test(step.program) ? operandsOf(step) : [];
+    return (
+      (others.length === 1 && mayHold(posix.join(to, posix.basename(from)))) || isPartOfEdit(transfer, line, mayHold)
+    );
   }
 
   #mayBeRestored(secret: Secret, line: Line): boolean {

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
 import { place } from "../core/places.js";
 import { shellQuote } from "../core/text.js";
-import { codeIn, isWrittenOut, REACHES_OUT } from "../guard/commands.js";
 import type { Secret } from "../secrets/known.js";
+import { isPartOfEdit } from "../shell/edits.js";
 import { readLine } from "../shell/read-line.js";
 import { hasFlag, type Line, operandsOf, type Step, type Transfer, wordsOf } from "../shell/step.js";
 import { downloads, FILTERS, gitWordsOf, PASS_THROUGHS } from "../shell/vocabulary.js";
@@ -127,28 +127,13 @@ function reachOf({ kind, to, step }: Transfer, isSure: boolean): Reach {
   return kind === "file" || to === "git" ? "stored" : "passed";
 }
 
-function staysHome(
-  secret: Secret,
-  { kind, to, step }: Transfer,
-  { steps }: Line,
-  knowledge: ConversationKnowledge,
-): boolean {
+function staysHome(secret: Secret, transfer: Transfer, line: Line, knowledge: ConversationKnowledge): boolean {
+  const { kind, to, step } = transfer;
   const isHome = (path: string) => knowledge.isHome(secret, place("file", posix.resolve(step.folder, path)));
-  if (kind === "program") {
-    // Code that names only the secret's own file is editing it.
-    const code = isWrittenOut(step) ? codeIn(step) : "";
-    const paths = Array.from(code.matchAll(/["']([\w~.-]*[./][\w./-]*)["']/g), ([, path = ""]) => path);
-    return paths.length > 0 && !REACHES_OUT.test(code) && paths.every(isHome);
-  }
   // A container is run beside its secrets, as any program is.
-  if (/^(docker|podman)/.test(step.program) && hasFlag(step, /^(run|exec|create|up)$/)) return true;
-  if (kind !== "file") return false;
-  // A file is often edited by writing a new one and moving that over it.
-  const movesHome = (later: Step) => {
-    const [from, onto = ""] = operandsOf(later).map((path) => posix.resolve(later.folder, path));
-    return later.program === "mv" && from === to && isHome(onto);
-  };
-  return to.startsWith("/dev/null") || isHome(to) || steps.some(movesHome);
+  if (kind !== "program" && /^(docker|podman)/.test(step.program) && hasFlag(step, /^(run|exec|create|up)$/))
+    return true;
+  return (kind === "file" && (to.startsWith("/dev/null") || isHome(to))) || isPartOfEdit(transfer, line, isHome);
 }
 
 /** Whether a request has a key only as the login to the service that issued it, or to its database. */
