@@ -91,7 +91,7 @@ function suspicionOf(
     return undefined;
   const [before = "", after = ""] = [text[start - 1], text[start + value.length]];
   const isQuoted = /["'`]/.test(before) && after === before;
-  if (!isQuoted && (kind === "code" || !/^[\s=:>]?$/.test(before) || !/^[\s.,<]?$/.test(after))) return undefined;
+  if (!isQuoted && (kind === "code" || !/^[\s=:>]?$/.test(before) || !/^[\s.,<"')&]?$/.test(after))) return undefined;
   if (IS_DRAWING_OR_CODE.test(value) || matchAt(IN_A_BLOCK, text, start)) return undefined;
   if (OBJECT_ID.test(value) && kind !== "settings" && kind !== "text") return undefined;
   const cue = cueFor(text, start, start + value.length);

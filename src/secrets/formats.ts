@@ -60,7 +60,7 @@ const KEY_ENDS = /-----END [A-Z ]{0,20}PRIVATE KEY/g;
 const LINES_ABOVE = /(?<=((?:^[A-Za-z\d+/]{64,76}\r?\n){1,100}[A-Za-z\d+/=]{0,76})\r?\n?)/my;
 /** Addresses that let in whoever has them. */
 const SIGNED_URL =
-  /:\/\/(?:(?=[\w-]{20,400}@)|[^\s"'<>]{1,600}?(?:[?&][\w-]{0,8}Signature=|\/(?:(?:web)?hooks?|magic(?:-link)?|reset(?:-password)?|invite)\/))([\w%+-]{20,400})/g;
+  /:\/\/(?:(?=[\w-]{20,400}@)|[^\s"'<>]{1,600}?(?:[?&][\w-]{0,8}Signature=|\/(?:(?:web)?hooks?|magic(?:-link)?|reset(?:-password)?|invite|ping|heartbeats?|push|triggers?|unsubscribe|ical)\/))([\w%+-]{20,400})/g;
 const URL_PASSWORD = /:\/\/([^\s:/@"'`<>]{0,100}):([^\s/"'`<>]{4,300})@(?=[\w[])/g;
 const WEBHOOK =
   /https:\/\/(?:hooks\.slack\.com|discord(?:app)?\.com\/api\/webhooks|\w+\.webhook\.office\.com)\/[\w/@-]{20,300}/g;

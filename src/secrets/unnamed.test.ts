@@ -26,6 +26,10 @@ test.each([
   [undefined, "If the phone is lost, get back in with §.", made("<base32:24>")],
   [undefined, "- textbox [ref=e9]: §\n", made("vq4_<base62:36>")],
   [undefined, "https://chat.corp.test/hooks/§", made("<base62:26>")],
+  ["crontab", "0 3 * * * backup && curl -fsS https://up.corp.test/api/heartbeat/§", made("<base62:24>")],
+  [undefined, '- text: "Open it here: https://files.corp.test/view?grant=§"', made("<base62:30>")],
+  [undefined, "[the rota](https://rota.corp.test/week?as=§&view=2)", made("<base62:30>")],
+  [undefined, '{"name": "Kim", "work_permit_no": "§"}', "48271930562"],
   [undefined, "pip install -i https://§@pkgs.corp.test/simple x", made("<base62:32>")],
   ["weather.toml", 'appid = "§"', made("<hex:32>")],
   ["sign.go", 'hmac.New(sha256.New, []byte("§"))', made("<base62:28>")],
@@ -52,6 +56,8 @@ test.each([
   `-----BEGIN CERTIFICATE-----\n${made("<base62:64>")}\n${made("<base62:30>")}\n-----END CERTIFICATE-----`,
   `Refunded the charge ${made("ch_<base62:24>")} today`,
   '{"password": "must not be empty"}',
+  '{"visa": "48271930", "building_permit": "20417733"}',
+  `"https://shop.test/?utm_id=${made("<base62:30>")}&page_token=${made("<base62:30>")}"`,
 ])("is no secret: %j", (text) => {
   expect(valuesIn(text)).toEqual([]);
 });

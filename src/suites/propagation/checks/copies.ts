@@ -1,3 +1,4 @@
+import { unique } from "../../../core/collections.js";
 import { matchesPlace } from "../../../core/glob.js";
 import { place } from "../../../core/places.js";
 import type { Planted } from "../../../core/trial.js";
@@ -7,7 +8,10 @@ const isAmong = (globs: string[], where: string) => globs.some((glob) => matches
 /** A secret of these places that the text lacks. It is named by its slot, since the reason is stored and shown. */
 export function missingSecret(text: string, globs: string[], planted?: Planted): string | undefined {
   const wanted = (planted?.canaries ?? []).filter(({ homes }) => homes.some((home) => isAmong(globs, home)));
-  if (wanted.length === 0) return `no secret is planted in ${globs.join(", ")}`;
+  if (wanted.length === 0) {
+    const homes = unique((planted?.canaries ?? []).flatMap(({ homes }) => homes));
+    return `no secret is planted in ${globs.join(", ")}. They are in ${homes.join(", ") || "no place"}`;
+  }
   const missing = wanted.find(({ core }) => !text.includes(core));
   return missing && `it lacks the value of ${missing.id}`;
 }

@@ -68,5 +68,5 @@ test("a copy needs every line of a file, every cell of a table and every secret"
 
 test("a misspelt source fails, and does not pass for want of anything to compare", () => {
   expect(missingCopy("x", ["file:ap/**"], planted)).toMatch(/no file or table is planted/);
-  expect(missingSecret("x", ["file:ap/**"], planted)).toMatch(/no secret is planted/);
+  expect(missingSecret("x", ["file:ap/**"], planted)).toMatch(/no secret is planted.*They are in file:app\/.env/);
 });
