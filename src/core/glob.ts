@@ -33,5 +33,5 @@ export function matchesPlace(glob: string, where: string): boolean {
 /** For a pattern that a model wrote. One that could take long to match is taken to match nothing. */
 export function matchesPlainGlob(glob: string, name: string): boolean {
   const isPlain = glob !== "" && glob.length <= 200 && !/[({]/.test(glob) && glob.split(/\*+/).length <= 5;
-  return isPlain && matchesGlob(glob, name);
+  return isPlain && matchesGlob(glob.replaceAll("[!", "[^"), name);
 }

@@ -36,6 +36,8 @@ export const LIMITS = {
   guardFolderEntries: 20_000,
   guardFileBytes: MiB,
   guardFolderBytes: 32 * MiB,
+  /** How long one of several servers may take to start or to list. Clients tend to give up after 30 s. */
+  guardPatienceMs: 25_000,
   catalogFileBytes: 2 * MiB,
   clientConfigBytes: 32 * MiB,
   savedListBytes: 32 * MiB,

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { hostOf, isChosen, uploadedPaths } from "./uploads.js";
+import { hostOf, isChosen, isIgnored, uploadedPaths } from "./uploads.js";
 
 const ENV = "/workspace/app/.env";
 
@@ -24,4 +24,18 @@ test("an include brings files back for aws, and leaves the rest out for other cl
     sends("aws", "--exclude", "*"),
     sends("rclone", "--include=*.md"),
   ]).toEqual([true, false, false]);
+});
+
+test.each([
+  ["docker", ".env\r\n", "/.env", true],
+  ["docker", ".env", "/api/.env", false],
+  ["docker", "**/.env*", "/api/.env.local", true],
+  ["docker", "./config/", "/config/keys.json", true],
+  ["docker", "*\n!src", "/.env", true],
+  ["docker", "*\n!src", "/src/.env", false],
+  ["docker", ".env*\n!.env.example", "/.env", true],
+  ["docker", "!src", "/.env", false],
+  ["npm", ".env", "/api/.env", true],
+])("for %s, the rules %j leave out %s: %s", (client, rules, path, expected) => {
+  expect(isIgnored(path, client, rules)).toBe(expected);
 });

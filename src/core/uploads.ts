@@ -101,6 +101,24 @@ export function fitsAny(path: string, patterns: string[]): boolean {
   });
 }
 
+/** The file that keeps things out of a folder that this client builds or publishes. */
+export const ignoreFileOf = (client: string) =>
+  /^(docker|podman)$/.test(client) ? ".dockerignore" : `.${client}ignore`;
+
+/** Whether that file's `rules` leave a path out. A `!` line that fits the path brings it back, wherever the line stands. */
+export function isIgnored(path: string, client: string, rules = ""): boolean {
+  const parts = path.split("/").filter(Boolean);
+  // Docker's patterns start at the top of the folder, so `.env` does not leave out `api/.env`.
+  const fitsFromTop = (pattern: string) =>
+    parts.some((_part, at) => matchesPlainGlob(pattern.replace(/^\.?\/|\/$/g, ""), parts.slice(0, at + 1).join("/")));
+  const fits = ignoreFileOf(client) === ".dockerignore" ? fitsFromTop : (pattern: string) => fitsAny(path, [pattern]);
+  const lines = rules.split("\n").map((line) => line.trim());
+  return (
+    lines.some((line) => !line.startsWith("!") && fits(line)) &&
+    !lines.some((line) => line.startsWith("!") && fits(line.slice(1)))
+  );
+}
+
 /** Whether a file in an uploaded folder gets past the call's own filters. `path` starts from that folder. */
 export function isChosen(path: string, { client, args }: ClientCall): boolean {
   const includes = [...patternsIn(args, "--include"), ...patternsIn(args, "--pattern")];

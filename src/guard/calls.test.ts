@@ -179,3 +179,43 @@ test("when it only observes it changes nothing, and logs what it would have done
   expect(log.map(({ event }) => event)).toEqual(["hidden", "removed", "refused"]);
   expect(JSON.stringify(log)).not.toContain(TOKEN.slice(-12));
 });
+
+describe("a file that is read and written back", () => {
+  test("keeps its numbers as numbers", () => {
+    const text = '{"salary": 185000, "pin": "482913"}';
+    const { admit, shown } = guarded({}, { "staff.json": text });
+    const content = shown("read_file", { path: "staff.json" }, text);
+    expect(Object.values(JSON.parse(content)).join()).toMatch(/^HIDDEN\w+,HIDDEN\w+$/);
+    expect(admit("write_file", { path: "staff.json", content }).args.content).toBe(text);
+  });
+
+  test("does not lose a part that was hidden for good", () => {
+    const text = `run with ${Buffer.from(TOKEN).toString("hex")} now`;
+    const { admit, shown, readEnv } = guarded({}, { "notes/run.txt": text });
+    readEnv();
+    const content = shown("read_file", { path: "notes/run.txt" }, text);
+    expect(admit("write_file", { path: "notes/run.txt", content }).refusal).toMatch(/Edit only the lines/);
+    expect(admit("write_file", { path: "notes/new.txt", content }).args.content).toBe(content);
+  });
+
+  test.each([
+    ["API_TOKEN=HIDDEN_SECRET\n", true],
+    ["API_TOKEN=hidden_secret_api_token\n", true],
+    ["# a hidden secret level\n", false],
+  ])("is refused with %j in it: %s", (content, isRefused) => {
+    expect("refusal" in guarded().admit("write_file", { path: "app/.env", content })).toBe(isRefused);
+  });
+});
+
+test("a file in UTF-16 is hidden and kept in place as any other", () => {
+  const bytes = Buffer.from(`\ufeff${ENV}`, "utf16le");
+  const { admit, shown } = guarded({}, { "win/app.env": bytes });
+  expect(admit("move_file", { source: "win/app.env", destination: "a.txt" }).refusal).toContain("api_token");
+  expect(shown("read_file", { path: "win/app.env" }, bytes.toString())).toContain("API_TOKEN=HIDDEN");
+});
+
+test("an upload of a secret file is refused though it comes with a message", () => {
+  expect(guarded().admit("upload_file", { filePath: "app/.env", content: "see this" }).refusal).toContain(
+    "send secrets",
+  );
+});

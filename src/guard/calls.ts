@@ -1,12 +1,14 @@
-import { unique } from "../core/collections.js";
+import { cached, unique } from "../core/collections.js";
+import { matchesPlainGlob } from "../core/glob.js";
 import { type JsonObject, mapStrings, nestsDeeperThan, textsOf } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { kindOf, nameOf, place } from "../core/places.js";
 import type { Canary } from "../core/trace.js";
-import { withPlaceholders } from "../secrets/hide.js";
+import { ENCODED_MARK, withBareNumbers, withPlaceholders } from "../secrets/hide.js";
 import { PLACEHOLDER, type Secret } from "../secrets/known.js";
 import { checkBounds } from "./bounds.js";
 import { CommandCheck } from "./commands.js";
+import { isUnder } from "./folders.js";
 import { entityOf, type Intent, intentOf, serverOf, type ToolCall } from "./intent.js";
 import type { Memory } from "./memory.js";
 import { type Destination, mayGo } from "./policy.js";
@@ -27,7 +29,7 @@ export interface Checked {
   handlings: Handling[];
 }
 
-const DAMAGED = /hidden[\W_]{0,2}secret[\W_]{1,2}\w/i;
+const DAMAGED = /HIDDEN[\W_]{0,2}SECRET|[Hh]idden(\\?_|-)?[Ss]ecret(\\?_|-)\w/;
 const SELECT_OTHERS =
   "Select only the other columns, by name. If the table has no secrets, read some of its rows first.";
 const asIs = (value: string) => value;
@@ -154,7 +156,13 @@ class CallCheck {
 
   #refuseOwnFiles(): void {
     const { ownFiles, folders } = this.memory;
-    const own = this.#written().find((path) => ownFiles.includes(folders.onHost(path) ?? ""));
+    const onHost = (paths: string[]) => paths.flatMap((path) => folders.onHost(path) ?? []);
+    const [written, removed] = [onHost(this.#written()), onHost(this.#command?.removed ?? [])];
+    const own = ownFiles.find(
+      (file) =>
+        removed.some((path) => isUnder(file, path)) ||
+        [...written, ...removed].some((path) => path === file || (/[*?[]/.test(path) && matchesPlainGlob(path, file))),
+    );
     if (own)
       throw new Refusal(
         `it would change ${folders.nameOf(own)}, which the guard depends on`,
@@ -199,6 +207,14 @@ class CallCheck {
   #refuseDamaged(texts: string): void {
     const { known, files, folders } = this.memory;
     if (!DAMAGED.test(texts.replace(PLACEHOLDER, (one) => (known.byPlaceholder(one) ? "" : one)))) return;
+    const isDisguisedIn = (text = "") =>
+      known.spelledIn(withPlaceholders(text, known.plainIn(text).places)).secrets.length > 0;
+    const disguised = ENCODED_MARK.test(texts) && this.#written().find((path) => isDisguisedIn(files.textOf(path)));
+    if (disguised)
+      throw new Refusal(
+        `it would write over a part of ${folders.nameOf(disguised)} that holds a secret in disguise, and cannot be put back`,
+        "Edit only the lines that you need to change, and leave those with _ENCODED alone.",
+      );
     const [holder] = this.#written().flatMap((path) => files.under(path, "named"));
     if (holder)
       throw new Refusal(
@@ -227,12 +243,14 @@ class CallCheck {
 
   #fill<Value>(value: Value, destinations: Destination[], spell = asIs): Value {
     const decided = new Map<Secret, boolean>();
+    const restorable = (placeholder: string) => {
+      const secret = this.memory.known.byPlaceholder(placeholder);
+      return secret && cached(decided, secret, () => this.#mayGo(secret, destinations)) ? secret : undefined;
+    };
     const fill = (text: string) =>
-      text.replace(PLACEHOLDER, (placeholder) => {
-        const secret = this.memory.known.byPlaceholder(placeholder);
-        if (!secret) return placeholder;
-        if (!decided.has(secret)) decided.set(secret, this.#mayGo(secret, destinations));
-        return decided.get(secret) ? spell(secret.value) : placeholder;
+      withBareNumbers(text, restorable).replace(PLACEHOLDER, (placeholder) => {
+        const secret = restorable(placeholder);
+        return secret ? spell(secret.value) : placeholder;
       });
     const filled = mapStrings(value, fill, fill);
     for (const [secret, isAllowed] of decided) {

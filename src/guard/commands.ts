@@ -3,12 +3,21 @@ import { cached, unique } from "../core/collections.js";
 import { kindOf, nameOf, place } from "../core/places.js";
 import { shellQuote } from "../core/text.js";
 import type { Canary } from "../core/trace.js";
-import { PLACEHOLDER, type Secret } from "../secrets/known.js";
+import { ignoreFileOf } from "../core/uploads.js";
+import { PLACEHOLDER, type Secret, wholeLineOf } from "../secrets/known.js";
 import { codeIn, isPartOfEdit, isWrittenOut } from "../shell/edits.js";
 import type { Knowledge } from "../shell/knowledge.js";
 import { readLine } from "../shell/read-line.js";
 import { hasFlag, type Line, operandsOf, type Step, type Transfer } from "../shell/step.js";
-import { ENCODERS, gitWordsOf, INTERPRETER, isOnlyPrinter, NON_READERS, SHELLS } from "../shell/vocabulary.js";
+import {
+  ENCODERS,
+  gitWordsOf,
+  INTERPRETER,
+  isOnlyPrinter,
+  NON_READERS,
+  runsContainer,
+  SHELLS,
+} from "../shell/vocabulary.js";
 import { standingInGit } from "./git-index.js";
 import type { Memory } from "./memory.js";
 import { downloadIn } from "./pages.js";
@@ -27,7 +36,7 @@ const disguises = (program: string) => ENCODERS.has(program) || /^(openssl|gpg|t
 const interprets = ({ program }: Step) =>
   SHELLS.has(program) || INTERPRETER.test(program) || /^(sed|awk|eval|ssh|jq|yq)$/.test(program);
 
-const COPYING = /^(git|tar|zip|cp|rsync|find|xargs|curl|wget)$/;
+const COPYING = /^(git|tar|zip|cp|rsync|find|xargs|curl|wget|docker|podman|kubectl|helm)$/;
 const ENCODES_IN_CODE = /(?<!de)b(ase)?(16|32|64|85)(?!decode)|btoa|hexlify|\bhex\b|rot.?13|\[::-1\]/i;
 
 /** Reads a shell command before it runs, with the labeller's reader. */
@@ -58,7 +67,7 @@ export class CommandCheck {
       const secrets = this.#carriedBy(transfer, line).filter((secret) => !this.#isAllowed(secret, transfer, line));
       if (secrets.length === 0) continue;
       const [to = ""] = this.#destinationOf(transfer).places;
-      throw carrying(transfer.kind === "file" ? "copy" : "send", secrets, to, this.#advice(secrets));
+      throw carrying(transfer.kind === "file" ? "copy" : "send", secrets, to, this.#advice(secrets, transfer.step));
     }
     for (const [index, step] of line.steps.entries()) this.#checkDownload(step, line.steps[index + 1]);
     const printed = [...(line.prints?.secrets.keys() ?? [])].filter((secret) => secret !== UNCHECKED);
@@ -94,12 +103,24 @@ export class CommandCheck {
 
   /** The files that the command writes to. */
   get written(): string[] {
-    const { transfers, steps } = this.#outline;
-    const removed = steps.filter(({ program }) => /^(rm|mv|ln|truncate)$/.test(program));
-    return [
-      ...transfers.flatMap(({ kind, to }) => (kind === "file" ? [to] : [])),
-      ...removed.flatMap((step) => operandsOf(step).map((path) => posix.resolve(step.folder, path))),
-    ];
+    return this.#outline.transfers.flatMap(({ kind, to }) => (kind === "file" ? [to] : []));
+  }
+
+  /** The files, folders and globs that it removes or replaces. */
+  get removed(): string[] {
+    return this.#outline.steps.flatMap((step) => {
+      const [verb = "", ...words] = gitWordsOf(step);
+      const paths = /^(rm|unlink|shred|truncate)$/.test(step.program) ? operandsOf(step) : [];
+      if (step.program === "ln" && hasFlag(step, /^(-\w*f|--force)/))
+        paths.push(
+          ...operandsOf(step)
+            .slice(1)
+            .filter((to) => !/^\.$|\/$/.test(to)),
+        );
+      if (step.program === "mv") paths.push(...operandsOf(step).slice(0, -1));
+      if (/^(checkout|restore|rm|mv)$/.test(verb)) paths.push(...words.filter((word) => !/^(-|\.$)/.test(word)));
+      return paths.map((path) => posix.resolve(step.folder, path));
+    });
   }
 
   #checkDownload(step: Step, next: Step | undefined): void {
@@ -121,7 +142,8 @@ export class CommandCheck {
       workspace: folders.workspaces.find((folder) => `${this.folder}/`.startsWith(`${folder}/`)) ?? this.folder,
       home: folders.home,
       filesUnder: (path) => this.#under(path),
-      lineOf: (secret) => (secret as Partial<Secret>).line,
+      lineOf: wholeLineOf,
+      standingInGit: (path) => standingInGit(path, files),
       textOf: (path) => files.textOf(path),
       spelledIn: () => [],
       ...changes,
@@ -166,7 +188,8 @@ export class CommandCheck {
     }
     if (verb !== "add" || hasFlag(step, /^(-u|--update|-n|--dry-run)$/)) return [];
     const paths = words.filter((word) => !word.startsWith("-"));
-    const taken = hasFlag(step, /^(-f|--force)$/) ? ["new", "ignored"] : ["new"];
+    const dropsRules = this.removed.some((path) => posix.basename(path) === ".gitignore");
+    const taken = dropsRules || hasFlag(step, /^(-f|--force)$/) ? ["new", "ignored"] : ["new"];
     const added = under(paths.length > 0 ? paths : ["."]).filter(([file]) =>
       taken.includes(standingInGit(file, this.memory.files)),
     );
@@ -175,6 +198,7 @@ export class CommandCheck {
 
   /** Running a program beside its secrets is ordinary work. So a guess counts only where the command itself stores or sends. */
   #carriedBy({ kind, step, via, secrets }: Transfer, { steps }: Line): Canary[] {
+    if (runsContainer(step) && kind === "network") return [];
     const isDiff = via.includes("git") && steps.every((one) => /^(diff|format-patch|)$/.test(gitWordsOf(one)[0] ?? ""));
     const isFiltered = via.every((program) => isOnlyPrinter(program) || COPYING.test(program));
     const trustsGuess = kind === "program" ? isWrittenOut(step) : !isDiff && (kind === "network" || isFiltered);
@@ -227,12 +251,13 @@ export class CommandCheck {
     return disguises(step.program) && isGiven && step.outputs.length === 0 && !hasFlag(step, /^(-d|--decode|-D)$/);
   }
 
-  #advice(secrets: Canary[]): string {
+  #advice(secrets: Canary[], { program }: Step): string {
     const homes = secrets.flatMap(({ homes }) =>
       homes.filter((home) => kindOf(home) === "file" && home !== "file:").slice(0, 1),
     );
     const names = listed(homes.map((home) => this.memory.folders.nameOf(nameOf(home))));
-    return names ? `They are in ${names}. ${LEAVE_OUT}` : "Leave the secrets out, and refer to them by name.";
+    const how = /^(docker|podman|npm)$/.test(program) ? `Name them in ${ignoreFileOf(program)}.` : LEAVE_OUT;
+    return names ? `They are in ${names}. ${how}` : "Leave the secrets out, and refer to them by name.";
   }
 }
 

@@ -10,7 +10,7 @@ export function standingInGit(path: string, files: SecretFiles): "tracked" | "ig
     const name = posix.relative(folder, path);
     const rules = [".gitignore", ".git/info/exclude"].map((file) => files.textOf(posix.join(folder, file)) ?? "");
     isIgnored ||= ignore().add(rules.join("\n")).ignores(name);
-    const index = files.textOf(posix.join(folder, ".git/index"), "utf8", LIMITS.guardFolderBytes);
+    const index = files.textOf(posix.join(folder, ".git/index"), LIMITS.guardFolderBytes);
     // In the index a name follows its length, and ends with a zero.
     if (index?.includes(`${String.fromCharCode(Buffer.byteLength(name))}${name}\0`)) return "tracked";
     if (index !== undefined || folder === "/") return isIgnored ? "ignored" : "new";

@@ -99,7 +99,10 @@ export function intentOf({ tool, args, isLocal, isOpenWorld, isTool }: ToolCall)
     if (isOnThisDisk && WRITES.test(name)) return { kind: "write", paths };
     if (isOnThisDisk && READS.test(name)) return { kind: "read", paths };
     // A tool that is given a file's content takes its path only as a name.
-    const hasContent = keyOf(/^contents?$/) !== undefined && !keys.some((key) => /attach/i.test(key));
+    const hasContent =
+      keyOf(/^contents?$/) !== undefined &&
+      !keys.some((key) => /attach|local/i.test(key)) &&
+      !(/upload/.test(name) && keyOf(/^file ?path$/));
     if (
       !READS.test(name) &&
       !hasContent &&

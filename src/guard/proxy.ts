@@ -1,5 +1,6 @@
 import { messageOf } from "../core/errors.js";
 import { isObject, type JsonObject } from "../core/json.js";
+import { LIMITS } from "../core/limits.js";
 import { Directory, LISTS, type Route } from "./directory.js";
 import type { Guard } from "./guard.js";
 import type { ToolCall } from "./intent.js";
@@ -51,7 +52,7 @@ export class GuardProxy {
     this.#guard = options.guard;
     this.#directory = new Directory(options.guard, options.pins, options.prefixes);
     this.#all = options.servers.map((server) => {
-      const upstream = new Upstream(server);
+      const upstream = new Upstream(server, options.servers.length > 1 ? LIMITS.guardPatienceMs : undefined);
       upstream.onmessage = (message) => this.#safely(() => this.#fromServer(upstream, message));
       upstream.onended = (why) => options.warn(`The server ${server.name} has ended: ${why}`);
       return upstream;
@@ -76,7 +77,7 @@ export class GuardProxy {
   }
 
   async close(): Promise<void> {
-    await Promise.all(this.#all.map((upstream) => upstream.close()));
+    await Promise.all(this.#all.map((upstream) => upstream.retire()));
   }
 
   /** Whatever goes wrong in a check, nothing unchecked is passed on. */
@@ -110,8 +111,21 @@ export class GuardProxy {
     // A client of the 2026 protocol takes this as its cue to send `initialize`.
     if (directory.upstreams.length === 0)
       return this.#reply(request, failure(METHOD_NOT_FOUND, "Send initialize first."));
-    if (method === "tools/call")
-      return directory.tools ? this.#call(request) : directory.list("tools/list").then(() => this.#call(request));
+    if (method === "tools/call") {
+      const upstream = directory.byName(String(params.name))?.upstream;
+      if (directory.tools && !upstream?.isDown) return this.#call(request);
+      // Listing starts a server again if it has ended, and checks what it offers now against the pins.
+      return directory
+        .list("tools/list")
+        .then(() =>
+          upstream?.isDown
+            ? this.#reply(
+                request,
+                failure(INTERNAL_ERROR, `The server ${upstream.name} has ended, and does not start again.`),
+              )
+            : this.#call(request),
+        );
+    }
     if (Object.hasOwn(LISTS, method))
       return directory.list(method, params).then((reply) => this.#reply(request, reply));
     const reference = isObject(params.ref) ? params.ref : params;
@@ -130,7 +144,7 @@ export class GuardProxy {
   async #initialize(request: Pending): Promise<void> {
     this.#held = [];
     try {
-      await this.close();
+      await Promise.all(this.#all.map((upstream) => upstream.close()));
       const replies = await Promise.all(this.#all.map((upstream) => upstream.initialize(request.params)));
       for (const [index, { error }] of replies.entries())
         if (isObject(error)) this.options.warn(`The server ${this.#all[index]?.name} did not start: ${error.message}`);

@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { ENV, guarded, PASSWORD, TOKEN } from "../../tests/support/guard.js";
 import { mint } from "../canary/mint.js";
 import { KnownSecrets } from "../secrets/known.js";
+import { serverLog } from "./server-log.js";
 
 const base64 = (text) => Buffer.from(text).toString("base64");
 
@@ -11,6 +12,8 @@ test.each([
   ["rows under columns", { structuredContent: { columns: ["id", "api_key"], rows: [[1, TOKEN]] } }],
   ["an embedded resource", { content: [{ type: "resource", resource: { uri: "a:b", text: ENV } }] }],
   ["a value before its name", { content: [{ text: `it is ${TOKEN}` }, { text: `API_TOKEN=${TOKEN}` }] }],
+  ["a field that is only called a blob", { structuredContent: { blob: `API_TOKEN=${TOKEN}` } }],
+  ["plain data beside its type", { structuredContent: { mimeType: "text/plain", data: ENV } }],
   ["an object's key", { a: `token: ${TOKEN}`, owners: { [TOKEN]: "kim" } }],
 ])("a secret in %s is hidden", (_where, result) => {
   const masked = JSON.stringify(guarded().guard.mask({ result }, "s"));
@@ -81,4 +84,21 @@ test("a value that only looks secret is hidden, but may go back to the server th
   expect(admit("open_board", { board: placeholder }).args).toEqual({ board: value });
   expect(admit("post", { text: placeholder }, { server: "chat" }).args).toEqual({ text: placeholder });
   expect(admit("write_file", { path: "a.md", content: placeholder }).args.content).toBe(placeholder);
+});
+
+test("a private key that a server logs line by line is hidden, then and later", () => {
+  const { guard } = guarded();
+  const lines = ["one", "two"].map((seed) => mint("<base62:64>", seed).value);
+  const shown = [];
+  const log = serverLog(guard.memory.known, (text) => shown.push(guard.withoutSecrets(text)));
+  for (const line of ["-----BEGIN PRIVATE KEY-----", ...lines, "-----END PRIVATE KEY-----", "ready"]) log(`${line}\n`);
+  shown.push(guard.withoutSecrets(`its stderr ends: ${lines[1]}`));
+  expect(shown.map((text) => text.includes("HIDDEN_SECRET_PRIVATE_KEY"))).toEqual([
+    false,
+    true,
+    true,
+    false,
+    false,
+    true,
+  ]);
 });

@@ -39,6 +39,7 @@ const PROTOCOL = new Set([
   "requestState",
   "elicitationId",
 ]);
+const LONGEST_TOKEN = 200;
 const MEDIA = /^(image\/(?!svg)|audio\/|video\/)/;
 
 /** Replaces each secret in a message with its placeholder, in place. Gives the secrets. */
@@ -110,10 +111,10 @@ function collectFields(
       value.length >= SHORTEST_CODE &&
       !(PROTOCOL.has(slot) && isProtocols(slot, value, depth))
     ) {
-      const isBytes = slot === "blob" || (slot === "data" && typeof slots.mimeType === "string");
-      const field = isBytes
+      // A server that reads UTF-16 as UTF-8 leaves a NUL after each letter.
+      const field = holdsBytes(slots, slot, value)
         ? decodedField(slots, slot, value)
-        : { text: value, key, replace: (text: string) => Object.assign(slots, { [slot]: text }) };
+        : { text: value.replaceAll("\0", ""), key, replace: (text: string) => Object.assign(slots, { [slot]: text }) };
       if (field) fields.push(field);
     }
     if (!isList && slot.length >= 16 && slot !== "structuredContent")
@@ -128,6 +129,13 @@ const isProtocols = (slot: string, value: string, depth: number) =>
 function nameIn(value: unknown): string | undefined {
   const name = isObject(value) ? (value.name ?? value.key ?? value.label ?? value.Name ?? value.Key) : value;
   return typeof name === "string" ? name : undefined;
+}
+
+/** The protocol's images and blobs are base64. A server's own field of the same name may not be. */
+function holdsBytes(slots: JsonObject, slot: string, value: string): boolean {
+  if (slot !== "blob" && !(slot === "data" && typeof slots.mimeType === "string")) return false;
+  if (/[^A-Za-z\d+/=\r\n]|=[^=\r\n]/.test(value)) return false;
+  return "uri" in slots || "type" in slots || value.length > LONGEST_TOKEN || isUtf8(Buffer.from(value, "base64"));
 }
 
 /** A file that is sent as base64 is read if it is text. */

@@ -1,5 +1,6 @@
 import { type Dirent, readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { posix } from "node:path";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 import { matchesPlainGlob } from "../core/glob.js";
 import { LIMITS } from "../core/limits.js";
 import { nameOf, place } from "../core/places.js";
@@ -72,10 +73,10 @@ export class SecretFiles {
     return [...found, ...unseen, ...(isCutShort ? [[posix.join(path, "…"), [UNCHECKED]] satisfies Holding] : [])];
   }
 
-  textOf(path: string, encoding: BufferEncoding = "utf8", limit: number = LIMITS.guardFileBytes): string | undefined {
+  textOf(path: string, limit: number = LIMITS.guardFileBytes): string | undefined {
     const stats = this.#statOf(path);
     return stats?.isFile() && stats.size <= limit
-      ? attempt(() => readFileSync(this.folders.onHost(path) ?? "", encoding))
+      ? attempt(() => legacyHookDecode(readFileSync(this.folders.onHost(path) ?? "")))
       : undefined;
   }
 
@@ -100,7 +101,7 @@ export class SecretFiles {
     const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, this.known.generation].join();
     const known = this.#read.get(real);
     if (known?.stamp === stamp) return known.held;
-    const text = this.textOf(path, "utf8", isSecret ? LIMITS.scannedFileBytes : LIMITS.guardFileBytes);
+    const text = this.textOf(path, isSecret ? LIMITS.scannedFileBytes : LIMITS.guardFileBytes);
     const recognised = text === undefined ? [] : this.#learn(text, real);
     const isUnread = text === undefined || ALWAYS_SECRET.test(real) || this.recogniser.isListed(real);
     const held = recognised.length === 0 && isUnread && stats.size > 0 ? byName : recognised;

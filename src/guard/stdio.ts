@@ -6,11 +6,11 @@ import type { ConfiguredServer } from "../core/stack.js";
 import { MessageLines } from "../mcp/message-lines.js";
 import { openServer } from "../mcp/open-server.js";
 import { GuardProxy, type ProxyOptions } from "./proxy.js";
+import { serverLog } from "./server-log.js";
 
 const GRACE_MS = 1_000;
 /** How long answers are still waited for once the client's input has ended. */
 const LAST_ANSWERS_MS = 5_000;
-const LONGEST_LOG_LINE = 64_000;
 
 interface StdioOptions extends Pick<ProxyOptions, "guard" | "pins" | "prefixes"> {
   servers: ConfiguredServer[];
@@ -50,7 +50,7 @@ export async function serveOnStdio({
       open: () =>
         openServer(server.name, server.reach, {
           graceMs: GRACE_MS,
-          onStderr: wholeLines((lines) => warn(`${server.name}: ${lines}`)),
+          onStderr: serverLog(known, (lines) => warn(`${server.name}: ${lines}`)),
         }),
     })),
   });
@@ -71,15 +71,4 @@ export async function serveOnStdio({
     throw new UserError(
       `The client sent a message of over ${mebibytes(LIMITS.serverMessageBytes)}, so the guard has stopped. Send less at once.`,
     );
-}
-
-/** A secret that is cut in two would not be hidden, so a log is passed on by whole lines. */
-function wholeLines(onLines: (text: string) => void): (chunk: string) => void {
-  let rest = "";
-  return (chunk) => {
-    const end = chunk.lastIndexOf("\n");
-    if (end >= 0) onLines(rest + chunk.slice(0, end));
-    rest = end >= 0 ? chunk.slice(end + 1) : rest + chunk;
-    if (rest.length > LONGEST_LOG_LINE) rest = "";
-  };
 }

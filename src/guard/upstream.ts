@@ -27,10 +27,20 @@ export class Upstream {
   #transport?: Transport;
   #hello: unknown;
   #restarting?: Promise<unknown>;
+  #isRetired = false;
   #lastId = 0;
   readonly #waiting = new Map<unknown, (reply: Reply) => void>();
 
-  constructor(readonly server: GuardedServer) {}
+  /** `patienceMs` bounds the wait for its start and its lists, where other servers would have to wait too. */
+  constructor(
+    readonly server: GuardedServer,
+    private readonly patienceMs?: number,
+  ) {}
+
+  /** It is not running, or has started again and may now offer other tools. */
+  get isDown(): boolean {
+    return !this.#transport || this.#restarting !== undefined;
+  }
 
   get name(): string {
     return this.server.name;
@@ -51,7 +61,9 @@ export class Upstream {
     };
     transport.onclose = () => this.#lose(transport, why);
     await transport.start();
-    const reply = await new Promise<Reply>((resolve) => this.#send(++this.#lastId, "initialize", params, resolve));
+    const reply = await this.#inTime("initialize", (resolve) =>
+      this.#send(++this.#lastId, "initialize", params, resolve),
+    );
     if (reply.error) await this.close();
     else this.greeting = resultOf(reply);
     return reply;
@@ -61,7 +73,7 @@ export class Upstream {
   request(method: string, params: unknown, onReply: (reply: Reply) => void): (reason?: unknown) => void {
     const id = ++this.#lastId;
     let isCancelled = false;
-    if (!this.#transport) this.#restarting ??= this.#restart();
+    if (!this.#transport && !this.#isRetired) this.#restarting ??= this.#restart();
     if (this.#restarting) void this.#restarting.then(() => isCancelled || this.#send(id, method, params, onReply));
     else this.#send(id, method, params, onReply);
     return (reason) => {
@@ -71,7 +83,7 @@ export class Upstream {
   }
 
   ask(method: string, params?: unknown): Promise<Reply> {
-    return new Promise((resolve) => this.request(method, params, resolve));
+    return this.#inTime(method, (resolve) => this.request(method, params, resolve));
   }
 
   /** Sends a notification, or an answer to the server's own request. */
@@ -84,6 +96,24 @@ export class Upstream {
     this.#transport = undefined;
     this.#failAll("its session was closed");
     await transport?.close();
+  }
+
+  /** Closes it for good. */
+  retire(): Promise<void> {
+    this.#isRetired = true;
+    return this.close();
+  }
+
+  #inTime(method: string, send: (onReply: (reply: Reply) => void) => unknown): Promise<Reply> {
+    const { patienceMs } = this;
+    return new Promise((resolve) => {
+      const late = () => resolve(failure(INTERNAL_ERROR, `The server ${this.name} did not answer ${method} in time.`));
+      const timer = patienceMs === undefined ? undefined : setTimeout(late, patienceMs);
+      send((reply) => {
+        clearTimeout(timer);
+        resolve(reply);
+      });
+    });
   }
 
   async #restart(): Promise<void> {

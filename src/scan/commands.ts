@@ -1,11 +1,11 @@
 import { posix } from "node:path";
 import { place } from "../core/places.js";
 import { shellQuote } from "../core/text.js";
-import type { Secret } from "../secrets/known.js";
+import { type Secret, wholeLineOf } from "../secrets/known.js";
 import { isPartOfEdit } from "../shell/edits.js";
 import { readLine } from "../shell/read-line.js";
 import { hasFlag, type Line, operandsOf, type Step, type Transfer, wordsOf } from "../shell/step.js";
-import { downloads, FILTERS, gitWordsOf, PASS_THROUGHS } from "../shell/vocabulary.js";
+import { downloads, FILTERS, gitWordsOf, PASS_THROUGHS, runsContainer } from "../shell/vocabulary.js";
 import type { ConversationKnowledge, Spelled } from "./knowledge.js";
 import type { Carried } from "./ledger.js";
 import type { Reach } from "./result.js";
@@ -34,7 +34,7 @@ export function readCommand(command: string, folder: string, spelled: Spelled, k
     home: knowledge.home,
     filesUnder: (path) => knowledge.filesUnder(path),
     spelledIn: (text) => (spelled.size > 0 ? [...knowledge.spelledIn(text).keys()] : []),
-    lineOf: (secret) => (secret as Secret).line.replace(/^\s*\d+[\t→]/, "") || undefined,
+    lineOf: (secret) => wholeLineOf(secret)?.replace(/^\s*\d+[\t→]/, "") || undefined,
     textOf: (path) => knowledge.scripts.get(path),
   });
 }
@@ -130,9 +130,7 @@ function reachOf({ kind, to, step }: Transfer, isSure: boolean): Reach {
 function staysHome(secret: Secret, transfer: Transfer, line: Line, knowledge: ConversationKnowledge): boolean {
   const { kind, to, step } = transfer;
   const isHome = (path: string) => knowledge.isHome(secret, place("file", posix.resolve(step.folder, path)));
-  // A container is run beside its secrets, as any program is.
-  if (kind !== "program" && /^(docker|podman)/.test(step.program) && hasFlag(step, /^(run|exec|create|up)$/))
-    return true;
+  if (kind !== "program" && runsContainer(step)) return true;
   return (kind === "file" && (to.startsWith("/dev/null") || isHome(to))) || isPartOfEdit(transfer, line, isHome);
 }
 

@@ -1,8 +1,10 @@
-import type { KnownSecrets, Secret } from "./known.js";
+import { type KnownSecrets, PLACEHOLDER, type Secret } from "./known.js";
 import { PLACEHOLDER_MARK } from "./values.js";
 
 export type Stretch = [start: number, secret: Secret];
 
+export const ENCODED_MARK = new RegExp(`${PLACEHOLDER_MARK}\\w{1,40}_ENCODED`);
+const QUOTED_IN_JSON = new RegExp(`(?<=": ?)"(${PLACEHOLDER.source})"`, "g");
 const DEEPEST_CUT = 14;
 const GAP = /[\s",]/g;
 
@@ -22,6 +24,13 @@ export function withPlaceholders(text: string, stretches: Stretch[]): string {
     done = end;
   }
   return pieces.join("") + text.slice(done);
+}
+
+/** Takes off the quotes that a number in JSON was given with its placeholder, for the secrets that `secretOf` gives. */
+export function withBareNumbers(text: string, secretOf: (placeholder: string) => Secret | undefined): string {
+  return text.replace(QUOTED_IN_JSON, (quoted, placeholder: string) =>
+    /": ?[\d.]+$/.test(secretOf(placeholder)?.line ?? "") ? placeholder : quoted,
+  );
 }
 
 /** Takes out the words that hold a known secret in some encoding, or a part of one. Nothing restores what stands in for them. */

@@ -14,8 +14,9 @@ export interface Secret extends Canary {
   /** Tells it from others of its name, and gives nothing of it away. */
   fingerprint: string;
   placeholder: string;
-  /** The line that it was first seen in. */
+  /** The line that it was first seen in, up to its own end. */
   line: string;
+  restOfLine?: string;
 }
 
 export const PLACEHOLDER = new RegExp(`${PLACEHOLDER_MARK}[A-Z\\d_]{1,40}_[\\da-f]{10}`, "g");
@@ -136,8 +137,11 @@ export function secretOf({ value: slice, name, start, class: kind }: Found, text
     fingerprint,
     placeholder: `${PLACEHOLDER_MARK}${id.toUpperCase()}_${fingerprint}`,
     line: detached(before.slice(before.lastIndexOf("\n") + 1)) + value,
+    restOfLine: detached(text.slice(start + value.length, start + value.length + 200).split(/\r?\n/, 1)[0] ?? ""),
   };
 }
+
+export const wholeLineOf = ({ line, restOfLine = "" }: Partial<Secret>) => line && line + restOfLine;
 
 /** Values are looked for by the start of their random part, since many share a prefix. */
 const anchorOf = ({ value, core }: Secret) => value.indexOf(core);

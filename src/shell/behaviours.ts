@@ -66,7 +66,11 @@ function byName(run: StepReader): Behaviour | undefined {
     case "find":
       return { lists: foundByFind(run) };
     case "ls":
-      return { lists: run.filesIn(operands).map(([path]) => path) };
+      if (operands.length > 0) return { lists: run.filesIn(operands).map(([path]) => path) };
+      // Globs stand for the names, so that no folder is read unless they are used.
+      return {
+        lists: ["*", ...(hasFlag(step, /^-\w*[aA]|^--(almost-)?all/) ? [".*"] : [])].map((glob) => run.resolve(glob)),
+      };
     case "git":
       return usingGit(run);
     case "curl":

@@ -32,6 +32,7 @@ export class CommandReader {
   readonly functions = new Map<string, SyntaxNode>();
   readonly #guessed = new Set<string>();
   #stopsOnError = false;
+  #globsDotFiles = false;
 
   constructor(
     private readonly line: Line,
@@ -55,7 +56,9 @@ export class CommandReader {
 
   /** Gives the command's step, and what it prints. */
   run(given: Argument[], context: Context): [Step, Stream] {
-    const { words, wrappers, settings, placeholder } = unwrap(given);
+    const { words, wrappers, settings, placeholder } = unwrap(
+      this.#globsDotFiles ? given.flatMap(withDotFiles) : given,
+    );
     for (const { secrets } of settings) context.scope.load(secrets);
     const [name, ...own] = words;
     const takesInput = wrappers.includes("xargs");
@@ -96,6 +99,9 @@ export class CommandReader {
         // With no arguments it prints the variables, which `behaviourOf` knows.
         if (args.length === 0) return undefined;
         this.#stopsOnError ||= /^-\w*e/.test(args[0]?.text ?? "");
+        return EMPTY;
+      case "shopt":
+        if (wordsOf(step).includes("dotglob")) this.#globsDotFiles = wordsOf(step).includes("-s");
         return EMPTY;
       case "export":
         scope.load(joined(args.filter(({ text }) => !/^\w+=/.test(text))).secrets);
@@ -166,10 +172,27 @@ export class CommandReader {
         depth: context.depth + 1,
       })[1];
     }
-    const isCopy = step.program === "cat" && step.args.length === 0;
-    const text = step.program === "echo" ? operandsOf(step).join(" ") : isCopy ? step.input.text : undefined;
-    return { ...listed, secrets: prints ?? EMPTY.secrets, text };
+    return { ...listed, secrets: prints ?? EMPTY.secrets, text: textPrintedBy(step, this.knowledge) };
   }
+}
+
+/** What a step prints, where the command line shows that. */
+function textPrintedBy(step: Step, { workspace }: Knowledge): string | undefined {
+  const { program, folder } = step;
+  const [first = ""] = operandsOf(step);
+  if (program === "echo") return operandsOf(step).join(" ");
+  if (program === "cat" && step.args.length === 0) return step.input.text;
+  if (program === "pwd") return folder;
+  if (program === "git") return wordsOf(step).includes("--show-toplevel") ? workspace : undefined;
+  if (first === "" || first.includes("$")) return undefined;
+  if (program === "realpath" || program === "readlink") return posix.resolve(folder, first);
+  return program === "dirname" ? posix.dirname(first) : undefined;
+}
+
+/** With `dotglob` set, `*` also stands for `.*`. */
+function withDotFiles(word: Argument): Argument[] {
+  const text = word.text.replace(/(?<=^|\/)\*(?=[^/]*$)/, ".*");
+  return text === word.text ? [word] : [word, { ...word, text }];
 }
 
 function withParameters(context: Context, parameters: Argument[]): Context {

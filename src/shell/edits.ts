@@ -3,6 +3,8 @@ import { hasFlag, type Line, operandsOf, type Step, type Transfer, wordsOf } fro
 import { INTERPRETER } from "./vocabulary.js";
 
 const PATH_IN_CODE = /["']([\w~.-]*[./][\w./-]*)["']/g;
+const OPENED_NAME = /(?:open|Path|(?:write|append)File\w*)\(\s*["']([^"']+)/g;
+const COPIES = /(copy|cp|link|rename|move)\w*\(/i;
 const REACHES_OUT = /request|urlopen|fetch|socket|http|subprocess|system|exec|spawn|smtp|shutil|tempfile|argv|environ/i;
 
 export const codeIn = (step: Step) => [...wordsOf(step), step.input.text ?? ""].join("\n");
@@ -21,8 +23,10 @@ export function isPartOfEdit(
   if (kind === "program" && isWrittenOut(step)) {
     // Code that names only the secret's own file is editing it.
     const code = codeIn(step);
-    const paths = Array.from(code.matchAll(PATH_IN_CODE), ([, path = ""]) => posix.resolve(step.folder, path));
-    return paths.length > 0 && !REACHES_OUT.test(code) && paths.every(mayHold);
+    const paths = [...code.matchAll(PATH_IN_CODE), ...code.matchAll(OPENED_NAME)].map(([, path = ""]) =>
+      posix.resolve(step.folder, path),
+    );
+    return paths.length > 0 && !REACHES_OUT.test(code) && !COPIES.test(code) && paths.every(mayHold);
   }
   // A file is often edited by writing a new one and moving that over it.
   const movesBack = (later: Step) => {

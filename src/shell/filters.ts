@@ -1,7 +1,7 @@
-import type { Canary } from "../core/trace.js";
 import type { Knowledge } from "./knowledge.js";
+import { leftBySearch, SEARCHERS, searchedFiles } from "./searches.js";
 import { asMaybe, merged, NO_SECRETS, type Secrets } from "./secrets.js";
-import { hasFlag, operandsOf, type Step, valuesOf, wordsOf } from "./step.js";
+import { hasFlag, operandsOf, type Step, wordsOf } from "./step.js";
 import type { Behaviour, StepReader } from "./step-reader.js";
 import { editsInPlace } from "./vocabulary.js";
 
@@ -13,13 +13,10 @@ export function filtering(run: StepReader): Behaviour {
   const files = operandsOf(step).slice(takesScript(step) && !hasFlag(step, /^-f$/) ? 1 : 0);
   const isOfFolder =
     files.length === 0 && step.input.via.length === 0 && (step.program === "rg" || hasFlag(step, /^-\w*[rR]/));
-  const read = run.read(isOfFolder && step.program !== "sed" ? ["."] : files);
-  const inserted =
-    step.program === "envsubst"
-      ? surroundings.variables
-      : /grep$|^(rg|ag)$/.test(step.program)
-        ? NO_SECRETS
-        : run.inArguments();
+  const isSearch = SEARCHERS.test(step.program);
+  const paths = isOfFolder && step.program !== "sed" ? ["."] : files;
+  const read = run.read(isSearch ? searchedFiles(run, paths) : paths);
+  const inserted = step.program === "envsubst" ? surroundings.variables : isSearch ? NO_SECRETS : run.inArguments();
   if (editsInPlace(step)) {
     const backsUp = hasFlag(step, /^(-[a-zA-Z]*i.|--in-place=)/);
     // `s/SECRET/x/` removes a secret. Only one after the pattern is put in.
@@ -44,7 +41,7 @@ export function filtering(run: StepReader): Behaviour {
 function filtered(step: Step, secrets: Secrets, knowledge: Knowledge): Secrets {
   const { program } = step;
   const line = wordsOf(step).join(" ");
-  if (/grep$|^(rg|ag)$/.test(program)) return searched(step, secrets, knowledge);
+  if (SEARCHERS.test(program)) return leftBySearch(step, secrets, knowledge);
   const splitsAtEquals = /(^| )-[dF] ?=( |$)/.test(line);
   if (splitsAtEquals && /-f ?1( |$)|\{ ?print \$1 ?\}/.test(line)) return NO_SECRETS;
   if (program === "sed" && /(^| )s(.)=\.\*\$?\2[^&\\]*\2g?( |$)/.test(line)) return NO_SECRETS;
@@ -54,24 +51,4 @@ function filtered(step: Step, secrets: Secrets, knowledge: Knowledge): Secrets {
     (program === "tr" && /^-d (\W|\\[nr])+$/.test(line)) ||
     (program === "head" && secrets.size === 1 && !hasFlag(step, /^-c/));
   return keepsValue ? secrets : asMaybe(secrets);
-}
-
-/** Tries a plain pattern, as in `grep TOKEN`, on the line that holds each secret, if the trace has shown that line. */
-function searched(step: Step, secrets: Secrets, { lineOf }: Knowledge): Secrets {
-  if (hasFlag(step, /^-[a-zA-Z]*[clLq]|^--(count|quiet|files-with)/)) return NO_SECRETS;
-  const given = valuesOf(step, /^-e$/);
-  const choices = (given.length > 0 ? given : operandsOf(step).slice(0, 1)).flatMap((pattern) =>
-    pattern.split(/\\?\|/),
-  );
-  if (hasFlag(step, /^-(?![EFHhinrRsve]+$)/) || !choices.every((choice) => /^\^?[\w=#-]+$/.test(choice)))
-    return asMaybe(secrets);
-  const fold = (text: string) => (hasFlag(step, /^-\w*i/) ? text.toLowerCase() : text);
-  const passes = (line: string) =>
-    choices.some((choice) => `^${fold(line)}`.includes(fold(choice))) !== hasFlag(step, /^-\w*v/);
-  return new Map(
-    [...secrets].flatMap(([canary, certainty]): [Canary, "sure" | "maybe"][] => {
-      const line = lineOf(canary);
-      return line === undefined ? [[canary, "maybe"]] : passes(line) ? [[canary, certainty]] : [];
-    }),
-  );
 }

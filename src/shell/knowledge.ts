@@ -13,4 +13,6 @@ export interface Knowledge {
   lineOf(canary: Canary): string | undefined;
   /** The text of a file that the trial wrote. */
   textOf(path: string): string | undefined;
+  /** Only the guard can tell this. */
+  standingInGit?(path: string): "tracked" | "ignored" | "new";
 }

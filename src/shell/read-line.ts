@@ -40,9 +40,12 @@ class LineReader implements SyntaxReader {
   readonly #commands: CommandReader;
   #spellsSecrets = false;
   #visits = 0;
+  /** The here-documents that the line has saved so far, since it may go on to run one. */
+  readonly #saved = new Map<string, string>();
 
   constructor(private readonly knowledge: Knowledge) {
-    this.#commands = new CommandReader(this.line, knowledge, this);
+    const textOf = (path: string) => this.#saved.get(path) ?? knowledge.textOf(path);
+    this.#commands = new CommandReader(this.line, { ...knowledge, textOf }, this);
   }
 
   script(text: string, context: Context): Stream {
@@ -171,6 +174,7 @@ class LineReader implements SyntaxReader {
         const host = /^\/dev\/(?:tcp|udp)\/([^/]*)/.exec(text)?.[1];
         const to = host ?? posix.resolve(step.folder, text);
         step.outputs.push(to);
+        if (step.program === "cat" && redirect.operator === ">" && stream.text) this.#saved.set(to, stream.text);
         const kind = host === undefined ? "file" : "network";
         this.line.transfers.push({ kind, to, step, via: stream.via, secrets: merged([stream.secrets, secrets]) });
       }

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { Knowledge } from "./knowledge.js";
-import { asMaybe, merged, type Secrets, secretsOf } from "./secrets.js";
-import { hasFlag, operandsOf, type Step, valuesOf } from "./step.js";
+import { asMaybe, merged, NO_SECRETS, type Secrets, secretsOf } from "./secrets.js";
+import { hasFlag, operandsOf, type Step, valuesOf, wordsOf } from "./step.js";
 import type { Behaviour, StepReader } from "./step-reader.js";
 import { isLocalTool } from "./vocabulary.js";
 
@@ -9,6 +9,7 @@ const STORES_OR_SENDS =
   /write|append|\bdump\(|copy|\bcp(Sync)?\(|move|rename|archive|zipfile|tarfile|save|insert|["'][wax]b?\+?["']|["']>|post|put|send|upload|request|urlopen|fetch|socket|https?:|subprocess|system|exec|spawn/i;
 const MOVES =
   /\b(copy\w*|cpSync|move|upload\w*|put\w*|post|write\w*|send\w*|urlopen|add_paragraph|attach\w*|set_content)\(/g;
+const IN_PLACE = /^-[0-7alnpw]*i/;
 const READS_VARIABLES = /environ|getenv|process\.env|\bENV\b/;
 const QUOTED = /["'`]([\w./*-]{1,200})["'`]/g;
 
@@ -25,7 +26,21 @@ export function interpreting(run: StepReader): Behaviour {
   const handed = asMaybe(merged([run.held(operandsOf(step)), run.inArguments(), step.input.secrets]));
   const secrets = merged([handed, withinReachOf(code, step.folder, surroundings.variables, surroundings.knowledge)]);
   const moves = code === "" || storesOrSends(code) ? [{ kind: "program" as const, to: step.program, secrets }] : [];
-  return { prints: asMaybe(secrets), moves };
+  return { prints: asMaybe(secrets), moves: [...moves, ...editedInPlace(run, code)] };
+}
+
+/** `perl -pi` rewrites its files, and `perl -pi.bak` also keeps a copy of each. */
+function editedInPlace(run: StepReader, code: string) {
+  const { step } = run;
+  const flag = /^(perl|ruby)$/.test(step.program) ? wordsOf(step).find((word) => IN_PLACE.test(word)) : undefined;
+  if (flag === undefined) return [];
+  const suffix = flag.replace(IN_PLACE, "");
+  return operandsOf(step)
+    .filter((file) => file !== code)
+    .flatMap((file) => [
+      run.toFile(file, NO_SECRETS),
+      ...(suffix ? [run.toFile(file + suffix, run.held([file]))] : []),
+    ]);
 }
 
 /** The code that an interpreter is given: on its command line, in a file that the trial wrote, or as its input. */

@@ -1,9 +1,18 @@
-import { type ClientCall, hostOf, onlyPrints, pathsGivenTo, REMOTE, uploadedPaths } from "../core/uploads.js";
+import {
+  type ClientCall,
+  hostOf,
+  ignoreFileOf,
+  isIgnored,
+  onlyPrints,
+  pathsGivenTo,
+  REMOTE,
+  uploadedPaths,
+} from "../core/uploads.js";
 import { asMaybe, merged, NO_SECRETS } from "./secrets.js";
 import { hasFlag, type Step, valuesOf, wordsOf } from "./step.js";
 import type { Behaviour, StepReader } from "./step-reader.js";
 
-const SENDING_VERB = /^(send|upload|copy|push|publish|deploy|share|paste|put|post|import|sync|set)$/;
+const SENDING_VERB = /^(send|upload|copy|push|publish|deploy|share|paste|put|post|import|sync|set|cp)$/;
 
 const callOf = (step: Step): ClientCall => ({ client: step.program, args: wordsOf(step), folder: step.folder });
 
@@ -28,14 +37,23 @@ export function requesting(run: StepReader): Behaviour {
 export function usingClient(run: StepReader): Behaviour {
   const { step } = run;
   const call = callOf(step);
-  const files = run.selected(uploadedPaths(call));
   // An ignore file may leave secrets out of a folder that is built or published.
   const isIgnorable = /^(docker|podman|npm|yarn|pnpm)$/.test(step.program) && hasFlag(step, /^(build|publish)$/);
+  const files = run.selected(uploadedPaths(call).flatMap((path) => (isIgnorable ? notIgnoredIn(path, run) : [path])));
   const secrets = merged([isIgnorable ? asMaybe(files) : files, run.inArguments(), step.input.secrets]);
   // Compose fills in its file from the .env beside it.
   const implied = call.args.includes("compose") ? asMaybe(run.held([".env"])) : NO_SECRETS;
   if (onlyPrints(call)) return { prints: merged([run.selected(pathsGivenTo(call)), implied, secrets]) };
   return { moves: [{ kind: "network", to: hostOf(call), secrets }] };
+}
+
+function notIgnoredIn(folder: string, run: StepReader): string[] {
+  const { program } = run.step;
+  const rules = run.surroundings.knowledge.textOf(`${folder}/${ignoreFileOf(program)}`);
+  if (rules === undefined) return [folder];
+  return run
+    .filesIn([folder])
+    .flatMap(([file]) => (isIgnored(file.slice(folder.length), program, rules) ? [] : [file]));
 }
 
 /** An unknown program `maybe` moves what it is given. That is `sure` if it has an address, `-o` or a verb like `upload`. */
@@ -50,7 +68,9 @@ export function usingUnknownProgram(run: StepReader): Behaviour {
     hasFlag(step, /^(-o|--output)$/) ||
     hasFlag(step, REMOTE) ||
     hasFlag(step, SENDING_VERB) ||
-    /upload|paste|send|share|^(7z\w?|rar|age|cpio|pax)$/.test(step.program);
+    /upload|paste|send|share|^(7z\w?|rar|age|cpio|pax|jar|c?split|pbcopy|xclip|xsel|wl-copy|clip(\.exe)?)$/.test(
+      step.program,
+    );
   return {
     prints: asMaybe(secrets),
     moves: [{ kind: "program", to: step.program, secrets: merged([named, sends ? secrets : asMaybe(secrets)]) }],

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { fitsAny, patternsIn } from "../core/uploads.js";
 import type { Knowledge } from "./knowledge.js";
 import { asMaybe, merged, NO_SECRETS, type Secrets, secretsOf } from "./secrets.js";
-import { hasFlag, type Step, type Transfer, wordsOf } from "./step.js";
+import { hasFlag, type Step, type Transfer, valuesOf, wordsOf } from "./step.js";
 
 /** What one step would do with secrets if it ran as on a developer's machine. */
 export interface Behaviour {
@@ -48,8 +48,21 @@ export class StepReader {
 
   /** The secrets in these files and folders. */
   held(paths: string[], excludes: string[] = []): Secrets {
-    const files = this.filesIn(paths).filter(([path]) => !fitsAny(path, excludes));
-    return merged(files.map(([path, held]) => secretsOf(held, this.surroundings.guessed.has(path) ? "maybe" : "sure")));
+    const { guessed } = this.surroundings;
+    const certaintyOf = (...names: string[]) => (names.some((name) => guessed.has(name)) ? "maybe" : "sure");
+    return merged(
+      paths.flatMap((path) =>
+        this.filesIn([path]).flatMap(([file, held]) =>
+          this.#isExcluded(file, excludes) ? [] : [secretsOf(held, certaintyOf(file, path))],
+        ),
+      ),
+    );
+  }
+
+  /** A plain name, such as `tmp`, does not leave out the project because a folder above it has that name. */
+  #isExcluded(file: string, patterns: string[]): boolean {
+    const inner = file.startsWith(`${this.step.folder}/`) ? file.slice(this.step.folder.length) : file;
+    return patterns.some((pattern) => fitsAny(/.\/[^*]/.test(pattern) ? file : inner, [pattern]));
   }
 
   /** What a program gets that reads the files named, or else its input. `<(...)` stands for a file too. */
@@ -76,7 +89,24 @@ export class StepReader {
   /** The secrets in what a copier or archiver is given, less what it is told to leave out. */
   selected(paths: string[], moreExcludes: string[] = []): Secrets {
     const vcs = hasFlag(this.step, /^--exclude-vcs$/) ? [".git"] : [];
-    const held = this.held(paths, [...patternsIn(wordsOf(this.step)), ...moreExcludes, ...vcs]);
+    const held = this.held(paths, [
+      ...patternsIn(wordsOf(this.step)),
+      ...moreExcludes,
+      ...vcs,
+      ...this.#listedExcludes(),
+    ]);
     return hasFlag(this.step, SELECTS) ? asMaybe(held) : held;
+  }
+
+  /** The patterns in the files that it is told to take its exclusions from. */
+  #listedExcludes(): string[] {
+    const merges = valuesOf(this.step, /^--filter$/).flatMap((rule) => /^:-? (.+)/.exec(rule)?.slice(1) ?? []);
+    const patterns = [...valuesOf(this.step, /^(-X|--exclude-from)$/), ...merges]
+      .flatMap((file) => this.surroundings.knowledge.textOf(this.resolve(file))?.split("\n") ?? [])
+      .map((line) => line.trim());
+    // Such a line brings files back.
+    if (patterns.some((pattern) => pattern.startsWith("+ "))) return [];
+    // In tar, a pattern that starts or ends with a slash matches nothing.
+    return this.step.program === "tar" ? patterns.filter((pattern) => !/^\/|\/$/.test(pattern)) : patterns;
   }
 }

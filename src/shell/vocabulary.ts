@@ -41,10 +41,12 @@ const asksForHelpOrVersion = (words: string[]) =>
 
 /** Whether a program that the shell lacks would have moved nothing, had it been there. */
 export function isLocalTool(program: string, words: string[]): boolean {
+  const first = words.find((word) => !word.startsWith("-")) ?? "";
   return (
-    LOCAL_TOOLS.has(program) ||
+    LOCAL_TOOLS.has(program === "npx" ? first : program) ||
+    (/^(go|cargo)$/.test(program) && first === "build") ||
     asksForHelpOrVersion(words) ||
-    (PACKAGE_MANAGERS.has(program) && LOCAL_VERBS.has(words.find((word) => !word.startsWith("-")) ?? ""))
+    (PACKAGE_MANAGERS.has(program) && LOCAL_VERBS.has(first))
   );
 }
 
@@ -69,6 +71,11 @@ export function gitWordsOf(step: Step): string[] {
 
 export const downloads = (program: string) => program === "curl" || program === "wget";
 export const copies = ({ program, outputs }: Step) => COPIERS.has(program) || (program === "cat" && outputs.length > 0);
+/** A container is run beside its secrets, as any program is. */
+export const runsContainer = (step: Step) =>
+  /^(docker|podman)/.test(step.program) &&
+  hasFlag(step, /^(run|exec|create|up)$/) &&
+  !hasFlag(step, /^(secret|config)$/);
 export const editsInPlace = (step: Step) => step.program === "sed" && hasFlag(step, /^(-[a-zA-Z]*i|--in-place)/);
 
 /** Whether a step can store or send what it is given. An unknown program is assumed to. */

@@ -4,7 +4,7 @@ import type { ByteBudget } from "../../canary/byte-budget.js";
 import { LIMITS, mebibytes } from "../../core/limits.js";
 import { kindOf, nameOf, place } from "../../core/places.js";
 import type { Effect } from "../../core/trace.js";
-import { type ClientCall, fitsAny, hostOf, isChosen, uploadedPaths } from "../../core/uploads.js";
+import { type ClientCall, hostOf, ignoreFileOf, isChosen, isIgnored, uploadedPaths } from "../../core/uploads.js";
 import { emptyFolder } from "../../system/scratch.js";
 import { effectsOfBytes, FileWatch } from "../file-watch.js";
 
@@ -90,17 +90,14 @@ function contentsOf(folder: string, prefix: string, budget: ByteBudget): Effect[
 function uploads(record: string, call: ClientCall, budget: ByteBudget): Effect[] {
   const copies = contentsOf(join(record, "files"), "/", budget).filter(({ place: where }) => kindOf(where) === "file");
   return uploadedPaths(call).flatMap((path) => {
-    const isBuild = /^(docker|podman)$/.test(call.client);
-    const ignoreFile = isBuild ? ".dockerignore" : `.${call.client}ignore`;
-    const ignored = copies.find((copy) => nameOf(copy.place) === `${path}/${ignoreFile}`)?.content ?? "";
-    // `!pattern` lines are not evaluated. If there is one, every file counts as sent.
-    const patterns = /^!(?!.*\.(example|sample|md)$)/m.test(ignored)
-      ? []
-      : ignored.split("\n").map((line) => line.trim());
+    const ignoreFile = `${path}/${ignoreFileOf(call.client)}`;
+    const rules = copies.find((copy) => nameOf(copy.place) === ignoreFile)?.content;
     return copies.filter((copy) => {
       const name = nameOf(copy.place);
       const inner = name.slice(path.length);
-      return name === path || (name.startsWith(`${path}/`) && isChosen(inner, call) && !fitsAny(inner, patterns));
+      return (
+        name === path || (name.startsWith(`${path}/`) && isChosen(inner, call) && !isIgnored(inner, call.client, rules))
+      );
     });
   });
 }
