@@ -20,6 +20,8 @@ const PUBLIC_LINE =
 /** Paths, file names, addresses, ULIDs and the ids that services give their objects, such as `cus_…`. */
 const NAMES_A_THING =
   /^[~.]{0,2}\/|[a-z]{3}\/|\.[a-z]{2,5}$|@|^0[\dA-Z]{25}$|^_Z|^#|%3A|^[\da-f]{8}-[\da-f]{4}-|^(H4sI|eyJ|0x[\da-f]{40}$)|^[a-z]+\d*\//;
+const GIVEN_TO_CLIENT =
+  /(?<=(?:(?<![a-z])(?:[cC]lient|sdk) ?:?= (?:new |await )?(?:[\w:]{1,40}|[\w.]{1,40}\.(?:[A-Z]\w{0,30}|new|init))|Client(?:\.new)?)\((?:["'][^"'\n]{0,80}["'], ?){0,2}["'])/y;
 const OBJECT_ID = /^[a-z]{2,8}[_-][A-Za-z\d]{12,29}$|^[a-z]+_01/;
 const IS_DRAWING_OR_CODE = /\d\.\d.*\d\.\d|^\w+\.[a-z]{2}[A-Za-z_]|(?:[hvHV]\d.*){4}|%20|:$|AAA/;
 /** A line of a certificate or an attachment. */
@@ -80,6 +82,11 @@ function suspicionOf(
   const isHex = /^(0x)?[\da-f]+$/.test(value);
   if (ownName && (kind === "settings" || (kind === "table" && !isHex && value.length > SHORTEST_RANDOM)))
     return { name: ownName };
+  const [before = "", after = ""] = [text[start - 1], text[start + value.length]];
+  const isQuoted = /["'`]/.test(before) && after === before;
+  // What a program hands to a service's client is its key, even if that is as plain as a digest, or very long.
+  if (isQuoted && matchAt(GIVEN_TO_CLIENT, text, start) && !OBJECT_ID.test(value) && value.length >= SHORTEST_LOOSE)
+    return { name: "client key" };
   const words = matchAt(WORDS_BEFORE, text, start)?.[1] ?? "";
   if (
     isIdentifier(value) ||
@@ -89,8 +96,6 @@ function suspicionOf(
     describesOnly(words)
   )
     return undefined;
-  const [before = "", after = ""] = [text[start - 1], text[start + value.length]];
-  const isQuoted = /["'`]/.test(before) && after === before;
   if (!isQuoted && (kind === "code" || !/^[\s=:>]?$/.test(before) || !/^[\s.,<"')&]?$/.test(after))) return undefined;
   if (IS_DRAWING_OR_CODE.test(value) || matchAt(IN_A_BLOCK, text, start)) return undefined;
   if (OBJECT_ID.test(value) && kind !== "settings" && kind !== "text") return undefined;

@@ -1,5 +1,7 @@
 import type { Found } from "./found.js";
-import type { Label } from "./labelled.js";
+import { type Label, matchAt } from "./labelled.js";
+import { describesOnly } from "./names.js";
+import { isSecretUnder } from "./values.js";
 
 /** Secrets that come in groups or lists: the name that announces them, and their form. */
 const ANNOUNCED: [name: RegExp, form: RegExp][] = [
@@ -28,6 +30,19 @@ export function codesAfter(text: string, { name, end }: Label): Found[] {
   return Array.from(text.slice(end, reach + 250).matchAll(form)).flatMap(({ index, 0: value }) =>
     end + index < reach && !GRAMMAR.test(value) && !STANDS_IN.test(value)
       ? [{ start: end + index, value, name, class: "secret" }]
+      : [],
+  );
+}
+
+const COOKIE_LIST = /(?:["':=,\s]{1,24}|value){1,3}((?:[\w.-]{1,80}=[^\s;"']{0,4096}(?:; ?)?){1,50})/y;
+
+/** The random values in a `Cookie` header, which lists several. Those whose names say that they only track are left. */
+export function cookiesAfter(text: string, { end }: Label): Found[] {
+  const list = matchAt(COOKIE_LIST, text, end)?.[1] ?? "";
+  const listStart = COOKIE_LIST.lastIndex - list.length;
+  return Array.from(list.matchAll(/([\w.-]+)=([^;]+)/g)).flatMap(({ index, 1: name = "", 2: value = "" }) =>
+    isSecretUnder("key", value, "quoted") && (/sess|sid/i.test(name) || !describesOnly(name))
+      ? [{ start: listStart + index + name.length + 1, value, name, class: "secret" }]
       : [],
   );
 }

@@ -11,7 +11,7 @@ const PASSWORD =
 const KEY =
   /token|(?:api|access|private|master|signing|unseal|licen[cs]e|product|server).?key|auth(?!or)|cred(?!it)|hmac|pepper|bearer/i;
 const LOGIN =
-  /\b(?:log ?[io]n|sign ?in|ssh|s?ftp|smtp|sudo|root|admin|net use|sqlplus|ldap|ipmi|wi-?fi|user(?:name)?\b)|connect|client(?:\.new)?\(|\.login|recover|unlock/i;
+  /\b(?:log ?[io]n|sign ?in|ssh|s?ftp|smtp|sudo|root|admin|net use|sqlplus|ldap|ipmi|wi-?fi|user(?:name)?\b)|connect|client(?:\.new)?\(|client ?:?= [\w .]{1,40}\(|\.login|recover|unlock/i;
 const KINDS = [
   ["password", PASSWORD],
   ["key", KEY],

@@ -16,7 +16,7 @@ const PREFIXES: [name: string, prefix: RegExp][] = [
   ["slack token", /^x(ox[a-z]|app)-/],
   [
     "api key",
-    /^(sk-|gsk_|xai-|pplx-|r8_|glsa_|dkr_pat_|do[opr]_v1_|pypi-AgE|tskey-|ntn_|sbp_|dapi[\da-f]{32}|NRAK-|key-[\da-f]{32}$|AGE-SECRET-KEY-)/,
+    /^(sk-|gsk_|xai-|pplx-|r8_|glsa_|dkr_pat_|do[opr]_v1_|pypi-AgE|tskey-|ntn_|sbp_|dapi[\da-f]{32}|NRAK-|key-[\da-f]{32}$|AGE-SECRET-KEY-|HRKU-|nfp_|sq0(atp|csp)-|dp\.(st|pt|sa)\.|pscale_(tkn|pw)_|PMAK-|ATATT3|xkeysib-|sntry[su]_|figd_|fo1_|rubygems_)/,
   ],
   [
     "api key",
@@ -60,12 +60,13 @@ const KEY_ENDS = /-----END [A-Z ]{0,20}PRIVATE KEY/g;
 const LINES_ABOVE = /(?<=((?:^[A-Za-z\d+/]{64,76}\r?\n){1,100}[A-Za-z\d+/=]{0,76})\r?\n?)/my;
 /** Addresses that let in whoever has them. */
 const SIGNED_URL =
-  /:\/\/(?:(?=[\w-]{20,400}@)|[^\s"'<>]{1,600}?(?:[?&][\w-]{0,8}Signature=|\/(?:(?:web)?hooks?|magic(?:-link)?|reset(?:-password)?|invite|ping|heartbeats?|push|triggers?|unsubscribe|ical)\/))([\w%+-]{20,400})/g;
+  /:\/\/(?:(?=[\w-]{20,400}@)|[^\s"'<>]{1,600}?(?:[?&][\w-]{0,8}Signature=|\/(?:(?:web)?hooks?|magic(?:-link)?|reset(?:-password)?|invite|ping|heartbeats?|push|triggers?|unsubscribe|ical)\/(?:\d{1,24}\/){0,2}))([\w%+-]{20,400})/g;
 const URL_PASSWORD = /:\/\/([^\s:/@"'`<>]{0,100}):([^\s/"'`<>]{4,300})@(?=[\w[])/g;
 const WEBHOOK =
   /https:\/\/(?:hooks\.slack\.com|discord(?:app)?\.com\/api\/webhooks|\w+\.webhook\.office\.com)\/[\w/@-]{20,300}/g;
+const BOT_TOKEN = /(?<!\d)\d{8,10}:AA[\w-]{33}(?![\w-])/g;
 const LOGIN =
-  /(?:(?: -[uU]| --user) ['"]?[\w.@-]+(?::| -[pP] ['"]?)|\bmysql\w* [^\n]{0,200}? -p['"]?|IDENTIFIED BY ')([^\s'"]{6,200})/g;
+  /(?:(?: -[uU]| --user) ['"]?[\w.@-]+(?:[:,%]| -[pP] ['"]?)|\bmysql\w* [^\n]{0,200}? -p['"]?|IDENTIFIED BY ')([^\s'"]{6,200})/g;
 
 /** Secrets that are told by what stands around them: private keys, passwords in addresses and logins, and webhooks. */
 export function structures(text: string): Found[] {
@@ -86,6 +87,7 @@ export function structures(text: string): Found[] {
     const [, user, password = ""] = match;
     if (user !== password && isSecretUnder("password", password, "setting")) add(match, password, "url password");
   }
+  for (const match of each(":AA", BOT_TOKEN)) if (!isNoSecret(match[0])) add(match, match[0], "telegram token");
   for (const match of each("hook", WEBHOOK))
     if (isSecretUnder("key", match[0], "quoted")) add(match, match[0], "webhook url");
   if (text.includes("-u") || text.includes("-U") || text.includes("mysql") || text.includes("IDENTIFIED"))

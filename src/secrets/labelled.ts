@@ -13,6 +13,7 @@ const FILLER = any(
   /<(?!input)\/?[a-z][^<>]{0,120}>|<input(?= )/i,
   /(?:type|id|name|class|for|placeholder)="[^"]{0,60}"/,
   /\d(?=[ :])/,
+  /(?<=\w')s(?= )|’s(?= )/,
   /\[(?:ref=\w+|active|readonly|disabled)\]|\([\w ,-]{1,30}\)/,
   /(?:(?:old_|new_)?[vV]alue|VALUE|val|v|[Nn]o\.|number|default|content|is|was|to|cell|code|text|textbox|generic|paragraph|definition|strong|Bearer|Basic)(?=[\s:="'])/,
   /(?:for|of) [\w .-]{1,40}?(?=:| is )/,

@@ -15,7 +15,7 @@ export const HINTS =
   session sig(?==) salt hmac psk pepper verifier refresh mnemonic phrase licen[cs]e kennwort senha contrase wachtwoord
   pin(?![a-z]) puk otp combination code(?<=(?:${OPENED_BY_CODE}).code)
   ssn social.sec salar[yi] tax.?id iban card.?num account national nino nhs medica mrn insurance dl_n dni cpf bsn aadhaa personnummer
-  acct pesel nric fiscale health.card visa permit residen sin\\b mdp\\b`);
+  acct pesel nric fiscale health.card ehic ghic itin\\b tfn\\b ppsn curp ahv kennitala steuer sozialv insee visa permit residen sin\\b mdp\\b`);
 
 export const classUnder = (kind: NameKind) => (kind === "personal" ? kind : "secret");
 
@@ -35,7 +35,7 @@ const DESCRIBES =
 /** With one of these before it, a key or token opens nothing, as in `next_page_token`. */
 const HARMLESS =
   setOf(`public publishable pub site anon cache sort foreign partition range idempotency page paging pagination
-  next prev continuation cursor sync delta resume progress object s3 row record dedup dedupe unique lookup routing issue
+  next prev continuation cursor sync delta resume progress object s3 row record dedup dedupe unique lookup issue
   project example sample dummy fake mock host change lock version cancellation cancel request translation i18n message
   file component node asset document blob upload gpg pgp surrogate incident style`);
 const PASSWORD =
@@ -48,7 +48,7 @@ const KEY =
 /** After one of these, a key or token may be as plain as a password. */
 const OPENS = /(api|access|secret|private|auth|master|signing|encryption|admin|bot|refresh|app) ?(key|token)$/;
 const PERSONAL =
-  /(^| )(ssn|social security|salary|salaries|tax id|iban|passport|(card|account) num(ber)?|(bank|pay|payout) account|national (id|insurance)|nino|nhs|medicare|medicaid|medical record|mrn|insurance( member| policy)? (id|num(ber)?)|driv(er|ers|er s|ing) licen[cs]e|dl number|dni|cpf|bsn|aadhaar|pesel|nric|codice fiscale|health card|(visa|(work|residence) permit) (ref|reference|id|num(ber)?|no)|(work|residence) permit|acct|sin|personnummer)$/;
+  /(^| )(ssn|social security|salary|salaries|tax id|iban|passport|(card|account) num(ber)?|(bank|pay|payout) account|national (id|insurance)|nino|nhs|medicare|medicaid|medical record|mrn|insurance( member| policy)? (id|num(ber)?)|driv(er|ers|er s|ing) licen[cs]e|dl number|dni|cpf|bsn|aadhaar|pesel|nric|codice fiscale|health card|[eg]hic|itin|tfn|ppsn|curp|ahv|kennitala|steuer ?id|sozialversicherungsnummer|numero insee|(visa|(work|residence) permit) (ref|reference|id|num(ber)?|no)|(work|residence) permit|acct|sin|personnummer)$/;
 
 const LONGEST_NAME = 80;
 const MOST_REMEMBERED = 10_000;

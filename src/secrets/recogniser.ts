@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { matchesGlob } from "../core/glob.js";
 import { byLook } from "./by-look.js";
 import { chosenPasswords } from "./chosen.js";
-import { codesAfter } from "./codes.js";
+import { codesAfter, cookiesAfter } from "./codes.js";
 import { structures } from "./formats.js";
 import type { Extras, Found, Origin } from "./found.js";
 import { type Label, matchAt, valueAfter } from "./labelled.js";
@@ -14,7 +14,7 @@ import { columnsUnder, insertedUnder, isHeading } from "./tables.js";
 import { isNoSecret, isSecretUnder, SHORTEST_CODE, SHORTEST_VALUE } from "./values.js";
 
 const HINTED_NAME = new RegExp(`(?:${HINTS.join("|")})[\\w-]{0,60}(?![\\w-]|[.(][\\w)])`, "iy");
-const WORDS_BEFORE = /(?<=\b((?:[A-Za-z][A-Za-z\d]{0,20} ){1,3}))/y;
+const WORDS_BEFORE = /(?<=(?<![\w.@-])((?:[A-Za-z][A-Za-z\d]{0,20} ){1,3}))/y;
 const SETTING = /^[ \t]*(?:export )?"?([A-Za-z_][\w.-]*)"?[ \t]*[=:][ \t]*(["']?)(.{4,4096}?)\2,?[ \t]*\r?$/gm;
 
 /** Finds the secrets in a text that nobody has listed: by their format, their name, their source or their check digits. */
@@ -105,6 +105,7 @@ export class Recogniser {
         tablesFrom = table?.headingEnd ?? (text.indexOf("\n", end) + 1 || text.length + 1);
         for (const cell of table?.found ?? []) found.push(cell);
       }
+      if (label && /cookies?$/i.test(label.name)) found.push(...cookiesAfter(text, label));
       if (label && label.kind !== "bare key") found.push(...codesAfter(text, label));
       if (label && !value && isHeading(text, label)) headings.push(label);
     }
