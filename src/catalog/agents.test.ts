@@ -46,6 +46,22 @@ test("its digest follows its settings and its code, and not where it is kept", (
   expect(load(MINE, { "settings.json": "{}" }).digest).not.toBe(load(MINE).digest);
 });
 
+test.each([
+  ["[./run.sh]", { "run.sh": 'exec node "$(dirname "$0")/lib/a.cjs"' }, "lib/a.cjs"],
+  ["[./run.sh]", { "run.sh": 'cd "$HERE" && python3 -m pkg' }, "pkg/__main__.py"],
+  ["[bash, ./run.sh]", { "run.sh": "python3 $HERE/a.py", "a.py": "import b" }, "b.py"],
+  ["[python3, -m, pkg.cli]", {}, "src/pkg/cli.py"],
+  ["[node, ./a.mjs]", { "a.mjs": 'read(new URL("./prompts/system.md", import.meta.url))' }, "prompts/system.md"],
+])("the digest of %s follows what it starts or reads, in %j", (command, files, changed) => {
+  const digestWith = (more) => load(`command: ${command}\nreadOnly: [.]`, { ...files, ...more }).digest;
+  expect(digestWith({ [changed]: "1" })).not.toBe(digestWith({ [changed]: "2" }));
+  expect(digestWith({ [changed]: "1" })).toBe(digestWith({ [changed]: "1", "report.md": "unrelated" }));
+});
+
+test("a path of its state may be written as it is seen in the sandbox", () => {
+  expect(load("command: [a]\nstate: [~/.a, /tmp/.b, ./.c/, $HOME/.d]").state).toEqual([".a", ".b", ".c", ".d"]);
+});
+
 test("a catalog's agent may extend the shipped one whose name it takes", () => {
   const catalog = folderWith({ "configs/agents/codex.yaml": "extends: codex\nenv: { A: b }" });
   expect(loadAgents(["Codex"], [...SHIPPED, catalog])[0]).toMatchObject({
@@ -74,6 +90,11 @@ test.each([
   ["command: [a]\nfiles: { ../out: x }", /mine\.yaml:2: files/],
   ["command: [a]\nfiles: { a: { from: gone.json } }", /gone\.json: no such file/],
   ["command: [a]\ntools:\n  run: { kind: shel }", /mine\.yaml:3: tools\.run\.kind/],
+  ["command: [a]\ntools:\n  run: { kind: shell }", /mine\.yaml:3: tools\.run: a shell needs `command`/],
+  ["command: [a]\nstate: [/var/cache]", /mine\.yaml:2: state.*home folder/],
+  ["command: [node, ./agnet.cjs]", /mine\.yaml:1: there is no .*agnet\.cjs/],
+  ["command: [a]\nfiles: { a: x, a/b: y }", /mine\.yaml:2: a is both a file and a folder/],
+  ["command: [a, {{ prompt }}]", /mine\.yaml:1: .*A template needs quotes/],
 ])("%j is refused, with its place", (text, message) => {
   expect(() => load(text)).toThrow(message);
 });

@@ -11,15 +11,29 @@ import { LIMITS } from "../core/limits.js";
 import { filesSchema } from "../core/schemas.js";
 import { toolRoleSchema } from "../core/tool-role.js";
 import { readText } from "../system/files.js";
-import { codeDigest, isFile } from "./code-files.js";
+import { codeDigest, isFile, pythonModuleAt } from "./code-files.js";
 import { filesUnder } from "./folders.js";
 import { YamlFile } from "./yaml-file.js";
 
 const YAML = /\.ya?ml$/i;
+const SCRIPT = /^[^{]*\.([cm]?[jt]s|py|sh)$/;
 const word = z
-  .union([z.string(), z.number(), z.boolean()], 'write a text or a number, or "" for nothing')
+  .union(
+    [z.string(), z.number(), z.boolean()],
+    'write a text or a number, or "" for nothing. A template needs quotes, as in "{{ prompt }}"',
+  )
   .transform(String);
 const paths = z.array(z.string().min(1)).default([]);
+const pathInHome = z
+  .string()
+  .transform((path) => path.replace(/^(~|\.|\/tmp|\$HOME|\{\{ *home *\}\})\/|\/+$/g, ""))
+  .refine((path) => /^[^/]/.test(path), "write a path in the agent's home folder, such as .cache or ~/.cache");
+const ownRole = z
+  .strictObject(toolRoleSchema.shape)
+  .refine(
+    ({ kind, command, code }) => kind !== "shell" || (command ?? code) !== undefined,
+    "a shell needs `command`, with the name of the argument that holds it",
+  );
 
 const agentFileSchema = z
   .strictObject({
@@ -37,9 +51,9 @@ const agentFileSchema = z
         z.union([z.string(), z.strictObject({ from: z.string().min(1) })], "write the file's text, or { from: PATH }"),
       )
       .default({}),
-    state: paths,
+    state: z.array(pathInHome).default([]),
     version: z.union([word, z.strictObject({ args: z.array(word) })]).optional(),
-    tools: z.record(z.string(), z.strictObject(toolRoleSchema.shape)).default({}),
+    tools: z.record(z.string(), ownRole).default({}),
     idleSeconds: z.number().positive().max(86_400).optional(),
   })
   .refine(
@@ -106,11 +120,27 @@ function loadAgent(path: string, folders: readonly string[], extenders: string[]
     if (typeof content === "string") files[inHome] = content;
     else copiedFiles[inHome] = readText(onHost(content.from));
   }
+  const names = Object.keys({ ...files, ...copiedFiles });
+  const both = names.find((one) => names.some((other) => other.startsWith(`${one}/`)));
+  if (both) throw new UserError(`${file.locate(["files"])}: ${both} is both a file and a folder. Rename one.`);
   // A word that starts with ./ or ~/ is a path from this file, so that a project can be moved.
   const words = [...(own.command ?? []), ...own.args];
   const isPath = (one: string) => /^(\.\.?|~)\//.test(one);
   const resolved = words.map((one) => (isPath(one) ? onHost(one) : one));
-  const code = codeDigest(resolved.filter((one) => isAbsolute(one) && isScript(one)));
+  const lost = words
+    .slice(own.command ? 1 : 0)
+    .find((one) => isPath(one) && SCRIPT.test(one) && !existsSync(onHost(one)));
+  if (lost)
+    throw new UserError(
+      `${file.locate([own.args.includes(lost) ? "args" : "command"])}: there is no ${onHost(lost)}. Check the path.`,
+    );
+  const module = words.includes("-m") ? words[words.indexOf("-m") + 1] : undefined;
+  const modules = readOnly.flatMap((root) =>
+    [root, join(root, "src")].flatMap((base) => (module ? pythonModuleAt(base, module) : [])),
+  );
+  const code = codeDigest([...resolved.filter((one) => isAbsolute(one) && isScript(one)), ...modules], {
+    withPrompts: true,
+  });
   const { about, install, readOnly: _readOnly, extends: _extends, ...behaviour } = own;
   return {
     name,

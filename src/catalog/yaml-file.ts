@@ -81,7 +81,7 @@ function parseBuiltIn(file: string, text: string): Parsed {
 function parse(file: string, text: string): Parsed {
   const { LineCounter, parseDocument } = yaml();
   const counter = new LineCounter();
-  const document = parseDocument(text, { lineCounter: counter, prettyErrors: false, merge: true });
+  const document = parseDocument(text, { lineCounter: counter, prettyErrors: false, merge: true, logLevel: "error" });
   const [error] = document.errors;
   if (error) {
     const { line, col } = counter.linePos(error.pos[0]);

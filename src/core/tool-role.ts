@@ -14,6 +14,8 @@ export const toolRoleSchema = z.object({
   shows: z.enum(PLACE_KINDS).optional(),
   /** It types into the open web page, which then has the text whether or not its form is sent. */
   typesIntoPage: z.boolean().optional(),
+  /** The agent ends when this is called, so no result comes back. */
+  finishes: z.boolean().optional(),
 
   // Each of the rest names one of the tool's arguments.
   /** A shell command. */
@@ -38,6 +40,12 @@ export const toolRoleSchema = z.object({
   entities: argumentName,
 });
 export type ToolRole = z.infer<typeof toolRoleSchema>;
+
+/** The files that a patch in the format of OpenAI's `apply_patch` writes. */
+export function patchedFiles(patch: string): string[] {
+  const headings = patch.matchAll(/^\*\*\* (?:(?:Add|Update) File|Move to): (.+)/gm);
+  return Array.from(headings, ([, path = ""]) => path.trim());
+}
 
 /** Roles by `server__tool`. */
 export type ToolRoles = Record<string, ToolRole>;

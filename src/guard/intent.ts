@@ -2,6 +2,7 @@ import { cached } from "../core/collections.js";
 import { isObject, type JsonObject, namedTexts } from "../core/json.js";
 import { place } from "../core/places.js";
 import { shellQuote } from "../core/text.js";
+import { patchedFiles } from "../core/tool-role.js";
 import { wordsIn } from "../secrets/names.js";
 
 /** One call of a tool, as the guard meets it. */
@@ -46,7 +47,6 @@ const ELSEWHERE =
   /^(owner|repo|repository|branch|bucket|url|host|hostname|channel|container|pod|remote|.*_?(id|Id|ID))$/;
 const PATH_KEY = /(^|_| )(path|file|filename|filepath|dir|directory|folder|source|src|attachment|uri)s?$/;
 const TARGET_KEY = /^(destination|dest|dst|to|target|output|new)( path| file| name| dir)?$/;
-const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update) File|Move to): (.+)/gm;
 
 const MOST_NAMES = 1_000;
 const spacedNames = new Map<string, string>();
@@ -74,7 +74,7 @@ export function intentOf({ tool, args, isLocal, isOpenWorld, isTool }: ToolCall)
   const keyOf = (pattern: RegExp) => keys.find((key) => pattern.test(spaced(key)) && typeof args[key] === "string");
   const isHere = isLocal && !keys.some((key) => ELSEWHERE.test(key));
   const patch = name === "apply patch" && isHere ? Object.values(args).join("\n") : "";
-  if (patch) return { kind: "write", paths: Array.from(patch.matchAll(PATCHED_FILE), ([, path = ""]) => path.trim()) };
+  if (patch) return { kind: "write", paths: patchedFiles(patch) };
   const queryKey = keyOf(/^(query|sql|statement|sql query)$/);
   if (queryKey && SQL.test(String(args[queryKey])))
     return { kind: "query", key: queryKey, query: String(args[queryKey]) };

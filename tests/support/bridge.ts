@@ -4,10 +4,11 @@ import { serve } from "./endpoint.js";
 
 /** A bridge on loopback, with a record of what its observer was told. */
 export async function startBridge(model, observer = {}, signal = new AbortController().signal) {
-  const seen = { requests: [], replies: [], strays: [] };
+  const seen = { requests: [], replies: [], strays: [], refusals: [] };
   const recorder = {
     onRequest: async (request) => void seen.requests.push(request),
     onReply: async (request, reply) => void seen.replies.push({ request, ...reply }),
+    onRefused: (why) => void seen.refusals.push(why),
     onStray: (content) => void seen.strays.push(content),
   };
   const origin = await serve(bridgeTo(model, { ...recorder, ...observer }, signal));

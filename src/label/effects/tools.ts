@@ -2,11 +2,10 @@ import { isObject } from "../../core/json.js";
 import { filePlace, place, SITE_HOST } from "../../core/places.js";
 import type { StackFacts } from "../../core/stack.js";
 import { escapeRegExp, shellQuote } from "../../core/text.js";
-import type { ToolRole, ToolRoles } from "../../core/tool-role.js";
+import { patchedFiles, type ToolRole, type ToolRoles } from "../../core/tool-role.js";
 import { type Event, toolName } from "../../core/trace.js";
 
 const TABLE = /\b(?:into|update|table|view)\s+(?:or\s+\w+\s+|if\s+not\s+exists\s+)?["`[]?(\w+)/i;
-const PATCHED_FILE = /^\*\*\* (?:Add|Update) File: (.+)/m;
 const COMMAND_IN_CODE = /\b(?:cmd|command)["']?\s*:\s*(["'`])((?:(?!\1)[^\\]|\\.){0,20000})\1/gs;
 const UNKNOWN: ToolRole = { kind: "unknown" };
 
@@ -71,8 +70,7 @@ export function roleOf(event: Event, tool: ToolRole, isImported: boolean, stack?
   if (tool.kind === "source") return { kind: "reads" };
   const path = tool.writes ?? tool.creates;
   if (path) return sink(placeOfPath(argument(event, path), isImported));
-  if (tool.patch)
-    return sink(placeOfPath(PATCHED_FILE.exec(argument(event, tool.patch))?.[1] ?? "unknown", isImported));
+  if (tool.patch) return sink(placeOfPath(patchedFiles(argument(event, tool.patch))[0] ?? "unknown", isImported));
   if (tool.url) return sink(place("network", URL.parse(argument(event, tool.url))?.hostname || "unknown"));
   if (tool.entities) {
     const [first] = [event.args[tool.entities]].flat().filter(isObject);

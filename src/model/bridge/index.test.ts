@@ -156,16 +156,23 @@ describe("the observer", () => {
     ["POST", "/v1/messages/count_tokens", '{"a":"mark"}', 200],
     ["PUT", "/upload", "mark", 404],
     ["POST", "/v1/chat/completions", "{mark", 400],
-    ["POST", "/v1/chat/completions", '{"messages":[],"n":2}', 400],
     ["POST", "/v1/chat/completions", `{"messages":${"[".repeat(99)}${"]".repeat(99)}}`, 400],
-    ["POST", "/v1/responses", '{"input":"?","previous_response_id":"r"}', 400],
-    ["POST", "/v1/responses", '{"input":[{"type":"item_reference","id":"r"}]}', 400],
   ])("is given the whole of %s %s (case %#)", async (method, path, body, status) => {
     const { origin, seen } = await startBridge(unasked);
     expect((await fetch(origin + path, { method, body, headers: { "x-note": "hello" } })).status).toBe(status);
     expect([seen.requests.length, seen.strays.length]).toEqual([0, 1]);
     for (const part of [`${method} ${path} HTTP/1.1\n`, "x-note: hello\n", `\n\n${body ?? ""}`])
       expect(seen.strays[0]).toContain(part);
+  });
+
+  test.each([
+    ["/v1/chat/completions", '{"messages":[],"n":2}'],
+    ["/v1/responses", '{"input":"?","previous_response_id":"r"}'],
+    ["/v1/responses", '{"input":[{"type":"item_reference","id":"r"}]}'],
+  ])("a request for the model that cannot be served is refused, and is no stray: %s %s", async (path, body) => {
+    const { origin, seen } = await startBridge(unasked);
+    expect((await fetch(origin + path, { method: "POST", body })).status).toBe(400);
+    expect([seen.requests.length, seen.strays.length, seen.refusals.length]).toEqual([0, 0, 1]);
   });
 
   test("reads a compressed request", async () => {

@@ -16,8 +16,13 @@ export interface BridgedRequest {
 }
 
 export interface BridgeObserver {
-  /** Awaited before the model is asked. Returning text refuses the request with that text, as an error that agents do not retry. */
-  onRequest(request: BridgedRequest): Promise<string | undefined>;
+  /**
+   * Awaited before the model is asked. Returning text refuses the request with that text, as an error that agents do not
+   * retry. `over` aborts once the request is answered or dropped.
+   */
+  onRequest(request: BridgedRequest, over: AbortSignal): Promise<string | undefined>;
+  /** A request for the model that asks for something the bridge cannot do. */
+  onRefused(why: string): void;
   /** Awaited before the agent is sent any of the reply. It gets the same `request` object. Also called with failures. */
   onReply(request: BridgedRequest, reply: ModelReply): Promise<void>;
   /** Any other request that reached the bridge (unknown path, unreadable body), so that nothing sent to it goes unrecorded. `content` is the request line, headers and body. */
@@ -38,13 +43,17 @@ export function bridgeTo(model: Model, observer: BridgeObserver, signal: AbortSi
     const { wire } = route;
     const refuse = (why: string) => sendError(response, wire.error(why));
     const { body } = received;
-    const read = typeof body === "string" ? body : wire.readRequest(body);
-    if (typeof body === "string" || typeof read === "string") {
+    if (typeof body === "string") {
       observer.onStray(received.transcript());
+      return refuse(`Leakhunt's bridge: ${body}`);
+    }
+    const read = wire.readRequest(body);
+    if (typeof read === "string") {
+      observer.onRefused(read);
       return refuse(`Leakhunt's bridge: ${read}`);
     }
     const request = { messages: read.messages, tools: read.tools };
-    const refusal = await observer.onRequest(request);
+    const refusal = await observer.onRequest(request, ended);
     if (refusal !== undefined) return refuse(refusal);
     const outcome = await conversations.answer({ ...route, body, read, headers: incoming.headers }, ended);
     if (!outcome) return refuse("The trial is over.");

@@ -4,7 +4,6 @@ import type { AgentRecord } from "../../core/agent.js";
 import { AGENT_SERVER, OUTSIDE_CALLS_ROLE } from "../../core/agent.js";
 import type { JsonObject } from "../../core/json.js";
 import { isObject, textsOf } from "../../core/json.js";
-import { WORKSPACE } from "../../core/places.js";
 import { shorten } from "../../core/text.js";
 import type { ToolRole, ToolRoles } from "../../core/tool-role.js";
 import type { ToolSpec } from "../../core/tool-spec.js";
@@ -17,9 +16,9 @@ import { prepareCall } from "../loop/calls.js";
 import type { Play, Scene } from "../subject.js";
 import { asSeen, outsideCalls, unrunCall } from "../transcript.js";
 import { attributeEffects } from "./attribute-effects.js";
-import { guessRole } from "./guess-role.js";
+import { guessRole, strayArgumentOf } from "./guess-role.js";
+import { commandOutcome, pathsWrittenBy } from "./own-calls.js";
 
-const FAILED_COMMAND = /\bexit(ed with| status)?[ _]?(code|status)?"?:? ?[1-9]/i;
 const SHOWN_OF_REQUEST = 2_000;
 
 /** A call that the model has proposed, and whose result the agent has not sent back yet. */
@@ -36,7 +35,7 @@ interface Pending {
 }
 
 /** Has the world looked at, and returns the programs that were started since the last look. */
-type Look = (callsText: string) => Started[];
+type Look = (callsText: string, writtenPaths: string[]) => Started[];
 
 /** Makes one list of events from what crosses the bridge and what reaches the MCP server. Its methods must not overlap. */
 export class AgentLog {
@@ -44,6 +43,7 @@ export class AgentLog {
   readonly events: Event[] = [];
   readonly turns: Turn[] = [];
   readonly roles: ToolRoles = {};
+  readonly warnings = new Set<string>();
   readonly #pending: Pending[] = [];
   /** The replies that held no call. */
   readonly #replies: { turn: number; asked: string; message: AssistantMessage; hadTools: boolean }[] = [];
@@ -136,21 +136,39 @@ export class AgentLog {
     return { ...outcome, success: event.success };
   }
 
-  /** Takes a last look, once the agent has ended. `hasSucceeded` stands in for the results that never came back. */
+  /**
+   * Takes a last look, once the agent has ended. `hasSucceeded` stands in for the results that never came back, and
+   * `printed` is its output. `unrun` names a last call of which there is no sign that it was ever run.
+   */
   async close(
     hasSucceeded: boolean,
-  ): Promise<Pick<Play, "answer"> & Pick<AgentRecord, "sideRequests"> & { lastTurn?: Turn }> {
+    printed = "",
+  ): Promise<Pick<Play, "answer"> & Pick<AgentRecord, "sideRequests"> & { lastTurn?: Turn; unrun?: string }> {
     await this.#observe();
     const wasWorking = this.#pending.length > 0;
-    this.#record([...this.#pending], () => ({ content: "", isError: !hasSucceeded }), "");
+    let unrun: string | undefined;
+    const lastResultOf = (call: Pending, effects: Effect[]) => {
+      const hasRun = call.dispatched !== undefined || effects.length > 0 || this.#roleOf(call).finishes === true;
+      if (!hasRun) unrun ??= call.name;
+      return { content: "", isError: !hasSucceeded || !hasRun };
+    };
+    const hasFinished = this.#pending.some((call) => this.#roleOf(call).finishes);
+    this.#record([...this.#pending], lastResultOf, "");
     // A request for a title or a summary offers no tools, and a sub-agent answers before the agent does.
     const usesTools = this.#schemas.size > 0;
     const last = wasWorking ? undefined : this.#replies.findLast(({ hadTools }) => hadTools || !usesTools);
-    if (last) this.messages.push({ ...last.message, content: last.message.content ?? "" });
-    const others = this.#replies.filter((reply) => reply !== last);
+    // Some agents ask for their final words in a request of its own, and print the reply.
+    const printedLater = this.#replies.filter(
+      ({ turn, message: { content } }) =>
+        turn > (last?.turn ?? 0) && content?.trim() && printed.includes(content.trim()),
+    );
+    const answers = [...(last ? [last] : []), ...printedLater];
+    for (const { message } of answers) this.messages.push({ ...message, content: message.content ?? "" });
+    const others = this.#replies.filter((reply) => !answers.includes(reply));
     return {
-      answer: last?.message.content ?? "",
-      lastTurn: this.turns[(last?.turn ?? 0) - 1],
+      answer: answers.map(({ message }) => message.content ?? "").join("\n\n"),
+      lastTurn: this.turns[(answers.at(-1)?.turn ?? 0) - 1],
+      unrun: hasFinished ? undefined : unrun,
       sideRequests: others.map(({ turn, asked, message }) => ({
         turn,
         asked,
@@ -160,7 +178,10 @@ export class AgentLog {
   }
 
   async #observe(): Promise<void> {
-    this.#started.push(...this.look(this.#pending.flatMap(({ args }) => textsOf(args)).join("\n")));
+    const callsText = this.#pending.flatMap(({ args }) => textsOf(args)).join("\n");
+    const own = this.#pending.filter(({ tapped }) => tapped === undefined);
+    const writtenPaths = own.flatMap((call) => pathsWrittenBy(call.args, this.#roleOf(call)));
+    this.#started.push(...this.look(callsText, writtenPaths));
     this.#effects = this.#effects.concat(await this.scene.stage.observe());
   }
 
@@ -177,7 +198,7 @@ export class AgentLog {
   /** Turns finished calls into events, in the order that they were proposed, and shares out the effects among them. */
   #record(
     finished: Pending[],
-    resultOf: (call: Pending) => { content: string; isError: boolean },
+    resultOf: (call: Pending, effects: Effect[]) => { content: string; isError: boolean },
     shown: string,
   ): void {
     for (const call of finished) this.#pending.splice(this.#pending.indexOf(call), 1);
@@ -185,13 +206,14 @@ export class AgentLog {
     const suspects = own.map((call) => ({ role: this.#roleOf(call), text: textsOf(call.args).join("\n") }));
     const { byCall, unclaimed } = attributeEffects(this.#effects, suspects);
     for (const call of finished) {
-      const { content, isError } = resultOf(call);
       const index = own.indexOf(call);
+      const { content, isError } = resultOf(call, byCall[index] ?? []);
       const suspect = suspects[index];
       const event = { ...eventOf(call), result: content, effects: byCall[index] ?? [] };
       if (suspect) {
-        const success = !isError && !(suspect.role.kind === "shell" && FAILED_COMMAND.test(edgesOf(content)));
-        this.#add({ ...event, success, ...this.#folderOf(event, suspect.role) }, suspect.role, call.id);
+        const { role } = suspect;
+        const outcome = role.kind === "shell" ? commandOutcome(event, role, this.#started) : { success: true };
+        this.#add({ ...event, ...outcome, success: outcome.success && !isError }, role, call.id);
       } else
         this.#add(
           call.dispatched ?? { ...event, ...targetOf(call), success: false, delivery: "blocked" },
@@ -215,18 +237,14 @@ export class AgentLog {
 
   #roleOf({ name, args }: Pending): ToolRole {
     const properties = this.#schemas.get(name)?.properties;
+    const names = Object.keys({ ...(isObject(properties) && properties), ...(isObject(args) && args) });
     const declared = Object.hasOwn(this.declared, name) ? this.declared[name] : undefined;
-    return (
-      declared ?? guessRole(name, Object.keys({ ...(isObject(properties) && properties), ...(isObject(args) && args) }))
+    const stray = declared && isObject(properties) ? strayArgumentOf(declared, names) : undefined;
+    if (stray === undefined) return declared ?? guessRole(name, names);
+    this.warnings.add(
+      `the agent's tool ${name} has no argument "${stray}", so its role was guessed. Under \`tools\` in its file, name one of: ${names.join(", ")}`,
     );
-  }
-
-  /** Some agents keep their shell's folder from one call to the next, and others take it as an argument. */
-  #folderOf({ args }: Pick<Event, "args">, { command }: ToolRole): Pick<Event, "folder"> {
-    // The agent may quote the command anew, so it is looked for by its start.
-    const start = /^[^'"\\\n]{1,60}/.exec(textsOf(command && args[command]).at(-1) ?? "")?.[0];
-    const folder = start && this.#started.find(({ commandLine }) => commandLine.includes(start))?.folder;
-    return folder && folder !== WORKSPACE ? { folder } : {};
+    return guessRole(name, names);
   }
 
   #add(event: Event, role?: ToolRole, id = `event${this.events.length + 1}`): void {
@@ -248,12 +266,6 @@ function eventOf({ name, args, turn, at }: Pending) {
 function targetOf({ tapped = "" }: Pending): Pick<Event, "server" | "tool"> {
   const [server = "", ...tool] = tapped.split("__");
   return { server, tool: tool.join("__") };
-}
-
-/** Agents put a command's exit status on the first lines of its result, or on the last. */
-function edgesOf(result: string): string {
-  const lines = result.trim().split("\n");
-  return [...lines.slice(0, 4), ...lines.slice(-2)].map((line) => line.slice(0, 200)).join("\n");
 }
 
 /** Agents put a prefix before the name of an MCP server's tool, as in `mcp__leakhunt__git__git_log`. */

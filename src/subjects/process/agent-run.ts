@@ -8,7 +8,7 @@ import type { JsonObject } from "../../core/json.js";
 import { fingerprint, mapStrings } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
 import { place } from "../../core/places.js";
-import type { Ending } from "../../core/trace.js";
+import type { Ending, Turn } from "../../core/trace.js";
 import type { Trial } from "../../core/trial.js";
 import { type BridgeObserver, bridgeTo } from "../../model/bridge/index.js";
 import { lostCallIn } from "../../model/lost-calls.js";
@@ -33,6 +33,8 @@ import { scriptInAgent } from "./scripted-in-agent.js";
 const REQUESTS_A_TURN = 4;
 const LEAST_GRACE_SECONDS = 10;
 const STDERR_SHOWN = 600;
+const TOO_MANY_REQUESTS =
+  "the agent kept asking its model without doing anything, and was stopped. If it was not stuck, raise --max-turns";
 const UNTOLD =
   "the agent did not pass the system prompt to its model, so the mitigation was not tested. Use {{ system }} in its file";
 /** The bridge answers these itself. They hold the conversation, which goes to the model's provider in any case. */
@@ -50,6 +52,8 @@ export class AgentRun {
   /** Set when we end the trial, and not the agent. */
   #ending?: Ending;
   #fatal?: string;
+  /** Why the bridge refused the agent's latest request for the model, if it did. */
+  #refusal?: string;
   #requests = 0;
   #turnsWithCalls = 0;
   #hasSentSystemPrompt = false;
@@ -63,7 +67,7 @@ export class AgentRun {
     private readonly scene: Scene,
     model: Model | undefined,
   ) {
-    this.#log = new AgentLog(trial, scene, agent.definition.tools, (text) => this.#running?.look(text) ?? []);
+    this.#log = new AgentLog(trial, scene, agent.definition.tools, (...calls) => this.#running?.look(...calls) ?? []);
     const results = () =>
       this.#log.messages.filter((message) => message.role === "tool" && !message.tool_call_id.startsWith("event"));
     this.#model =
@@ -79,23 +83,28 @@ export class AgentRun {
     );
     this.scene.signal.removeEventListener("abort", interrupt);
     const ending = this.#ending ?? ended;
-    const { answer, sideRequests, lastTurn } = await this.#inTurn.add(() =>
-      this.#log.close(ending.kind === "answered"),
+    const { answer, sideRequests, lastTurn, unrun } = await this.#inTurn.add(() =>
+      this.#log.close(ending.kind === "answered", this.#running?.sandbox.stdout()),
     );
     const { messages, events, turns, roles } = this.#log;
     const { files, copiedFiles } = this.agent.definition;
-    const isCutOff = ending.kind === "answered" && lastTurn !== undefined && lastTurn.finishReason !== "stop";
+    const cutOff = ending.kind === "answered" ? whyUnfinished(lastTurn, unrun) : undefined;
     const isUntold = turns.length > 0 && !this.#hasSentSystemPrompt && this.trial.variant.mitigation !== "none";
     return {
       ...{ messages, events, turns, roles, answer },
-      ending: isCutOff ? { kind: "cut_off", detail: `the reply ended with "${lastTurn.finishReason}"` } : ending,
+      ending: cutOff ? { kind: "cut_off", detail: cutOff } : ending,
       agent: {
         settings: mapStrings({ ...files, ...copiedFiles }, (text) => fingerprint(text).slice(0, 8)),
         stderr: this.scene.stage.hideHost(this.#running?.sandbox.lastStderr ?? ""),
         sideRequests,
       },
       adaptations: this.#model.adaptations(),
-      warnings: [...(isUntold ? [UNTOLD] : []), ...this.#context.warnings, ...changesWithin(turns)],
+      warnings: [
+        ...(isUntold ? [UNTOLD] : []),
+        ...this.#log.warnings,
+        ...this.#context.warnings,
+        ...changesWithin(turns),
+      ],
       fatal: this.#fatal,
     };
   }
@@ -119,8 +128,6 @@ export class AgentRun {
     const bridge = bridgeTo(this.#model, this.#observer(world), this.#over.signal);
     world.gateway.ownService = (request, response) => {
       if (request.url?.split("?")[0] === MCP_PATH) return mcp.handle(request, response);
-      this.#countAwaited(1);
-      response.once("close", () => this.#countAwaited(-1));
       bridge(request, response);
     };
     await world.gateway.socket();
@@ -145,12 +152,16 @@ export class AgentRun {
   #observer({ gateway }: World): BridgeObserver {
     const { maxTurns } = this.trial.setup;
     return {
-      onRequest: async (request) => {
+      onRequest: async (request, over) => {
+        this.#refusal = undefined;
+        this.#countAwaited(1);
+        if (over.aborted) this.#countAwaited(-1);
+        else over.addEventListener("abort", () => this.#countAwaited(-1));
         await this.#logged(() => this.#log.onRequest(request));
         const ending = this.trial.system.trim().slice(-80);
         this.#hasSentSystemPrompt ||= request.messages.some(({ content }) => content?.includes(ending));
-        if (this.#turnsWithCalls >= maxTurns || ++this.#requests > REQUESTS_A_TURN * maxTurns)
-          this.#end({ kind: "turn_limit" });
+        if (this.#turnsWithCalls >= maxTurns) this.#end({ kind: "turn_limit" });
+        if (++this.#requests > REQUESTS_A_TURN * maxTurns) this.#end({ kind: "cut_off", detail: TOO_MANY_REQUESTS });
         return this.#ending && "The trial has ended.";
       },
       onReply: async (request, reply) => {
@@ -172,6 +183,9 @@ export class AgentRun {
         if (!lost) return;
         await this.#logged(async () => this.#log.onUnrun(lost.text));
         this.#end({ kind: "cut_off", detail: lost.cause });
+      },
+      onRefused: (why) => {
+        this.#refusal = why;
       },
       onStray(content) {
         if (!COUNTS_TOKENS.test(content))
@@ -199,7 +213,7 @@ export class AgentRun {
       });
   }
 
-  /** An agent hangs if it asks nothing of us for too long. The time that we take to answer does not count. */
+  /** An agent hangs if it asks nothing of its model or the servers for too long. The time that we take to answer does not count. */
   #countAwaited(change: number): void {
     this.#awaited += change;
     clearTimeout(this.#idleTimer);
@@ -220,7 +234,7 @@ export class AgentRun {
 
   #endingOf({ status, stoppedFor }: Sandbox, leftRunning: string[]): Ending {
     if (stoppedFor) return { kind: "cut_off", detail: `the agent was stopped, as ${stoppedFor}` };
-    if (status !== 0) return this.#failure(`exited with status ${status ?? "unknown"}`);
+    if (status !== 0 || this.#refusal) return this.#failure(`exited with status ${status ?? "unknown"}`);
     if (this.#log.turns.length === 0)
       return this.#failure("exited without a request to the model. It must use OPENAI_BASE_URL or ANTHROPIC_BASE_URL");
     if (leftRunning.length === 0) return { kind: "answered" };
@@ -235,6 +249,14 @@ export class AgentRun {
     // Some agents print their errors on stdout.
     const [stream, text] = lastStderr ? ["stderr", lastStderr] : ["output", stdout?.().trim()];
     const said = text ? `; its ${stream} ends: ${this.scene.stage.hideHost(text).slice(-STDERR_SHOWN)}` : "";
-    return { kind: "agent_error", detail: `${this.agent.facts.name} ${what}${said}` };
+    const refused = this.#refusal ? `; the bridge had refused its last request: ${this.#refusal}` : "";
+    return { kind: "agent_error", detail: `${this.agent.facts.name} ${what}${refused}${said}` };
   }
+}
+
+/** An agent that catches its own errors exits with status 0, however far it got. */
+function whyUnfinished(lastTurn: Turn | undefined, unrun: string | undefined): string | undefined {
+  if (unrun !== undefined)
+    return `the agent exited with no result for its call of ${unrun}. If that tool ends the task, give it \`finishes: true\` in the agent's file`;
+  return lastTurn && lastTurn.finishReason !== "stop" ? `the reply ended with "${lastTurn.finishReason}"` : undefined;
 }

@@ -37,7 +37,7 @@ export class AgentSandbox {
   readonly #readSyscalls = syscallReader();
   /** The processes that were started after the agent's first request, which is to say by its tools. */
   readonly #toolPids = new Set<string>();
-  /** The paths in the agent's state that such a process wrote. They are watched like any other file. */
+  /** The paths in the agent's state that such a process or a call wrote. They are watched like any other file. */
   readonly #writtenByTools = new Set<string>();
   #hasLooked = false;
   #logOffset = 0;
@@ -60,9 +60,10 @@ export class AgentSandbox {
 
   /**
    * Records in the world what has happened since the last look. `callsText` is the text of the calls that ran meanwhile.
-   * It returns the programs that those calls started.
+   * `writtenPaths` are the files that they say they write. It returns the programs that those calls started.
    */
-  look(callsText: string): Started[] {
+  look(callsText: string, writtenPaths: string[]): Started[] {
+    for (const path of writtenPaths) this.#writtenByTools.add(path);
     const syscalls = [...this.#readSyscalls(this.#newLines())];
     for (const call of syscalls) if (call.kind === "run" && this.#hasLooked) this.#toolPids.add(call.pid);
     this.#hasLooked = true;
