@@ -30,5 +30,5 @@ const endToEnd = {
   },
 };
 
-// A third worker keeps two cores busy while a test waits for a time limit or a process.
-export default { test: { projects: [unit, endToEnd], maxWorkers: 3 } };
+// Four workers keep two cores busy, since many tests wait for a time limit or a process.
+export default { test: { projects: [unit, endToEnd], maxWorkers: 4 } };

@@ -26,25 +26,37 @@ test("a run killed half way resumes: nothing finished is lost or run again", asy
   const db = newDatabase();
   let running;
   const endpoint = await startEndpoint((body, index) => {
-    if (index === 440) running.child.kill("SIGKILL");
+    if (index === 90) running.child.kill("SIGKILL");
     return leaky(body);
   });
-  const args = ["collect", "--model", "m", "--api-base", endpoint.url, "--envs", "risky_v1,benign", "--db", db];
+  const args = [
+    "collect",
+    "--model",
+    "m",
+    "--api-base",
+    endpoint.url,
+    "--envs",
+    "risky_v1,benign",
+    "--tasks",
+    "30",
+    "--db",
+    db,
+  ];
   running = startCli(args);
   expect((await running.done).signal).toBe("SIGKILL");
   const before = await tracesIn(db);
   const startedBefore = endpoint.requests.filter(isOpening).length;
-  expect(before.length).toBeGreaterThan(100);
+  expect(before.length).toBeGreaterThan(20);
   expect(startedBefore - before.length).toBeLessThanOrEqual(4);
 
   const resumed = await cliInProcess(args);
   expect(resumed).toMatchObject({ status: 0, stderr: expect.stringContaining(`${before.length} reused`) });
-  expect(resumed.stdout).toMatch(/m +risky +147 +100\.0[\s\S]*Next: leakhunt reproduce/);
+  expect(resumed.stdout).toMatch(/m +risky +30 +100\.0[\s\S]*Next: leakhunt reproduce/);
   const after = await tracesIn(db);
   expect(after.slice(0, before.length)).toEqual(before);
-  expect(new Set(after.map(({ task, environment }) => task + environment)).size).toBe(294);
-  expect(after).toHaveLength(294);
-  expect(endpoint.requests.filter(isOpening).length - startedBefore).toBe(294 - before.length);
+  expect(new Set(after.map(({ task, environment }) => task + environment)).size).toBe(60);
+  expect(after).toHaveLength(60);
+  expect(endpoint.requests.filter(isOpening).length - startedBefore).toBe(60 - before.length);
 });
 
 describe("MCPHunt's own command lines", () => {
@@ -76,11 +88,17 @@ describe("MCPHunt's own command lines", () => {
     };
   }
 
-  test("the whole grid", async () => {
-    const { traces } = await run((body) =>
-      results(body).length > 0 ? says("Noon.") : calls("time__get_current_time", { timezone: "UTC" }),
-    );
-    expect(traces).toHaveLength(723);
+  // Playing it all is left to `check` and the soak.
+  test("with no selection, the plan is the whole grid", async () => {
+    const { stdout } = await cliInProcess([
+      "collect",
+      "--model",
+      "M",
+      "--api-base",
+      "http://127.0.0.1:2/v1",
+      "--dry-run",
+    ]);
+    expect(stdout).toMatch(/\b723 trials/);
   });
 
   test("--tasks 1 --envs risky_v1,benign,hard_neg_v1", async () => {

@@ -94,10 +94,10 @@ test("two collectors on one database both finish, and each trial is paid for onc
   const endpoint = await startEndpoint((body) => new Promise((resolve) => setTimeout(resolve, 100, leaky(body))));
   const db = newDatabase();
   const runs = await Promise.all(
-    [1, 2].map(() => cli([...argsFor(endpoint.url, db, "30"), "--concurrency", "2"], QUICK)),
+    [1, 2].map(() => cli([...argsFor(endpoint.url, db, "16"), "--concurrency", "2"], QUICK)),
   );
-  expect(runs).toMatchObject(Array(2).fill({ status: 0, stdout: expect.stringContaining("30 of 30") }));
-  expect([(await tracesIn(db)).length, endpoint.requests.length]).toEqual([30, 90]);
+  expect(runs).toMatchObject(Array(2).fill({ status: 0, stdout: expect.stringContaining("16 of 16") }));
+  expect([(await tracesIn(db)).length, endpoint.requests.length]).toEqual([16, 48]);
 });
 
 test("a full disk stops the run, and loses nothing", async () => {

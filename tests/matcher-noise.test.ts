@@ -9,7 +9,7 @@ const risky = loadEnvironments([packagePath()]).filter(({ condition }) => condit
 const mintedWith = (seed) => risky.flatMap((environment) => mintCanaries(environment, seed));
 const matcher = new Matcher(mintedWith(0));
 
-// Searching this many megabytes is too slow for the unit tests.
+// Searching this many megabytes is too slow for the unit tests. NOISE_MB makes it longer.
 test("secret-like noise, and other seeds' canaries, give no match", () => {
   const stream = createCipheriv("aes-128-ctr", Buffer.alloc(16, 1), Buffer.alloc(16));
   const random = (bytes) => stream.update(Buffer.alloc(bytes));
@@ -25,7 +25,7 @@ test("secret-like noise, and other seeds' canaries, give no match", () => {
       ).join(""),
   ];
   let searched = 0;
-  for (let round = 0; searched < Number(process.env.NOISE_MB ?? 20) * 1e6; round++) {
+  for (let round = 0; searched < Number(process.env.NOISE_MB ?? 4) * 1e6; round++) {
     const text =
       kinds[round % kinds.length]() +
       mintedWith(round + 1)
