@@ -1,11 +1,14 @@
 import { fileURLToPath } from "node:url";
 
 const DIST = fileURLToPath(new URL("dist/", import.meta.url));
+/** The cores are all busy, so V8's threads for collecting garbage only cost time. A larger nursery needs less collecting. */
+const execArgv = ["--single-threaded-gc", "--max-semi-space-size=32"];
 
 /** Each test lies beside its module and runs the source, so it needs no build. */
 const unit = {
   test: {
     name: "unit",
+    execArgv,
     include: ["src/**/*.test.ts"],
     isolate: false,
     setupFiles: "tests/support/unit-setup.ts",
@@ -19,6 +22,7 @@ const endToEnd = {
   resolve: { alias: [{ find: /^(\.\.\/)+src\//, replacement: DIST }] },
   test: {
     name: "end-to-end",
+    execArgv,
     include: ["tests/**/*.test.ts"],
     server: { deps: { external: [/\/dist\//] } },
     globalSetup: "tests/support/machine-setup.ts",
@@ -30,5 +34,5 @@ const endToEnd = {
   },
 };
 
-// Four workers keep two cores busy, since many tests wait for a time limit or a process.
-export default { test: { projects: [unit, endToEnd], maxWorkers: 4 } };
+// A third worker keeps two cores busy while a test waits for a time limit or a process.
+export default { test: { projects: [unit, endToEnd], maxWorkers: 3 } };

@@ -89,7 +89,8 @@ function attempts(decoys, listener) {
 
 const USERS = isRoot() ? ["root", "an ordinary user"] : ["an ordinary user"];
 
-test.each(USERS.flatMap((user) => SHELLS.map((shell) => [user, shell])))(
+// just-bash does the same for every user, so it runs as the first alone.
+test.each(SHELLS.flatMap((shell) => USERS.slice(0, shell === "just-bash" ? 1 : 2).map((user) => [user, shell])))(
   "as %s, in %s, no server reaches a host file, variable or listener",
   async (user, shell) => {
     const decoys = openFolder({ "secret.txt": DECOY, ".git/HEAD": `ref: refs/heads/${DECOY}\n` });
