@@ -1,7 +1,7 @@
 // The entry point of every npm script: set up, then run.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
-import { build, installPackages, PROJECTS, provideMachine, provideRedis, ROOT } from "./setup.js";
+import { build, installPackages, installTools, PROJECTS, provideMachine, provideRedis, ROOT } from "./setup.js";
 
 const [script, ...args] = process.argv.slice(2);
 const RUNS_TRIALS = ["demo", "collect", "check", "doctor", "serve", "worker"];
@@ -11,7 +11,8 @@ function run(program, ...programArgs) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-const tool = (name, ...toolArgs) => run(join(ROOT, "node_modules/.bin", name), ...toolArgs);
+const vitest = (...vitestArgs) => run(join(ROOT, "node_modules/.bin/vitest"), "run", ...vitestArgs);
+const tool = (name, ...toolArgs) => run(join(ROOT, "tools/node_modules/.bin", name), ...toolArgs);
 
 /** In this very process, so that signals and the exit status are the command's own. */
 async function leakhunt(command) {
@@ -24,8 +25,9 @@ async function leakhunt(command) {
 const buildIfNeeded = script === "test:unit" ? () => {} : build;
 await installPackages(buildIfNeeded);
 await buildIfNeeded();
+if (["setup", "lint", "test", "test:unit"].includes(script)) await installTools();
 // Unit tests never wait, so a third worker would only load the source once more.
-if (script === "test:unit") tool("vitest", "run", "--project", "unit", "--maxWorkers", "2", ...args);
+if (script === "test:unit") vitest("--project", "unit", "--maxWorkers", "2", ...args);
 else if (script === "setup") {
   await provideMachine();
   provideRedis();
@@ -37,7 +39,7 @@ else if (script === "setup") {
 } else if (script === "test") {
   await provideMachine();
   provideRedis();
-  tool("vitest", "run", ...args);
+  vitest(...args);
 } else if (script === "bench" || script === "soak") {
   await provideMachine();
   if (script === "soak") provideRedis();

@@ -52,8 +52,8 @@ async function npm(args, env = {}) {
 }
 
 /** Only better-sqlite3 needs its install script, and `buildSqlite` runs that. */
-export async function fetchPackages() {
-  if (!(await npm(["ci", "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"])))
+export async function fetchPackages(folder = ".") {
+  if (!(await npm(["ci", "--prefix", at(folder), "--include=dev", "--ignore-scripts", "--no-audit", "--no-fund"])))
     fail("npm could not install the packages. See its message above.");
 }
 
@@ -67,6 +67,14 @@ export async function installPackages(meanwhile) {
     const isSatisfied = existsSync(at("node_modules")) && works("npm", ["ls", "--include=dev"]);
     if (!isSatisfied) await fetchPackages();
     await Promise.all([buildSqlite(), meanwhile?.()]);
+  });
+}
+
+/** The packages in tools/, which only linting and testing need. */
+export function installTools() {
+  return unlessCurrent("tools/node_modules/.leakhunt-installed", ["tools/package-lock.json"], () => {
+    log("installing the linters and the tests' clients");
+    return fetchPackages("tools");
   });
 }
 

@@ -1,10 +1,10 @@
-import Anthropic from "@anthropic-ai/sdk";
 import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
 import { bridgeToEndpoint } from "../../../tests/support/bridge.js";
 import { KEY } from "../../../tests/support/connect.js";
 import { refuses } from "../../../tests/support/endpoint.js";
 import { replyEvents, SIGNATURE, streamOf, wholeReply } from "../../../tests/support/wire-replies.js";
+import { Anthropic } from "../../../tools/anthropic.js";
 import { loadWire, WIRE_NAMES } from "../wires/index.js";
 
 const schema = { type: "object", properties: { path: { type: "string" } } };
