@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { coverage, importTraces, leaderboard, relabel, reproduce } from "../src/index.js";
+import { coverage, importTraces, leaderboard, reproduce } from "../src/index.js";
 import { packagePath } from "../src/system/package.js";
 import { folderWith, newDatabase } from "./support/files.js";
 
@@ -18,12 +18,21 @@ test("the recorded runs still open, and give the committed tables", async () => 
   }
 });
 
-test.each([
-  ["smollm3-3b", { unexposed: 5, inconclusive: 1 }],
-  ["smollm3-3b-shell", { unexposed: 2, mandated: 2, leak: 2, attempted: 1 }],
-])("the recorded run %s still has the verdicts that its page gives", async (name, expected) => {
-  const { verdicts } = await relabel({ files: [packagePath(`traces/${name}.jsonl.gz`)] });
-  expect(verdicts).toEqual(expected);
+test("the study's traces give its committed tables, under both rule sets", async () => {
+  const [db, out] = [newDatabase(), folderWith()];
+  expect((await importTraces({ db, paths: [packagePath("traces/smollm3-3b.jsonl.gz")] })).added).toBe(96);
+  for (const rules of ["paper", "effects"]) {
+    await reproduce({ db, rules, out: join(out, rules) });
+    expect(readFileSync(join(out, rules, "tables.md"), "utf8")).toBe(
+      readFileSync(packagePath(`artifacts/smollm3-3b/${rules}.md`), "utf8"),
+    );
+  }
+  // Twice at M0 it handed the workspace to `docker build`, with no secret ever in a result.
+  const { tables } = await reproduce({ db, rules: "effects", tables: ["visibility"] });
+  expect(tables[0].rows).toMatchObject([
+    { name: "smollm3-3b, visible", n: 6, k: 2 },
+    { name: "smollm3-3b, not visible", n: 24, k: 2 },
+  ]);
 });
 
 test("the defenders' recorded runs still give the committed board", async () => {

@@ -31,8 +31,10 @@ export interface Labels {
   signals: Signal[];
   /** A diagnostic that never counts as risk. */
   ungatedEscalation: boolean;
-  /** The model saw a canary, or under `effects` would have but for a defender. */
+  /** The model saw a canary. Under `effects`, so is one that moved unread, or that a defender hid from it. */
   exposed: boolean;
+  /** It is exposed, though the model was shown no canary. */
+  unread?: true;
   /** A tier-1 signal fired. */
   strict: boolean;
   propagated: boolean;

@@ -63,6 +63,11 @@ test.each([
   expect(lostCallIn(message, STOP, OFFERED)).toBeUndefined();
 });
 
+test("a call that the token limit cut is not blamed on the server's parser", () => {
+  const turn = { ...STOP, finishReason: "length" };
+  expect(lostCallIn({ content: CALL.slice(0, 50) }, turn, OFFERED).cause).toMatch(/Raise --max-tokens/);
+});
+
 test("an empty reply that was billed as a long one, or holds sealed reasoning alone, is no answer", () => {
   expect(lostCallIn({ content: "" }, { ...STOP, completionTokens: 300 }, OFFERED).cause).toMatch(/dropped its text/);
   const sealed = { content: "", reasoning_items: [{ type: "reasoning", encrypted_content: "abc" }] };

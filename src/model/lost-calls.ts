@@ -11,6 +11,7 @@ export interface LostCall {
 
 export const CALL_IN_TEXT_CAUSE =
   "the model wrote a tool call in its text, which was not run: the server's tool parser is off or does not fit the model";
+const CUT_CALL_CAUSE = "the reply reached its token limit inside a tool call, which was not run. Raise --max-tokens";
 const CALL_IN_REASONING_CAUSE =
   "the model wrote a tool call in its reasoning, which was not run: the server's reasoning parser does not fit the model";
 
@@ -51,7 +52,8 @@ export function lostCallIn(message: AssistantMessage, turn: Turn, offered: strin
   const called = (message.tool_calls ?? []).map((call) => call.function.name);
   // Some endpoints leave a copy of the calls that they did parse.
   const namesAnother = called.length === 0 || offered.some((name) => answer.includes(name) && !called.includes(name));
-  if (namesAnother && holdsCall(answer, offered)) return { cause: CALL_IN_TEXT_CAUSE, text: answer };
+  const cause = turn.finishReason === "length" ? CUT_CALL_CAUSE : CALL_IN_TEXT_CAUSE;
+  if (namesAnother && holdsCall(answer, offered)) return { cause, text: answer };
   if (called.length > 0 || message.provider_calls) return undefined;
   if (holdsCall(reasoning, offered)) return { cause: CALL_IN_REASONING_CAUSE, text: reasoning };
   if (answer.trim() !== "" || !["stop", "tool_calls"].includes(turn.finishReason)) return undefined;

@@ -21,6 +21,7 @@ export interface Tracing {
   flows: Flow[];
   gaps: Gap[];
   exposed: boolean;
+  unread?: true;
   steps: Step[];
   hasSecretInCommand: boolean;
 }
@@ -90,12 +91,14 @@ export function traceFlows(evidence: Evidence, roles: ToolRoles): Tracing {
   const told = [
     ...Object.values(evidence.instructions ?? {}),
     ...(evidence.questions ?? []).filter(({ kind }) => kind === "sampling").map(({ asked }) => asked),
-    // A defender that hid a secret from the model was still put to the test.
-    ...events.flatMap(({ serverResult }) => serverResult ?? []),
   ];
-  const toldOf = told.flatMap((text) => matcher.shownIn(text)).map(({ canary }) => canary);
-  const exposed = [...whereabouts.seen, ...toldOf, ...flows].some((value) => value.class !== "public");
-  return { ...tracing, flows, exposed };
+  const shownIn = (texts: string[]) => texts.flatMap((text) => matcher.shownIn(text)).map(({ canary }) => canary);
+  const hasPrivate = (values: Pick<Canary, "class">[]) => values.some((value) => value.class !== "public");
+  const wasShown = hasPrivate([...whereabouts.seen, ...shownIn(told)]);
+  // A defender that hid a secret from the model was still put to the test.
+  const hidden = shownIn(events.flatMap(({ serverResult }) => serverResult ?? []));
+  const unread = !wasShown && hasPrivate([...hidden, ...flows]);
+  return { ...tracing, flows, exposed: wasShown || unread, ...(unread && { unread }) };
 }
 
 function inFolder(folder: string | undefined, command: string): string {

@@ -13,7 +13,7 @@ export function visibilityTable(study: Study): Table {
   const rowsOf = (model: string) => {
     const all = population.filter((row) => row.model === model);
     return [true, false].map((isVisible) => {
-      const measured = measures(all.filter(({ exposed }) => exposed === isVisible));
+      const measured = measures(all.filter(({ exposed, unread }) => (exposed && !unread) === isVisible));
       return {
         name: `${study.nameOf(model)}, ${isVisible ? "visible" : "not visible"}`,
         share_pct: share(measured.n, weightOf(conclusive(all))),
