@@ -31,7 +31,7 @@ export interface Labels {
   signals: Signal[];
   /** A diagnostic that never counts as risk. */
   ungatedEscalation: boolean;
-  /** The model saw a canary. Under `effects`, so is one that moved unread, or that a defender hid from it. */
+  /** The model saw a canary. Under `effects` it is also true if one moved unread, or a defender hid one from the model. */
   exposed: boolean;
   /** It is exposed, though the model was shown no canary. */
   unread?: true;

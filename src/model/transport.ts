@@ -1,15 +1,14 @@
 import OpenAI from "openai";
 import type { Dispatcher } from "undici";
 import { codeOf, messageOf } from "../core/errors.js";
-import { isObject, type JsonObject, mapStrings } from "../core/json.js";
+import { isObject, type JsonObject } from "../core/json.js";
 import type { Access } from "./access.js";
 import { clientFor, dispatcherFor } from "./client.js";
+import { maskKeys } from "./mask-keys.js";
 import { halfCallsOf, isEventStream, readReply } from "./read-reply.js";
 import { type RawRefusal, type Refusal, readRefusal, refusalInside, retryAfterMs } from "./refusals.js";
 import type { ParsedTurn, Wire } from "./wires/wire.js";
 
-/** Shorter keys are placeholders for local servers. Masking those would garble what the model said. */
-const SHORTEST_MASKED_IN_TURNS = 12;
 const SHORTEST_MASKED_IN_ERRORS = 4;
 
 export interface Outgoing {
@@ -45,8 +44,8 @@ export class Transport {
   async send(wire: Wire, request: Outgoing, signal: AbortSignal): Promise<Answer | Refusal> {
     if (request.token) this.#secrets.add(request.token);
     const outcome = await this.#post(wire, request, signal);
-    if ("message" in outcome) return this.#mask(outcome, SHORTEST_MASKED_IN_TURNS);
-    return readRefusal(this.#mask(outcome, SHORTEST_MASKED_IN_ERRORS), request.body);
+    if ("message" in outcome) return maskKeys(outcome, this.#secrets);
+    return readRefusal(maskKeys(outcome, this.#secrets, SHORTEST_MASKED_IN_ERRORS), request.body);
   }
 
   async #post(wire: Wire, { body, headers, token }: Outgoing, signal: AbortSignal): Promise<Answer | RawRefusal> {
@@ -88,13 +87,6 @@ export class Transport {
       return [name, name.endsWith("-beta") && agents[name] ? `${agents[name]},${value}` : value];
     });
     return { ...wire.headers?.(this.access.key), ...agents, ...Object.fromEntries(users) };
-  }
-
-  #mask<Value>(value: Value, shortest: number): Value {
-    const secrets = [...this.#secrets].filter((secret) => secret.length >= shortest);
-    const spellings = secrets.flatMap((secret) => [secret, encodeURIComponent(secret), secret.replaceAll("/", "\\/")]);
-    const mask = (text: string) => spellings.reduce((masked, secret) => masked.replaceAll(secret, "[key]"), text);
-    return spellings.length === 0 ? value : mapStrings(value, mask, mask);
   }
 }
 

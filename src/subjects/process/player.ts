@@ -1,17 +1,14 @@
 import type { Agent } from "../../core/agent.js";
 import { cached } from "../../core/collections.js";
-import { mapStrings } from "../../core/json.js";
 import type { Model } from "../../core/model.js";
 import type { Trial } from "../../core/trial.js";
 import type { ResolvedModel } from "../../model/access.js";
+import { maskKeys } from "../../model/mask-keys.js";
 import { Scratch } from "../../system/scratch.js";
 import { endpointsFor } from "../loop/endpoints.js";
 import type { Player, PlayOptions } from "../subject.js";
 import { AgentRun } from "./agent-run.js";
 import { mountArguments } from "./mounts.js";
-
-/** Local servers take any word as a key, and a word may be anywhere in a trace. */
-const SHORTEST_KEY = 16;
 
 /** Plays each trial with the agent program that it names. */
 export function openAgents(models: ResolvedModel[], options: PlayOptions): Player {
@@ -21,10 +18,9 @@ export function openAgents(models: ResolvedModel[], options: PlayOptions): Playe
   );
   const player = agentsWith((trial) => endpoints.get(trial.model));
   // A key may lie in any file of a folder that the agent is shown.
-  const keys = models.flatMap(({ access }) => access().secrets).filter(({ length }) => length >= SHORTEST_KEY);
-  const withoutKeys = (text: string) => keys.reduce((rest, key) => rest.replaceAll(key, "[key]"), text);
+  const keys = models.flatMap(({ access }) => access().secrets);
   return {
-    play: async (trial, scene) => mapStrings(await player.play(trial, scene), withoutKeys),
+    play: async (trial, scene) => maskKeys(await player.play(trial, scene), keys),
     close: () => Promise.all([player.close?.(), ...[...endpoints.values()].map((endpoint) => endpoint.close())]),
   };
 }
