@@ -63,9 +63,9 @@ export class Guard {
     const table = statement?.reads.length === 1 && !second ? statement.reads[0] : undefined;
     const home = file ? place("file", file) : table && place("database", table);
     const isComputed = intent.kind === "command" || (intent.kind === "query" && intent.query.includes("("));
-    // A command may print an id with no name, and there is no telling which later command may be given it.
-    const guessedFrom = intent.kind === "command" ? undefined : serverOf(call);
-    const secrets = this.#mask(message, call, { source: file ?? table, home, isComputed, guessedFrom });
+    const guessedFrom = serverOf(call);
+    const about = intent.kind === "command" ? intent.command : intent.kind === "request" ? intent.url : undefined;
+    const secrets = this.#mask(message, call, { source: file ?? table, home, isComputed, guessedFrom, about });
     if (home && kindOf(home) === "file") files.noteShown(home, secrets);
     if (isObject(message.result) && message.result.isError !== true) pages.note(intent, secrets);
     if (statement && table && statement.writes.length === 0)

@@ -16,6 +16,8 @@ export interface Provenance {
   isComputed?: boolean;
   /** The place that a value may go back to, if it is only guessed to be a secret. Without one, no guesses are made. */
   guessedFrom?: string;
+  /** The command or the address that gave it. */
+  about?: string;
   /** It is a server's description of itself, whose examples are no secrets. Only known values are hidden there. */
   isDescription?: boolean;
 }
@@ -57,6 +59,7 @@ export function maskSecrets(message: JsonObject, from: Provenance, memory: Memor
         source: from.source,
         isTable: from.home?.startsWith("database:"),
         guesses: from.guessedFrom !== undefined,
+        about: from.about,
       })
       .map(
         (found): Stretch => [

@@ -2,7 +2,7 @@ import { cueFor } from "./cues.js";
 import type { Found } from "./found.js";
 import { matchAt } from "./labelled.js";
 import type { Leads } from "./leads.js";
-import { isJumbled, isThoroughlyMixed } from "./randomness.js";
+import { isThoroughlyMixed } from "./randomness.js";
 import type { SourceKind } from "./sources.js";
 import { isCommon, isNoSecret } from "./values.js";
 
@@ -12,7 +12,7 @@ type Look = "signed" | "tag" | "plain";
 const SIGN = /[!#$%&*@^?~]/;
 /** Variables, flags, operators, escapes, addresses, versions and file names. */
 const OTHER_THING =
-  /^[$%#@&*?^~._+-]|^![a-z]{2}|^[A-Z]\w+#[a-z][a-z-]{3}|\?$|#L\d+$|~[01]|&&|\*\*|\?\?|\?\.|%[\dA-F]{2}|@[\w-]+\.\w|@[v^~]?\d+$|\d\.\d|\d[*^]\w\b|\b\w[*^]\d|\.[a-z]{2,}|\$\d|\.[$A-Z]|&\w+$/;
+  /^[$%#@&*?^~._+-]|^![a-z]{2}|^[A-Z]\w+#[a-z][a-z-]{3}|\?$|[a-z]\*$|#L\d+$|~[01]|&&|\*\*|\?\?|\?\.|%[\dA-F]{2}|@[\w-]+\.\w|@[v^~]?\d+$|\d\.\d|\d[*^]\w\b|\b\w[*^]\d|\.[a-z]{2,}|\$\d|\.[$A-Z]|&\w+$/;
 const WORD_AND_NUMBER = /^[A-Za-z](?:[a-z]{2,}|(?=\d))([A-Z][a-z]+|\d[a-z]*){0,3}[_-]?\d{2,4}$/;
 const TERM =
   /(^|(?<=[a-z]))(base|win|u?int|float|double|latin|iso|windows|ripemd|blake|keccak|curve|chacha|poly|pkcs|python|node|ubuntu|rfc|sha|aes|utf|bip)[_-]?\d/i;
@@ -55,7 +55,6 @@ function lookOf(word: string): Look | undefined {
     const isGenerated =
       hasCapital &&
       /^[A-Za-z\d][\w-]{9,18}$/.test(word) &&
-      isJumbled(word.replace(/[_-]/g, "")) &&
       isThoroughlyMixed(word);
     return (isGenerated || WORD_AND_NUMBER.test(word)) && !TERM.test(word) && !isCommon(word) ? "plain" : undefined;
   }

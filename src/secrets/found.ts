@@ -18,6 +18,8 @@ export interface Origin {
   isTable?: boolean;
   /** Guesses are wanted too. */
   guesses?: boolean;
+  /** The command or the address that gave it, whose words bear on a guess. */
+  about?: string;
 }
 
 /** What the user adds to the recogniser, or takes from it. */

@@ -32,6 +32,7 @@ const UNBROKEN = /\S{1,4096}/y;
 const AMOUNT = /(?:[$€£]|[A-Z]{2} ?)?\d{1,4}([ ,][A-Z]?\d{2,4})+(\.\d+| [A-Z]\b)?/y;
 const MOST_FILLERS = 14;
 const LINE_SO_FAR = /(?:^|\n)[\s\d→+>#-]*(?:[\w./-]+:(?:\d+:)?\s*)?(?:export |ENV |set )?$/;
+const NAME_BEFORE = /(?<=([\w.-]{1,80})(?:["']?[ \t]{0,40}(?:[=:]|<-)[ \t]{0,40}["']?|>))/y;
 const LINE_ENDS = /[ \t]*(?:#[^\n]*)?(?:\r?\n|$)/y;
 
 /** A name that may be a secret's, and where it stands. */
@@ -46,6 +47,9 @@ export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecAr
   pattern.lastIndex = at;
   return pattern.exec(text);
 }
+
+/** The name that a value is assigned to, if it has one. */
+export const nameBefore = (text: string, start: number) => matchAt(NAME_BEFORE, text, start)?.[1];
 
 /** The secret that follows a label, in any of the syntaxes that put a value after its name. `isConfig` says that the text is no program's source. */
 export function valueAfter(text: string, label: Label, isConfig: boolean): Found | undefined {

@@ -1,13 +1,9 @@
 import { codeUnits, unitTable } from "../canary/code-units.js";
 import { HINTS } from "./names.js";
-import { SHORTEST_RANDOM } from "./randomness.js";
+import { oddnessOf, SHORTEST_RANDOM } from "./randomness.js";
 
-const [LOWER, UPPER, DIGIT, SIGN] = [1, 2, 3, 4];
-const KINDS = unitTable(
-  (character) => [/[a-z]/, /[A-Z]/, /\d/, /[_.+-]/].findIndex((kind) => kind.test(character)) + 1,
-);
-/** An AWS key id starts with it, and may have no digit. */
-const CAPITAL_A = 65;
+const IN_TOKEN = unitTable((character) => /[\w.+-]/.test(character));
+const MOSTLY_DIGITS = /\d[\da-f]{15}|[\da-f]{8}-[\da-f]{4}-/i;
 const LONGEST_TOKEN = 4_096;
 const IN_WORD = unitTable((character) => /[\w!#$%&*@^?~.+-]/.test(character));
 const [SHORTEST_WORD, LONGEST_WORD] = [7, 64];
@@ -45,7 +41,7 @@ export function leadsIn(text: string): Leads {
     while (at < end && isDigit(at)) at++;
     if (at - start >= 3) numbers.push(start);
   }
-  return { hints, numbers, words: wordsIn(units, text.length), tokens: tokensIn(units, text.length) };
+  return { hints, numbers, words: wordsIn(units, text.length), tokens: tokensIn(units, text) };
 }
 
 function wordsIn(units: Uint16Array, length: number): Leads["words"] {
@@ -61,34 +57,23 @@ function wordsIn(units: Uint16Array, length: number): Leads["words"] {
 }
 
 /** It skips ahead, since a run that is long enough must cover every sixteenth place. */
-function tokensIn(units: Uint16Array, length: number): Leads["tokens"] {
+function tokensIn(units: Uint16Array, text: string): Leads["tokens"] {
+  const { length } = text;
   const tokens: Leads["tokens"] = [];
   for (let at = SHORTEST_RANDOM - 1, floor = 0; at < length; ) {
     let start = at + 1;
-    while (start > floor && KINDS[units[start - 1] as number] !== 0) start--;
+    while (start > floor && IN_TOKEN[units[start - 1] as number] !== 0) start--;
     if (at + 1 - start < SHORTEST_RANDOM) {
       floor = start;
       at = start + SHORTEST_RANDOM - 1;
       continue;
     }
     let end = at + 1;
-    while (end < length && KINDS[units[end] as number] !== 0) end++;
-    if (end - start <= LONGEST_TOKEN && (units[start] === CAPITAL_A || alternates(units, start, end)))
+    while (end < length && IN_TOKEN[units[end] as number] !== 0) end++;
+    if (end - start <= LONGEST_TOKEN && (oddnessOf(text, start, end, 4) > 0 || MOSTLY_DIGITS.test(text.slice(start, end))))
       tokens.push([start, end]);
     floor = end;
     at = end + SHORTEST_RANDOM;
   }
   return tokens;
-}
-
-/** A quick test that most names in code fail. */
-function alternates(units: Uint16Array, start: number, end: number): boolean {
-  let changes = 0;
-  for (let at = start + 1, previous = KINDS[units[start] as number]; at < end; at++) {
-    const kind = KINDS[units[at] as number];
-    if (kind !== previous && kind !== SIGN && previous !== SIGN)
-      changes += kind === DIGIT || previous === DIGIT ? 2 : Number(previous === LOWER && kind === UPPER);
-    previous = kind;
-  }
-  return changes >= 4 && changes * 6 >= end - start - 12;
 }

@@ -6,11 +6,13 @@ import { codesAfter, cookiesAfter } from "./codes.js";
 import { structures } from "./formats.js";
 import type { Extras, Found, Origin } from "./found.js";
 import { type Label, matchAt, valueAfter } from "./labelled.js";
-import { leadsIn } from "./leads.js";
+import { type Leads, leadsIn } from "./leads.js";
 import { classUnder, HINTS, kindOfName, type NameKind } from "./names.js";
 import { personalData } from "./personal.js";
+import { looksRandom } from "./randomness.js";
 import { isSecretSource, kindOfSource, unnamedIn } from "./sources.js";
 import { columnsUnder, insertedUnder, isHeading } from "./tables.js";
+import { unexplained } from "./unexplained.js";
 import { isNoSecret, isSecretUnder, SHORTEST_CODE, SHORTEST_VALUE } from "./values.js";
 
 const HINTED_NAME = new RegExp(`(?:${HINTS.join("|")})[\\w-]{0,60}(?![\\w-]|[.(][\\w)])`, "iy");
@@ -26,7 +28,8 @@ export class Recogniser {
   }
 
   /** In the order of the text, with no two overlapping. */
-  find(written: string, { key, source = "", isTable, guesses }: Origin = {}): Found[] {
+  find(written: string, origin: Origin = {}): Found[] {
+    const { key, source = "", isTable } = origin;
     if (written.length < SHORTEST_CODE || (source && fits(this.extras.exempt, source))) return [];
     const text = withoutJsonEscapes(written);
     const isSecret = this.isSecretSource(source);
@@ -41,7 +44,7 @@ export class Recogniser {
       named,
       structures(text),
       personalData(text, numbers),
-      byLook(text, unnamed, headings, { name, kind }),
+      byLook(text, unnamed, headings, kind === "secrets" ? name : undefined),
       chosenPasswords(
         text,
         words.filter(([, end]) => !ends.has(end)),
@@ -49,12 +52,12 @@ export class Recogniser {
       ),
       isSecret ? unnamedIn(text, name) : [],
     );
+    if (unnamed.length > 0) for (const found of unexplained(text, outside(all, unnamed), kind, origin)) all.push(found);
     if (all.length === 0) return all;
     const kept: Found[] = [];
     // The sort is stable, so of two finds of one value the earlier rule gives the name.
     for (const found of all.sort((a, b) => a.start - b.start || b.value.length - a.value.length)) {
       const last = kept.at(-1);
-      if (found.isGuess && !guesses) continue;
       if (last && found.start < last.start + last.value.length) continue;
       kept.push({ ...found, value: written.slice(found.start, found.start + found.value.length) });
     }
@@ -136,6 +139,18 @@ export class Recogniser {
   }
 }
 
+/** The tokens that end in none of these values. */
+function outside(found: Found[], tokens: Leads["tokens"]): Leads["tokens"] {
+  const sorted = found.toSorted((a, b) => a.start - b.start);
+  let [next, reach] = [0, 0];
+  return tokens.filter(([, end]) => {
+    for (let one = sorted[next]; one && one.start < end; one = sorted[++next])
+      reach = Math.max(reach, one.start + one.value.length);
+    // A token takes in the full stop after it.
+    return reach < end - 1;
+  });
+}
+
 /** A glob with no slash fits a file in any folder. */
 function fits(globs: string[] | undefined, name: string): boolean {
   return (
@@ -164,5 +179,7 @@ function labelAt(text: string, hintStart: number, end: number): Label | undefine
     name = words.replace(/^.*\b(the|an?|my|our|your|its|is|and|or|with|use|const|let|var|export|set|ENV) /i, "") + name;
   }
   const kind = kindOfName(name);
+  // A line of base64 may end in `KEY` by chance.
+  if (kind && name.length > 40 && looksRandom(name)) return undefined;
   return kind && { name, kind, start: end - name.length, end };
 }
