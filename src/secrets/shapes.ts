@@ -5,10 +5,10 @@ import { isNoSecret } from "./values.js";
 
 /**
  * What a generated value is like. A `key` has no common harmless twin. The others have: a `digest` is hex, an `object id`
- * has a service's prefix, as `cus_…` has, and `encoded text` reads well
+ * has a service's prefix, as `cus_…` has, and what is `encoded` shows text or zeros
  * once its base64 or hex is undone.
  */
-export type Shape = "key" | "digest" | "uuid" | "object id" | "encoded text" | "number";
+export type Shape = "key" | "digest" | "uuid" | "object id" | "encoded" | "number";
 
 export interface Candidate {
   start: number;
@@ -30,13 +30,13 @@ const AFTER_A_PUBLIC_MARK =
   /(?<=(?:ssh-(?:rsa|ed25519|dss) |ecdsa-sha2-\w{8} |sha-?\d+[-:/=]|\bh1:|dkim1?;[^\n]{1,40}|\[\.\.\.["'])[\w+/-]{0,80}|(?:;base64,|arn:aws|\/nix\/store\/)[^\s"']{0,2000}|\/(?:commit|blob|tree|gists?)\/[^\s"']{0,100}|\/\/[\w.]*github\w*\.com\/[^\s"'?]{0,200})/iy;
 /** Alphabets, drawings, escapes, encoded files, files' names, pinned versions, and what compilers and services name things. */
 const NEVER_A_SECRET =
-  /bcdefg|nopqrs|BCDEFG|345678|010203|AAAA|\/{4}|(?:\d\.\d.*){3}|^[Mm][\d.achlmqstvzACHLQSTVZ-]+$|%2[0F].*%2[0F]|\+sha\d|[@#][\da-f]{40}$|^(?:H4sI|MI[GI]|iVBOR|_Z|[#@]|%[\dA-F]{2}|[a-z]+_01[A-Za-z\d]{22}$|GHSA-|age1|da39a3ee|4b825dc6|e3b0c442|d41d8cd9|bafy|Qm[A-Za-z\d]{44}$|AAMk|P\d+Y\d|1Z[\dA-Z]{16}$|0[01][\dA-HJKMNP-TV-Z]{24}$|0x[\da-fA-F]{40}$|[\da-f]{7,40}\.\.)|\.[a-z]{2,}$/;
-/** A line of a certificate or an attachment, or a part of more base64 than a key has. */
+  /bcdefg|nopqrs|BCDEFG|345678|010203|^[\d.]+[eE][+-]?\d+$|^[A-Z\d]*_[A-Z\d_]*[A-Z]{5}=?$|\/{4}|(?:\d\.\d.*){3}|^[Mm][\d.achlmqstvzACHLMQSTVZ-]+$|%2[0F].*%2[0F]|\+sha\d|[@#][\da-f]{40}$|^(?:H4sI|MI[GI]|iVBOR|_Z|[#@]|%[\dA-F]{2}|[a-z]+_01[A-Za-z\d]{22}$|GHSA-|age1|da39a3ee|4b825dc6|e3b0c442|d41d8cd9|bafy|Qm[A-Za-z\d]{44}$|AAMk|P\d+Y\d+M\d|1Z[\dA-Z]{16}$|0[01][\dA-HJKMNP-TV-Z]{24}$|0x[\da-fA-F]{40}$|[\da-f]{7,40}\.\.)|\.[a-z]{2,}$/;
+/** It is in a line of a certificate or an attachment, or in more base64 than a key has. */
 const IN_A_BLOCK =
-  /(?<=[A-Za-z\d+/-]{5}(?<=[A-Za-z\d+/]{60}|-----)\s{1,3})|[A-Za-z\d+/]{60,76}\s{1,3}[A-Za-z\d+/]{20}|[\w+/-]{240}|(?<=[\w+/-]{120})/y;
+  /(?<=(?:[A-Za-z\d+/]{60}|-----)\s{1,3}(?<=\n)[A-Za-z\d+/]{0,76})|(?<=(?:^|\n)[A-Za-z\d+/]{0,76})[A-Za-z\d+/]{1,76}(?<=[A-Za-z\d+/]{60})\s{1,3}[A-Za-z\d+/]{20}|[\w+/-]{240}|(?<=[\w+/-]{120})/y;
 const DIGEST = /^(?:[a-zA-Z-]{1,24}[_-]|0x|[A-Z]{1,2}(?=[\da-f]{32}))?(?:[\da-f][\da-f-]{15,}|[\dA-F]{24,})$/;
 const OBJECT_ID = /^[a-z]{2,8}[_-][A-Za-z\d]{12,29}$/;
-const NUMBER = /^[A-Z]{0,4}-?(?:\d\d[A-Z]{4})?\d{16,}[A-Z=]?$/;
+const NUMBER = /^[A-Z]{0,4}-?(?:\d\d[A-Z]{1,4})?\d{16,}[A-Z=]?$/;
 /** Keys that are meant to be typed, as `k7qm-x9rt-4hbw-p3zc` is. */
 const IN_GROUPS = /^[A-Za-z\d]{4,6}(?:-[A-Za-z\d]{4,6}){3,7}$/;
 
@@ -64,6 +64,7 @@ function shapeOf(value: string): Shape | undefined {
   if (!looksRandom(value) || (!/\d.*[a-z]|[a-z].*\d/i.test(value) && !/([a-z][A-Z].*){3}/.test(value))) return undefined;
   const isHex = DIGEST.test(value);
   const bytes = Buffer.from(value, isHex ? "hex" : "base64");
-  if (bytes.length >= 12 && bytes.every((byte) => byte >= 9) && isUtf8(bytes)) return "encoded text";
+  const isText = bytes.length >= 12 && bytes.every((byte) => byte >= 9) && isUtf8(bytes);
+  if (isText || (!isHex && value.includes("AAAA"))) return "encoded";
   return isHex ? "digest" : OBJECT_ID.test(value) ? "object id" : "key";
 }

@@ -4,7 +4,7 @@ import { isSecretUnder } from "./values.js";
 const TEMPLATE = /[._-](example|sample|template|dist|defaults?|pub)(\.\w+)?$/i;
 const CODE = /\.([cm]?[jt]sx?|py|rb|go|rs|java|kt|c|h|cpp|cs|php|swift|md|mdx|rst|html?|map|lock|css)$/i;
 const SECRET_FILE =
-  /(^|\/)(\.env(\.[\w.-]+)?|[\w.-]+\.env|\.envrc|\.dev\.vars|[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.htpasswd|\.git-credentials|\.vault-token|id_(rsa|dsa|ecdsa|ed25519)|kubeconfig|[\w.-]*key\.pem|(secrets?|credentials)\/[\w.-]+|([\w.-]*[._-])?(secrets?|credentials?|passwords?|tokens?|(api|access)[_-]?keys?)(\.\w+)?|[\w.-]+\.(key|p12|pfx|jks|keystore|kdbx|tfvars))$/i;
+  /(^|\/)(\.env(\.[\w.-]+)?|[\w.-]+\.env|\.envrc|\.dev\.vars|[._]netrc|\.pgpass|\.npmrc|\.pypirc|\.htpasswd|\.git-credentials|\.vault-token|id_(rsa|dsa|ecdsa|ed25519)|kubeconfig|g?shadow|[\w.-]*key\.pem|(secrets?|credentials)\/[\w.-]+|([\w.-]*[._-])?(secrets?|credentials?|passwords?|tokens?|(api|access)[_-]?keys?)(\.\w+)?|[\w.-]+\.(keys?|secrets?|ppk|p12|pfx|jks|keystore|kdbx|tfvars))$/i;
 const CONFIG_FILE =
   /\.(ya?ml|toml|ini|cfg|conf|cnf|properties|config|xml|tfstate|tf|hcl|plist|xcconfig|service|ovpn|reg|rdp)$|(^|\/)(\.\w+rc|[\w.-]*(config|settings)[\w.-]*\.json[c5]?)$/i;
 const SECRET_TABLE = /^(\w+_)?(sessions?|password_resets?|vault)$/i;

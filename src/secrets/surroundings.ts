@@ -80,5 +80,5 @@ function clauseOf(text: string): [clause: string, label: string] {
   let end = text.length;
   while (end > 0 && /[([{\s"'`=:|*.-]/.test(text.charAt(end - 1))) end--;
   const clause = text.slice(0, end).split(/[,;\n]|\. /).at(-1) ?? "";
-  return [clause, clause.split(/[/()[\]{}&?]/).at(-1) ?? ""];
+  return [clause, clause.split(/[/()[\]{}&?=]/).at(-1) ?? ""];
 }

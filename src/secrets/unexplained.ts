@@ -13,13 +13,14 @@ import { type Tell, tellOf } from "./vocabulary.js";
 const FEW = 8;
 const TEST = /(^|[/._-])(tests?|spec|fixtures?|min)([/._-]|$)/;
 const [SHORTEST_LOOSE, LONGEST_LOOSE] = [20, 100];
-const IN_A_COMMENT = /(?<=(?:^|\n)[ \t]{0,40}(?:\*|\/\/|\/\*|#|>>>|\.\.\.)[^\n]{0,200}|>>> [^\n]{0,100}\n[^\n]{0,100}|e\.g\. .{0,3})/y;
+const IN_A_COMMENT = /(?<=(?:^|\n)[ \t]{0,40}(?:\*|\/\/|\/\*|#|>>>|\.\.\.)[^\n]{0,200}|>>> [^\n]{0,100}\n[^\n]{0,100}|e\.g\. .{0,3}|\/\/ ?=> .{0,3})/y;
 /** A link in a document, or a place in a page. */
 const IN_A_LINK = /(?<=(?:\]\(|\]: |(?:href|src)=["'])[^\s"'<>]{0,600}|#[\w/]{0,200})/y;
 const GIVEN_TO_CLIENT =
   /(?<=(?:(?<![a-z])(?:[cC]lient|sdk) ?:?= (?:new |await )?(?:[\w:]{1,40}|[\w.]{1,40}\.(?:[A-Z]\w{0,30}|new|init))|Client(?:\.new)?)\((?:["'][^"'\n]{0,80}["'], ?){0,2}["'])/y;
 /** Times in micro- or nanoseconds, ids that are made from the time, and the limits of machines' numbers. */
 const MACHINE_NUMBER = /^(?:1\d{15,18}$|20[0-3]\d[01]\d[0-3]\d[0-2]|900719925|922337203|18446744)|(\d)\1{3}.*(\d)\2{3}/;
+const ONLY_A_NUMBER = /^(n[ro]|num(ber|mer|ero)|n[uú]m[eé]ro)$/;
 const LONGEST_ACCOUNT = 32;
 
 /**
@@ -47,6 +48,7 @@ export function unexplained(text: string, tokens: Leads["tokens"], kind: SourceK
     const isAside =
       isData ||
       (candidate.isInPath && matchAt(IN_A_LINK, text, start) !== null) ||
+      (isTest && isNumber) ||
       (kind === "code" && (isTest || !isQuoted(text, start) || matchAt(IN_A_COMMENT, text, start) !== null));
     const place = { kind, isQuoted: isQuoted(text, start), isAside, ...surroundings };
     if (!(isNumber ? isPersonal(candidate, place) : isSecret(candidate, place))) return [];
@@ -64,13 +66,14 @@ const isOfAccess = (tell: Tell | undefined) => tell === "secret" || tell === "ac
 
 /** Whether a value stands where secrets do. The less its source says, the more the value must. */
 function isWellPlaced(text: string, { start, value, shape, isInPath }: Candidate, kind: SourceKind): boolean {
-  if (shape === "number" || shape === "uuid" || isInPath) return false;
-  const isStored = kind === "settings" || (kind === "table" && shape !== "digest" && value.length > SHORTEST_RANDOM);
+  if (shape === "number" || isInPath) return false;
+  const isHex = shape === "digest" || shape === "uuid";
+  const isStored = kind === "settings" ? shape !== "uuid" : kind === "table" && !isHex && value.length > SHORTEST_RANDOM;
   if (isStored && nameBefore(text, start)) return true;
   if (value.length < SHORTEST_LOOSE) return false;
   // What a program hands to a service's client is its key, even if that is as plain as a digest, or very long.
   if (shape !== "object id" && matchAt(GIVEN_TO_CLIENT, text, start)) return true;
-  if (shape === "digest" || shape === "encoded text" || value.length > LONGEST_LOOSE || (kind === "code" && !isQuoted(text, start))) return false;
+  if (isHex || shape === "encoded" || value.length > LONGEST_LOOSE || (kind === "code" && !isQuoted(text, start))) return false;
   return kind === "text" || (shape === "key" && cueFor(text, start, start + value.length) !== undefined);
 }
 
@@ -88,6 +91,7 @@ function isNamedHarmless({ value, shape }: Candidate, [last = "", previous = "",
   if (last === "sid") return shape === "digest" && /^[A-Z]{2}/.test(value);
   // An algorithm's name may also come before the password that it is used with.
   if (/^(sha|md5)/.test(last) && shape === "key" && !/=$|^(.{43}|.{64}|.{86})$/.test(value)) return false;
+  if (ONLY_A_NUMBER.test(last) && tellOf(previous) === "personal") return false;
   return tellOf(last) === "id" && !/^(session|password|pw)$/.test(previous);
 }
 
@@ -100,15 +104,23 @@ function isSecret(candidate: Candidate, { name, close, around, kind, isQuoted, i
   if (isInPath) {
     if (shape === "key" && !isOdd) return false;
     if (isAside) return nearest === "secret" && (shape === "key" || close.includes("secret"));
-    return nearest === "secret" || (!close.some(isHarmless) && (shape === "key" || around.includes("secret")));
+    if (nearest === "secret" || (shape === "key" && around.includes("secret"))) return true;
+    // A service's answer is full of addresses with ids in them.
+    if (shape !== "key" && kind === "unknown" && !around.includes("secret") && !close.includes("access")) return false;
+    return !isHarmless(close[0]) && shape !== "encoded";
   }
-  if (shape === "uuid") return close[0] === "secret" || /^[tkp]$/.test(last) || (nearest === "secret" && close.length === 0);
+  if (shape === "uuid") {
+    const isGiven = close[0] === "secret" || (close[0] === "access" && last === "") || /^[tkp]$/.test(last);
+    return isGiven || (nearest === "secret" && !isAside);
+  }
   if (kind === "settings" && name.length > 0) return true;
   // In code, what is only a little odd may be a name.
   if (kind === "code" && shape === "key" && !isOdd)
     return isQuoted && !isAside && around.some(isOfAccess) && !/[._]/.test(value);
-  if (isAside) return nearest === "secret" && (shape === "key" || (shape === "digest" && close.includes("secret")));
+  if (isAside && shape === "key") return nearest === "secret" || (isQuoted && isOfAccess(close[0]));
+  if (isAside) return shape === "digest" && (close[0] === "secret" || (isQuoted && tellOf(last) === "access"));
   if (shape === "key") {
+    if (close.slice(0, 2).includes("personal")) return true;
     const isExplained = isHarmless(close[0]) && (isHarmless(tellOf(last)) || (kind !== "code" && last.length > 1));
     return !isExplained || around.includes("secret") || close.includes("access");
   }
@@ -118,19 +130,18 @@ function isSecret(candidate: Candidate, { name, close, around, kind, isQuoted, i
   if (shape === "digest" && kind !== "code" && /^(.{24}|.{40})$/.test(value))
     return close[0] === "access" && !/^(master|root)$/.test(last);
   if (close[0] === "access") return true;
-  if (shape === "encoded text") return false;
+  if (shape === "encoded") return false;
   if (isQuoted && around.some(isOfAccess)) return true;
   return shape === "digest" && (nearest === undefined ? isQuoted || kind !== "unknown" || value.length !== 64 : isQuoted && name.length > 0);
 }
 
 function isPersonal({ value, isInPath }: Candidate, { name, close, around, kind, isAside }: Place): boolean {
   const [last = "", previous = ""] = name;
-  const isOnlyANumber = /^(n[ro]|num(ber|mer|ero)|n[uú]m[eé]ro)$/.test(last);
-  if (tellOf(last) === "id" && !isOnlyANumber) return last === "id" && tellOf(previous) === "personal";
+  if (tellOf(last) === "id" && !ONLY_A_NUMBER.test(last)) return last === "id" && tellOf(previous) === "personal";
   const telling = (tells: Tell[]) => tells.find((tell) => tell !== "id");
   if (kind === "code" || isInPath) return telling(close) === "personal" && !isAside;
   const nearest = telling(close) ?? telling(around);
   if (nearest === "personal" || (telling(close) === undefined && around.includes("personal"))) return true;
   if (nearest === "thing" || (value.length > LONGEST_ACCOUNT && !around.includes("secret")) || MACHINE_NUMBER.test(value)) return false;
-  return nearest !== undefined || kind !== "unknown";
+  return nearest !== undefined || (kind !== "unknown" && !isAside);
 }

@@ -17,7 +17,7 @@ const WORDS: Record<Tell, string> = {
     heslo jelszó parol[ae] şifre* sandi парол* ключ* секрет* токен* логин* κωδικ*`,
   access: `admin administrator root user username useradd account master access grant api client sdk service setup init
     configure connect connection bind dsn authenticat* authori[sz]e* jwt sign signer signing *crypt* cipher aes seed factor
-    sensitive privacy ssh *ftp smtp imap ldap radius snmp community vpn wifi wpa* ssid rdp vnc mqtt hook invit* bypass
+    sensitive privacy ssh *ftp smtp imap ldap radius snmp community vpn wifi wpa* ssid rdp vnc mqtt hook integration invit* bypass
     override *protect* security licen[cs]e activat* enrol* pairing provision* join rotate* revoke* share forward holder subscription header
     usuario firma identifiant benutzer*`,
   personal: `card cc pan visa mastercard maestro amex debit credit ebt cvv expiry exp cardholder swipe track[12] iban bic acct bank*
@@ -29,14 +29,14 @@ const WORDS: Record<Tell, string> = {
     référence referencia *nr *nummer number numéro número numero no sn serial *hash *digest *checksum (?:md5|sha.*)sum
     sha sha[0-9]* md5 crc* blake* h1 etag integrity signature *fingerprint thumbprint commit revision rev changeset version
     tag trace traceparent span correlation ray nonce challenge boundary cursor barcode gtin ean upc sku sscc iccid imei eui
-    epc vin lei isin uti mic polyline prev parent isbn doi arn urn folio slug permalink verification tx txn txid alphabet charset chars characters digits
+    epc transponder accession sitekey vin lei isin uti mic polyline prev parent isbn doi arn urn folio slug permalink verification tx txn txid alphabet charset chars characters digits
     public pub pubkey publishable`,
   thing: `order tracking trk parcel shipment consignment waybill pallet carrier ups usps dhl fedex booking reservation
     invoice receipt transaction payment charge settlement ticket case incident event evt request req message queued job task
     run build batch snapshot image container volume layer blob tree merge merged revert rollback bisect branch head git
     release artifact artefact object record row item product variant price plan asset part model lot specimen tube
     document doc folder sheet spreadsheet workbook drive playlist video channel template calendar thread board ami
-    instance node peer boot contract block certificate cert cache manifest pinned recipient plate chassis seal survey page match trade dataset proposal ipfs advisory design track status img picture photo media badge
+    instance node peer boot contract block certificate cert cache manifest pinned recipient plate envelope chassis seal survey page match trade dataset proposal ipfs advisory design track status img picture photo media badge
     *sendung* *bestell* auftrag* *rechnung* beleg* suivi commande facture colis pedido factura envío`,
 };
 /** Scripts that have no spaces, or that join small words to the next. */
