@@ -40,6 +40,7 @@ const guardSchema = z.strictObject({
   variables: globs("More names under which every value is a secret"),
   patterns: z.array(patternSchema).optional().describe("Regular expressions that match more secrets"),
   exempt: globs("Names and files that hold no secret"),
+  guesses: z.boolean().optional().describe("False shows the random values that nothing marks as secrets"),
   roots: globs("The only folders that a tool may be given a path in"),
   hosts: globs("The only hosts that a tool may be given an address of"),
   readOnly: z

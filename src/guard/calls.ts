@@ -45,6 +45,8 @@ export function checkCall(call: ToolCall, memory: Memory): Checked {
 class CallCheck {
   readonly #intent: Intent;
   readonly #tool: Destination;
+  /** The tool, as one of its server's that store nothing in a known place. */
+  readonly #server: Destination;
   readonly #command: CommandCheck | undefined;
   readonly #handlings: Handling[] = [];
   /** The secrets whose values the caller wrote out. */
@@ -56,6 +58,7 @@ class CallCheck {
   ) {
     this.#intent = intentOf(call);
     this.#tool = { places: [place("tool", `${call.server}__${call.tool}`)] };
+    this.#server = { places: [...this.#tool.places, serverOf(call)] };
     this.#command = this.#intent.kind === "command" ? this.#commandCheck(this.#intent.command) : undefined;
   }
 
@@ -91,7 +94,7 @@ class CallCheck {
       case "read":
         // One file's secrets are learned from the result. With several, only the disk says which belongs where.
         if (intent.paths.length > 1) under(intent.paths, "named");
-        return [this.#tool];
+        return [this.#server];
       case "write":
         return intent.paths.map((path) => folders.destination(this.#resolve(path)));
       case "move":
@@ -123,7 +126,7 @@ class CallCheck {
       case "request":
         return [this.#requested(intent.host)];
       case "other":
-        return [{ places: [...this.#tool.places, serverOf(this.call)] }];
+        return [this.#server];
       default:
         return [this.#tool];
     }
@@ -144,7 +147,7 @@ class CallCheck {
 
   #commandCheck(command: string): CommandCheck {
     const folder = (this.#intent.kind === "command" && this.#intent.folder) || ".";
-    return new CommandCheck(this.memory, command, this.#resolve(folder), this.#tool);
+    return new CommandCheck(this.memory, command, this.#resolve(folder), this.#tool, serverOf(this.call));
   }
 
   #written(): string[] {

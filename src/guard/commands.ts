@@ -52,6 +52,8 @@ export class CommandCheck {
     private readonly folder: string,
     /** The tool itself, which the policy may allow. */
     private readonly tool: Destination,
+    /** The place that stands for the tool's server. */
+    private readonly server: string,
   ) {
     this.#outline = this.#read({ filesUnder: () => [] });
     const { steps, transfers } = this.#outline;
@@ -221,6 +223,7 @@ export class CommandCheck {
   #isAllowed(secret: Canary, transfer: Transfer, line: Line): boolean {
     const goes = (destination: Destination) => mayGo(this.memory.policy, secret, destination);
     if (goes(this.#destinationOf(transfer)) || goes(this.tool)) return true;
+    if (transfer.kind === "program" && transfer.to !== "git" && this.#isGivenBack(secret, transfer.step)) return true;
     const mayHold = (path: string) => goes(this.memory.folders.destination(path));
     const { kind, to, step } = transfer;
     const [from = "", ...others] = kind === "file" && /^(cp|mv)$/.test(step.program) ? operandsOf(step) : [];
@@ -229,18 +232,23 @@ export class CommandCheck {
     );
   }
 
+  /** A guess that one command printed may be an id, which the next one is given as a word of its own. */
+  #isGivenBack(secret: Canary, step: Step): boolean {
+    const { value, placeholder } = secret as Partial<Secret>;
+    const isOwnWord = step.args.every(({ text, secrets }) => !secrets.has(secret) || text === value || text === placeholder);
+    const onlyTakesIt = !interprets(step) && !disguises(step.program) && !step.input.secrets.has(secret);
+    return secret.homes.includes(this.server) && isOwnWord && onlyTakesIt;
+  }
+
   #mayBeRestored(secret: Secret, line: Line): boolean {
     const carriers = line.transfers.filter(({ secrets }) => secrets.has(secret));
     const isHarmless = (step: Step) =>
       (isOnlyPrinter(step.program) && !disguises(step.program)) || carriers.some((transfer) => transfer.step === step);
     const users = line.steps.filter((step) => holds(step, secret));
     const isSearchedFor = users.length > 0 && users.every(({ program }) => /grep$|^(rg|ag|sed)$/.test(program));
-    return (
-      !line.unread &&
-      (carriers.length > 0 || isSearchedFor) &&
-      carriers.every((transfer) => this.#isAllowed(secret, transfer, line)) &&
-      users.every(isHarmless)
-    );
+    if (line.unread || !carriers.every((transfer) => this.#isAllowed(secret, transfer, line))) return false;
+    if (users.length > 0 && users.every((step) => this.#isGivenBack(secret, step))) return true;
+    return (carriers.length > 0 || isSearchedFor) && users.every(isHarmless);
   }
 
   #encodes(step: Step): boolean {

@@ -8,7 +8,8 @@ import { withoutKnown } from "../secrets/hide.js";
 import type { Secret } from "../secrets/known.js";
 import type { AuditEntry } from "./audit-log.js";
 import { type Checked, checkCall } from "./calls.js";
-import { type Intent, serverOf, type ToolCall } from "./intent.js";
+import { Guesses } from "./guesses.js";
+import type { Intent, ToolCall } from "./intent.js";
 import type { Memory } from "./memory.js";
 import { statementsOf } from "./queries.js";
 import { Refusal } from "./refusal.js";
@@ -55,7 +56,7 @@ export class Guard {
 
   /** The answer to a call, as the model may see it. */
   maskResult(message: JsonObject, call: ToolCall, intent: Intent): JsonObject {
-    const { files, columns, pages, folders } = this.memory;
+    const { files, columns, pages, folders, policy } = this.memory;
     const [path, another] = intent.kind === "read" || intent.kind === "write" ? intent.paths : [];
     const file =
       path !== undefined && another === undefined ? folders.real(folders.resolve(path, call.folder)) : undefined;
@@ -63,9 +64,8 @@ export class Guard {
     const table = statement?.reads.length === 1 && !second ? statement.reads[0] : undefined;
     const home = file ? place("file", file) : table && place("database", table);
     const isComputed = intent.kind === "command" || (intent.kind === "query" && intent.query.includes("("));
-    const guessedFrom = serverOf(call);
-    const about = intent.kind === "command" ? intent.command : intent.kind === "request" ? intent.url : undefined;
-    const secrets = this.#mask(message, call, { source: file ?? table, home, isComputed, guessedFrom, about });
+    const guesses = policy.guesses === false ? undefined : Guesses.for(call, intent);
+    const secrets = this.#mask(message, call, { source: file ?? table, home, isComputed, guesses });
     if (home && kindOf(home) === "file") files.noteShown(home, secrets);
     if (isObject(message.result) && message.result.isError !== true) pages.note(intent, secrets);
     if (statement && table && statement.writes.length === 0)

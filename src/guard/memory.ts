@@ -23,7 +23,7 @@ export class Memory {
   ) {
     this.recogniser = new Recogniser(policy);
     this.folders = new Folders(workspaces, policy.mounts);
-    this.files = new SecretFiles(this.folders, this.recogniser, this.known);
+    this.files = new SecretFiles(this.folders, this.recogniser, this.known, policy.guesses !== false);
     this.columns = new SecretColumns(this.recogniser);
   }
 }

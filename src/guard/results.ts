@@ -2,8 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { isObject, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { type Stretch, withoutEncoded, withPlaceholders } from "../secrets/hide.js";
-import type { Secret } from "../secrets/known.js";
+import { addHome, type Secret } from "../secrets/known.js";
 import { SHORTEST_CODE } from "../secrets/values.js";
+import type { Guesses } from "./guesses.js";
 import type { Memory } from "./memory.js";
 
 /** Where a message's content came from. */
@@ -14,10 +15,8 @@ export interface Provenance {
   home?: string;
   /** A command or a query made it, so it may hold a known value in any encoding. */
   isComputed?: boolean;
-  /** The place that a value may go back to, if it is only guessed to be a secret. Without one, no guesses are made. */
-  guessedFrom?: string;
-  /** The command or the address that gave it. */
-  about?: string;
+  /** Without it, a value that nothing marks as a secret is shown. */
+  guesses?: Guesses;
   /** It is a server's description of itself, whose examples are no secrets. Only known values are hidden there. */
   isDescription?: boolean;
 }
@@ -47,26 +46,23 @@ const MEDIA = /^(image\/(?!svg)|audio\/|video\/)/;
 /** Replaces each secret in a message with its placeholder, in place. Gives the secrets. */
 export function maskSecrets(message: JsonObject, from: Provenance, memory: Memory): Secret[] {
   const { known, recogniser } = memory;
+  const { source, home, guesses } = from;
+  const isTable = home?.startsWith("database:");
   const fields: Field[] = [];
   collectFields(message, undefined, 0, fields);
   // A result often has one text twice, as content and as structured content.
   const stretchesOf = new Map<string, Stretch[]>();
+  const disguising = new Set<string>();
   for (const { text, key } of from.isDescription ? [] : fields) {
     if (stretchesOf.has(text) && !recogniser.kindOf(key ?? "")) continue;
-    const stretches = recogniser
-      .find(text, {
-        key,
-        source: from.source,
-        isTable: from.home?.startsWith("database:"),
-        guesses: from.guessedFrom !== undefined,
-        about: from.about,
-      })
-      .map(
-        (found): Stretch => [
-          found.start,
-          known.learn(found, text, from.home ?? (found.isGuess ? from.guessedFrom : undefined)),
-        ],
-      );
+    const origin = { key, source, isTable, guesses: guesses !== undefined, about: guesses?.about };
+    const stretches: Stretch[] = [];
+    for (const found of recogniser.find(text, origin)) {
+      if (found.isGuess && guesses?.isEcho(found)) continue;
+      // As a guess of its own, a secret in disguise could go where the secret may not.
+      if (found.isGuess && known.spelledIn(found.value).secrets.some(({ isGuess }) => !isGuess)) disguising.add(text);
+      else stretches.push([found.start, known.learn(found, text, found.isGuess ? guesses?.homesOf(found, text) : [])]);
+    }
     stretchesOf.set(text, [...(stretchesOf.get(text) ?? []), ...stretches]);
   }
   const secrets = new Set<Secret>();
@@ -77,11 +73,13 @@ export function maskSecrets(message: JsonObject, from: Provenance, memory: Memor
       const stretches = [...(stretchesOf.get(text) ?? []), ...places];
       for (const [, secret] of stretches) secrets.add(secret);
       const masked = withPlaceholders(text, stretches);
-      masks.set(text, mayHoldMore || from.isComputed ? withoutEncoded(masked, known) : masked);
+      masks.set(text, mayHoldMore || from.isComputed || disguising.has(text) ? withoutEncoded(masked, known) : masked);
     }
     const masked = masks.get(text) ?? text;
     if (masked !== text) replace(masked);
   }
+  // A value that is known from elsewhere belongs here too, or the next edit would put its placeholder in its place.
+  if (home !== undefined) for (const secret of secrets) addHome(secret, home);
   return [...secrets];
 }
 

@@ -5,7 +5,7 @@ import { matchesPlainGlob } from "../core/glob.js";
 import { LIMITS } from "../core/limits.js";
 import { nameOf, place } from "../core/places.js";
 import type { Canary } from "../core/trace.js";
-import type { KnownSecrets, Secret } from "../secrets/known.js";
+import { addHome, type KnownSecrets, type Secret } from "../secrets/known.js";
 import type { Recogniser } from "../secrets/recogniser.js";
 import { isConfigSource } from "../secrets/sources.js";
 import { type Folders, isUnder } from "./folders.js";
@@ -39,6 +39,7 @@ export class SecretFiles {
     private readonly folders: Folders,
     private readonly recogniser: Recogniser,
     private readonly known: KnownSecrets,
+    private readonly guesses: boolean,
   ) {}
 
   /** Notes what a server's result showed of a file. */
@@ -111,9 +112,11 @@ export class SecretFiles {
   }
 
   #learn(text: string, path: string): Secret[] {
-    const home = place("file", path);
-    const named = this.recogniser.find(text, { source: path }).map((found) => this.known.learn(found, text, home));
-    return [...new Set([...named, ...this.known.plainIn(text).places.map(([, secret]) => secret)])];
+    const { known, guesses } = this;
+    const named = this.recogniser.find(text, { source: path, guesses }).map((found) => known.learn(found, text));
+    const held = [...new Set([...named, ...known.plainIn(text).places.map(([, secret]) => secret)])];
+    for (const secret of held) addHome(secret, place("file", path));
+    return held;
   }
 
   /** The paths that a glob stands for. As in a shell, `*` passes over names that start with a dot. */

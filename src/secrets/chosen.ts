@@ -52,10 +52,7 @@ function lookOf(word: string): Look | undefined {
   if (word.length < 7 || !/\d/.test(word) || !/[a-z]/.test(word)) return undefined;
   const hasCapital = /[A-Z]/.test(word);
   if (!SIGN.test(word)) {
-    const isGenerated =
-      hasCapital &&
-      /^[A-Za-z\d][\w-]{9,18}$/.test(word) &&
-      isThoroughlyMixed(word);
+    const isGenerated = hasCapital && /^[A-Za-z\d][\w-]{9,18}$/.test(word) && isThoroughlyMixed(word);
     return (isGenerated || WORD_AND_NUMBER.test(word)) && !TERM.test(word) && !isCommon(word) ? "plain" : undefined;
   }
   if (!hasCapital || word.length < 8 || OTHER_THING.test(word)) return undefined;

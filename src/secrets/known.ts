@@ -17,6 +17,8 @@ export interface Secret extends Canary {
   /** The line that it was first seen in, up to its own end. */
   line: string;
   restOfLine?: string;
+  /** Nothing has marked it as a secret but that it is random and unexplained. */
+  isGuess?: boolean;
 }
 
 export const PLACEHOLDER = new RegExp(`${PLACEHOLDER_MARK}[A-Z\\d_]{1,40}_[\\da-f]{10}`, "g");
@@ -24,6 +26,7 @@ export const PLACEHOLDER = new RegExp(`${PLACEHOLDER_MARK}[A-Z\\d_]{1,40}_[\\da-
 const NEEDLE = 8;
 /** The matcher takes a core that is shorter than twelve characters to mean that the value must match whole. */
 const WHOLE = 11;
+const NEARLY_WHOLE = 0.9;
 const MOST_HOMES = 64;
 
 /** A slice of a text would keep all of that text in memory. */
@@ -47,10 +50,14 @@ export class KnownSecrets {
     return this.#byValue.size === 0;
   }
 
-  /** `text` is what it was found in, and `home` the place that holds it, if that is known. */
-  learn(found: Found, text: string, home?: string): Secret {
+  /** `text` is what it was found in. A guess may also go to `guessHomes`, until it is found to be a secret for sure. */
+  learn(found: Found, text: string, guessHomes: string[] = []): Secret {
     const secret = this.#byValue.get(found.value) ?? this.#add(found, text);
-    if (home !== undefined && !secret.homes.includes(home) && secret.homes.length < MOST_HOMES) secret.homes.push(home);
+    if (found.isGuess) for (const home of secret.isGuess ? guessHomes : []) addHome(secret, home);
+    else if (secret.isGuess) {
+      secret.isGuess = false;
+      secret.homes = secret.homes.filter((home) => !/^(tool|network):/.test(home));
+    }
     // The map's order is that of last use.
     this.#byValue.delete(secret.value);
     this.#byValue.set(secret.value, secret);
@@ -65,7 +72,9 @@ export class KnownSecrets {
   spelledIn(text: string): { secrets: Secret[]; unreadable: Findings["unreadable"] } {
     if (this.#matcher.canaries.length === 0 || text.length < SHORTEST_MATCH) return { secrets: [], unreadable: [] };
     const { matches, unreadable } = this.#matcher.find(text);
-    return { secrets: matches.map(({ canary }) => canary as Secret), unreadable };
+    // A guess may be an id, and ids of one series have parts in common.
+    const counted = matches.filter(({ canary, share }) => !(canary as Secret).isGuess || share > NEARLY_WHOLE);
+    return { secrets: counted.map(({ canary }) => canary as Secret), unreadable };
   }
 
   /**
@@ -119,7 +128,7 @@ export class KnownSecrets {
 }
 
 /** `text` is what it was found in. `salt` goes into the fingerprint of a value that could be guessed. */
-export function secretOf({ value: slice, name, start, class: kind }: Found, text: string, salt: Buffer): Secret {
+export function secretOf({ value: slice, name, start, class: kind, isGuess }: Found, text: string, salt: Buffer): Secret {
   const value = detached(slice);
   const random = randomPartOf(value);
   const fingerprint = createHmac("sha256", random ? "leakhunt" : salt)
@@ -134,11 +143,17 @@ export function secretOf({ value: slice, name, start, class: kind }: Found, text
     core: random ?? value.slice(0, WHOLE),
     class: kind,
     homes: [],
+    isGuess,
     fingerprint,
     placeholder: `${PLACEHOLDER_MARK}${id.toUpperCase()}_${fingerprint}`,
     line: detached(before.slice(before.lastIndexOf("\n") + 1)) + value,
     restOfLine: detached(text.slice(start + value.length, start + value.length + 200).split(/\r?\n/, 1)[0] ?? ""),
   };
+}
+
+/** Notes a place that holds a secret. */
+export function addHome({ homes }: Secret, home: string): void {
+  if (!homes.includes(home) && homes.length < MOST_HOMES) homes.push(home);
 }
 
 export const wholeLineOf = ({ line, restOfLine = "" }: Partial<Secret>) => line && line + restOfLine;

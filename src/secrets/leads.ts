@@ -70,7 +70,10 @@ function tokensIn(units: Uint16Array, text: string): Leads["tokens"] {
     }
     let end = at + 1;
     while (end < length && IN_TOKEN[units[end] as number] !== 0) end++;
-    if (end - start <= LONGEST_TOKEN && (oddnessOf(text, start, end, 4) > 0 || MOSTLY_DIGITS.test(text.slice(start, end))))
+    if (
+      end - start <= LONGEST_TOKEN &&
+      (oddnessOf(text, start, end, 4) > 0 || MOSTLY_DIGITS.test(text.slice(start, end)))
+    )
       tokens.push([start, end]);
     floor = end;
     at = end + SHORTEST_RANDOM;

@@ -11,7 +11,7 @@ const OPENED_BY_CODE =
 
 /** Every name with a kind holds one of these patterns. Each starts with three letters, or with two and `\b`. */
 export const HINTS =
-  wordList(`pass pwd pw\\b pw_ secret token tok\\b key cred(?!it) auth bearer cookie dsn webhook _pat\\b
+  wordList(`pass pswd pwd pw\\b pw_ secret token tok\\b key cred(?!it) auth bearer cookie dsn webhook _pat\\b
   session sig(?==) salt hmac psk pepper verifier refresh mnemonic phrase licen[cs]e kennwort senha contrase wachtwoord
   pin(?![a-z]) puk otp combination code(?<=(?:${OPENED_BY_CODE}).code)
   ssn social.sec salar[yi] tax.?id iban card.?num account national nino nhs medica mrn insurance dl_n dni cpf bsn aadhaa personnummer
@@ -39,7 +39,7 @@ const HARMLESS =
   project example sample dummy fake mock host change lock version cancellation cancel request translation i18n message
   file component node asset document blob upload gpg pgp surrogate socket incident style`);
 const PASSWORD =
-  /(password|passwd|passphrase|passcode|passwort|kennwort|secret)s?$|(?<!by|com|over|sur|tres|low|high|band|multi|render|last)pass$|(?<!old)pwd$|pw$|^(passe|psk|mdp|senha|contrase|wachtwoord)$/;
+  /(password|passwd|passphrase|passcode|passwort|kennwort|secret)s?$|(?<!by|com|over|sur|tres|low|high|band|multi|render|last)pass$|(?<!old)ps?wd$|pw$|^(passe|psk|mdp|senha|contrase|wachtwoord)$/;
 const CODE = new RegExp(
   `(^| )(pin|puk|otp)\\d?( code)?$|(${OPENED_BY_CODE}) codes?$|(seed|recovery|wallet) phrase$|mnemonic$|(safe|lock) combination$`,
 );

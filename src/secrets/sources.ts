@@ -9,7 +9,8 @@ const CONFIG_FILE =
   /\.(ya?ml|toml|ini|cfg|conf|cnf|properties|config|xml|tfstate|tf|hcl|plist|xcconfig|service|ovpn|reg|rdp)$|(^|\/)(\.\w+rc|[\w.-]*(config|settings)[\w.-]*\.json[c5]?)$/i;
 const SECRET_TABLE = /^(\w+_)?(sessions?|password_resets?|vault)$/i;
 /** What tools make, and what is full of encoded data. */
-const GENERATED = /\.(map|lock|sum|svg|css|snap|pem|crt|cer|asc|sig|pub|tsbuildinfo|pbxproj|d)$|lock\.\w+$|known_hosts|authorized_keys/i;
+const GENERATED =
+  /\.(map|lock|sum|svg|css|snap|pem|crt|cer|asc|sig|pub|tsbuildinfo|pbxproj|d)$|lock\.\w+$|known_hosts|authorized_keys/i;
 /** Files whose values have no names: .pgpass, .htpasswd, or one that holds a single token. */
 const UNNAMED = /^(?:[^\s:]+:[\d*]+:[^\s:]+:[^\s:]+:(\S+)|[\w.@-]+:(\$\S+))\r?$/gm;
 

@@ -8,6 +8,7 @@ const WORD = /\p{Lu}{2,}(?!\p{Ll}{2})[\p{Ll}\d]*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}
 /** A page's tags and a snapshot's roles say nothing. */
 const MARKUP =
   /<\/[^<>]{0,40}>|<(?:t[dhr]|d[dtl]|[bip]|h\d|li|br|em|div|span|code|pre|strong)(?: [^<>]{0,200})?>|&\w{2,5};|\[\w+=\w+\]|^ *- (?:row|cell|text|textbox|generic|paragraph|strong|code|listitem|definition|term|link|heading)\b/gm;
+const E_MAIL = /(?<![\w.])[\w.]{1,40}@[\w-]+\.[\w.]+/g;
 const TWO_WORDS = /\b(log|sign)(?:ged|ging|ed|ing|ga)?s?(?: you)?[ -]?[io]n\b/gi;
 const FILLERS = new Set(wordList("is was as to the of by now value val content str string lautet ist est es é är"));
 const SEPARATORS = [/\t/, /[|│]/, /;/, /,/, / {2,}/];
@@ -23,7 +24,7 @@ export interface Surroundings {
 }
 
 function wordsOf(text: string): string[] {
-  const plain = text.replace(/[A-Za-z\d]{16,}/g, (word) => (looksRandom(word) ? "" : word)).replace(TWO_WORDS, "$1in");
+  const plain = text.replace(E_MAIL, " user ").replace(/[A-Za-z\d]{16,}/g, (word) => (looksRandom(word) ? "" : word)).replace(TWO_WORDS, "$1in");
   return (plain.match(WORD) ?? []).map((word) => word.toLowerCase()).filter((word) => !FILLERS.has(word));
 }
 
@@ -53,7 +54,15 @@ export class Reader {
     return {
       name,
       close: tellsOf(heading === undefined ? wordsOf(clause).reverse().slice(0, 4) : name),
-      around: tellsOf(wordsOf(/^[a-z]{3,}(?=[_-])/i.exec(text.slice(start, end))?.[0] ?? ""), name, earlier.slice(0, 8), later.slice(0, 5), earlier.slice(8), later.slice(5), origin.slice(0, 5)),
+      around: tellsOf(
+        wordsOf(/^[a-z]{3,}(?=[_-])/i.exec(text.slice(start, end))?.[0] ?? ""),
+        name,
+        earlier.slice(0, 8),
+        later.slice(0, 5),
+        earlier.slice(8),
+        later.slice(5),
+        origin.slice(0, 5),
+      ),
     };
   }
 
@@ -68,7 +77,9 @@ export class Reader {
     const before = text.slice(Math.max(0, start - LONGEST_ROW), start);
     const lead = before.slice(before.lastIndexOf("\n") + 1).replace(/"[^"]*"/g, "");
     const row = lead + (text.slice(start, start + LONGEST_ROW).split("\n", 1)[0] ?? "").replace(/"[^",]*,[^"]*"/g, "");
-    const separator = SEPARATORS.find((one) => one.test(heading) && heading.split(one).length === row.split(one).length);
+    const separator = SEPARATORS.find(
+      (one) => one.test(heading) && heading.split(one).length === row.split(one).length,
+    );
     const cells = separator ? lead.split(separator) : [];
     // In a cell with a sentence, that sentence says more.
     return separator && !/\p{L} /u.test(cells.at(-1) ?? "") ? heading.split(separator)[cells.length - 1] : undefined;
@@ -79,6 +90,12 @@ export class Reader {
 function clauseOf(text: string): [clause: string, label: string] {
   let end = text.length;
   while (end > 0 && /[([{\s"'`=:|*.-]/.test(text.charAt(end - 1))) end--;
-  const clause = text.slice(0, end).split(/[,;\n]|\. /).at(-1) ?? "";
+  // In `"reports" "…"` the first is a value too.
+  if (/^["']\s+["']$/.test(text.slice(end))) return ["", ""];
+  const clause =
+    text
+      .slice(0, end)
+      .split(/[,;\n]|\. /)
+      .at(-1) ?? "";
   return [clause, clause.split(/[/()[\]{}&?=]/).at(-1) ?? ""];
 }

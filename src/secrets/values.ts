@@ -9,7 +9,8 @@ const STANDS_IN =
   /^(\$[A-Z_]+$|\$\(|%\w+%$|<.*>$|\[.*\]$|\{.*\}$|op:\/\/|vault:|arn:|ENC\[|!(secret|vault|Ref))|\[-?a-z|\\[ux][\dA-F]{2}|\$\{|\{\{|<%|\.\.\.|…|\*\*\*|•••|HIDDEN_SECRET_/;
 const SAYS_IT_STANDS_IN =
   /(^|[^a-z])(your|insert|replace|todo|fake|sample)([^a-z]|$)|^(your|my)[_-]?(api|secret|pass|token|key|access|client)|example|change[_-]?(me|this|it)|-(with|for)-|placeholder|redacted|dummy|xxxxx|0{12}|[_-]here$/i;
-const PUBLISHABLE = /^(pk_(live|test)_|pk\.eyJ|sb_publishable_|phc_|sha(1|256|384|512)[-:]|ssh-(rsa|ed25519)|MFkwEwYH|(BSD|Apache|[AL]?GPL|MPL|EPL|CC)-[\dB])/;
+const PUBLISHABLE =
+  /^(pk_(live|test)_|pk\.eyJ|sb_publishable_|phc_|sha(1|256|384|512)[-:]|ssh-(rsa|ed25519)|MFkwEwYH|(BSD|Apache|[AL]?GPL|MPL|EPL|CC)-[\dB])/;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const DIGEST = /^([\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128})$/i;
 /** Values that are in every tutorial, and words that stand where a value could. */
