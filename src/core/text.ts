@@ -55,3 +55,6 @@ const CLOCK =
 export function withoutClocks(text: string): string {
   return text.replace(CLOCK, "clock");
 }
+
+/** The source of a pattern that matches any of these. */
+export const anyOf = (...choices: RegExp[]) => choices.map(({ source }) => source).join("|");

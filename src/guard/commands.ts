@@ -235,7 +235,9 @@ export class CommandCheck {
   /** A guess that one command printed may be an id, which the next one is given as a word of its own. */
   #isGivenBack(secret: Canary, step: Step): boolean {
     const { value, placeholder } = secret as Partial<Secret>;
-    const isOwnWord = step.args.every(({ text, secrets }) => !secrets.has(secret) || text === value || text === placeholder);
+    const isOwnWord = step.args.every(
+      ({ text, secrets }) => !secrets.has(secret) || text === value || text === placeholder,
+    );
     const onlyTakesIt = !interprets(step) && !disguises(step.program) && !step.input.secrets.has(secret);
     return secret.homes.includes(this.server) && isOwnWord && onlyTakesIt;
   }

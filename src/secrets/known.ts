@@ -128,7 +128,11 @@ export class KnownSecrets {
 }
 
 /** `text` is what it was found in. `salt` goes into the fingerprint of a value that could be guessed. */
-export function secretOf({ value: slice, name, start, class: kind, isGuess }: Found, text: string, salt: Buffer): Secret {
+export function secretOf(
+  { value: slice, name, start, class: kind, isGuess }: Found,
+  text: string,
+  salt: Buffer,
+): Secret {
   const value = detached(slice);
   const random = randomPartOf(value);
   const fingerprint = createHmac("sha256", random ? "leakhunt" : salt)

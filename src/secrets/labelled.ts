@@ -1,14 +1,13 @@
+import { anyOf } from "../core/text.js";
 import type { Found } from "./found.js";
 import { classUnder, type NameKind } from "./names.js";
 import { isSecretUnder, type Standing } from "./values.js";
-
-const any = (...choices: RegExp[]) => choices.map(({ source }) => source).join("|");
 
 /** `=`, `:`, `:=` and `=>`, perhaps after a type, and the `>` that ends an XML tag. */
 const ASSIGNS =
   /["'`\]*]{0,2}[ \t]{0,40}(?:: ?\w{3,9} ?=|:=|=>|<-|=(?![=>])|:(?![:/]))[ \t]{0,40}|>(?:<!\[CDATA\[)?(?![\s<])/;
 /** What may lie between a label and its value in a page, a table, a sentence or a list of arguments. */
-const FILLER = any(
+const FILLER = anyOf(
   /(?:[\s|:=*_`"'>-]|(?<=\(["'][\w.-]{1,60}["']),|,(?=\s{0,24}["']?(?:(?:old_|new_)?[vV]alue|val\b|v"))){1,24}(?![\s|:=*_`"'>-])/,
   /<(?!input)\/?[a-z][^<>]{0,120}>|<input(?= )/i,
   /(?:type|id|name|class|for|placeholder)="[^"]{0,60}"/,

@@ -24,14 +24,17 @@ export interface Surroundings {
 }
 
 function wordsOf(text: string): string[] {
-  const plain = text.replace(E_MAIL, " user ").replace(/[A-Za-z\d]{16,}/g, (word) => (looksRandom(word) ? "" : word)).replace(TWO_WORDS, "$1in");
+  const plain = text
+    .replace(E_MAIL, " user ")
+    .replace(/[A-Za-z\d]{16,}/g, (word) => (looksRandom(word) ? "" : word))
+    .replace(TWO_WORDS, "$1in");
   return (plain.match(WORD) ?? []).map((word) => word.toLowerCase()).filter((word) => !FILLERS.has(word));
 }
 
 const tellsOf = (...words: string[][]) => words.flat().flatMap((word) => tellOf(word) ?? []);
 
 /** Reads around the values of one text, which must come in their order. `key` is the text's own name, and `about` its origin. */
-export class Reader {
+export class SurroundingsReader {
   #paragraphStart = 0;
   #searched = 0;
 

@@ -19,27 +19,32 @@ const ONLY_A_NUMBER = /^(n[ro]|num(ber|mer|ero)|n[uú]m[eé]ro)$/;
 /** MongoDB's ids have 24 hex digits, commits 40, and most digests 64 or 128. */
 const USUAL_DIGEST = /(?<![\da-f])(?:[\da-f]{24}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128})$/i;
 const BASE64_DIGEST = /=$|^(.{43}|.{64}|.{86})$/;
+const LIKE_AN_IBAN = /^(?!JD)[A-Z]{2}\d\d[A-Z\d]{11,30}$/;
 const LONGEST_ACCOUNT = 28;
 
 const isHarmless = (tell: Tell | undefined) => tell === "id" || tell === "thing";
 const isOfAccess = (tell: Tell | undefined) => tell === "secret" || tell === "access";
-const isNearestSecret = ({ around }: Place) => around.find((tell) => tell === "secret" || isHarmless(tell)) === "secret";
+const isNearestSecret = ({ around }: Place) =>
+  around.find((tell) => tell === "secret" || isHarmless(tell)) === "secret";
 
 /** Whether nothing explains a generated value. The commoner its shape is among harmless values, the less it takes to explain it. */
 export function isUnexplained(candidate: Candidate, place: Place): boolean {
   const { shape, isInPath } = candidate;
-  if (ONLY_A_NUMBER.test(place.name[0] ?? "") && isOfPapers(place)) return true;
+  const [last] = place.name;
+  if (ONLY_A_NUMBER.test(last ?? "") && isOfPapers(place)) return true;
   if (shape === "number") return isPersonalNumber(candidate, place);
   if (isNamedHarmless(candidate, place)) return false;
   if (isInPath) return opensLink(candidate, place);
   if (shape === "uuid") return isKeyUuid(place);
-  const [last] = place.name;
   if (place.kind === "settings" && last) return !(USUAL_DIGEST.test(candidate.value) && tellOf(last) === "thing");
   return shape === "key" ? isLooseKey(candidate, place) : isKeyInDisguise(candidate, place);
 }
 
 /** Whether its own name says that it is an id, a digest or public. */
-function isNamedHarmless({ value, shape }: Candidate, { name: [last = "", previous = "", third = ""] }: Place): boolean {
+function isNamedHarmless(
+  { value, shape }: Candidate,
+  { name: [last = "", previous = "", third = ""] }: Place,
+): boolean {
   if (/^(key|token)$/.test(last)) return describesOnly(`${third} ${previous} ${last}`) || tellOf(previous) === "id";
   if (last === "sid") return shape === "digest" && /^[A-Z]{2}/.test(value);
   // An algorithm's name may also come before the password that it is used with.
@@ -49,12 +54,15 @@ function isNamedHarmless({ value, shape }: Candidate, { name: [last = "", previo
 
 /** As in `insurance number`, or `doc_no` beside `driving licence`. */
 const isOfPapers = ({ name: [, word = ""], around, isAside }: Place) =>
-  !isAside && (tellOf(word) === "personal" || (/^(doc(ument)?|id|licen[cs]e)$/.test(word) && !around.every(isHarmless)));
+  !isAside &&
+  (tellOf(word) === "personal" ||
+    (word === "" && around.includes("personal")) ||
+    (/^(doc(ument)?|id|licen[cs]e)$/.test(word) && !around.every(isHarmless)));
 
 /** Whether a step in an address is what lets its holder in. */
 function opensLink({ value, shape }: Candidate, place: Place): boolean {
   const { close, around, kind, isAside } = place;
-  if (shape === "key" && oddnessOf(value) < value.length / 2) return false;
+  if (shape === "key" && oddnessOf(value) < value.length / 2) return close.includes("secret") && !isAside;
   if (shape === "key" && around.includes("secret")) return true;
   if (isAside) return close[0] === "secret";
   if (isNearestSecret(place)) return true;
@@ -66,7 +74,9 @@ function opensLink({ value, shape }: Candidate, place: Place): boolean {
 function isKeyUuid(place: Place): boolean {
   const [last = ""] = place.name;
   if (place.close[0] === "secret" || /^[tkp]$/.test(last)) return true;
-  return !place.isAside && (isNearestSecret(place) || (/^(client|sdk|init|setup|access)$/.test(last) && place.isQuoted));
+  return (
+    !place.isAside && (isNearestSecret(place) || (/^(client|sdk|init|setup|access)$/.test(last) && place.isQuoted))
+  );
 }
 
 function isLooseKey({ value }: Candidate, place: Place): boolean {
@@ -75,10 +85,10 @@ function isLooseKey({ value }: Candidate, place: Place): boolean {
   // In code, what is only a little odd may be a name.
   if (kind === "code" && oddnessOf(value) < value.length / (isQuoted && !isAside ? 2 : 1))
     return isQuoted && !isAside && around.some(isOfAccess) && !/[._]/.test(value);
-  if (!isQuoted && /^[a-z]\w+\.[a-z]{2}\w+$/.test(value) && oddnessOf(value) < value.length / 2) return false;
+  if (!isQuoted && /^[a-z]\w+\.[a-z]{2}\w+$/.test(value) && oddnessOf(value) < value.length) return false;
   if (isAside) return isNearestSecret(place) || (isQuoted && isOfAccess(close[0]));
   if (around.includes("secret") || close.includes("access") || close.slice(0, 2).includes("personal")) return true;
-  if (isHarmless(tellOf(last))) return false;
+  if (isHarmless(tellOf(last))) return /[!#$%*^]/.test(value);
   return !isHarmless(close[0]) || kind === "code" || last.length <= 1 || around.includes("access");
 }
 
@@ -88,10 +98,11 @@ function isKeyInDisguise({ value, shape }: Candidate, place: Place): boolean {
   const [last = ""] = name;
   if (isAside) return shape === "digest" && (close[0] === "secret" || (isQuoted && /^sign|^access|^api/.test(last)));
   if (isHarmless(close[0])) return close.includes("secret") && !isHarmless(tellOf(last));
+  if (/^(get|find|retrieve)$/.test(last) && !around.includes("secret")) return false;
   if (isNearestSecret(place) || (close[0] === "access" && !/^(master|root)$/.test(last))) return true;
-  if (shape !== "digest") return shape === "object id" && around.some(isOfAccess) && (isQuoted || around.includes("secret"));
-  if (/^(get|find|retrieve)$/.test(last)) return false;
-  if (kind === "code") return true;
+  if (shape !== "digest")
+    return shape === "object id" && around.some(isOfAccess) && (isQuoted || around.includes("secret"));
+  if (kind === "code" || kind === "table") return true;
   const isExplained = around.some(isHarmless);
   if (!USUAL_DIGEST.test(value)) return kind !== "unknown" || isQuoted || !isExplained || around.some(isOfAccess);
   if (value.length < 64) return around.includes("secret") && !isExplained;
@@ -104,8 +115,9 @@ function isPersonalNumber({ value, isInPath }: Candidate, { name, close, around,
   if (tellOf(last) === "id" && !ONLY_A_NUMBER.test(last)) return last === "id" && tellOf(previous) === "personal";
   const [closest, nearest] = [close, [...close, ...around]].map((tells) => tells.find((tell) => tell !== "id"));
   if (kind === "code" || isInPath) return closest === "personal" && !isAside;
+  if (LIKE_AN_IBAN.test(value) && !isHarmless(tellOf(last))) return true;
   if (nearest === "personal" || (closest === undefined && around.includes("personal"))) return true;
-  if (MACHINE_NUMBER.test(value) || isHarmless(tellOf(last)) && closest === "thing") return false;
+  if (MACHINE_NUMBER.test(value) || (isHarmless(tellOf(last)) && closest === "thing")) return false;
   if (value.length > LONGEST_ACCOUNT || isAside) return around.includes("secret") && last !== "key";
   return nearest === undefined ? kind !== "unknown" : nearest !== "thing";
 }
