@@ -72,7 +72,7 @@ export class SurroundingsReader {
   /** The heading of a value's column, if its paragraph is a table. */
   #headingOver(start: number): string | undefined {
     const { text } = this;
-    const gap = /^[^]*\n\r?\n/.exec(text.slice(this.#searched, start))?.[0];
+    const gap = /^.*\n\r?\n/s.exec(text.slice(this.#searched, start))?.[0];
     if (gap) this.#paragraphStart = this.#searched + gap.length;
     this.#searched = start;
     const [heading = ""] = text.slice(this.#paragraphStart, this.#paragraphStart + LONGEST_ROW).split("\n", 1);
