@@ -69,7 +69,7 @@ export class Matcher {
           !known || share > known.share || (share === known.share && encodings.length < known.encodings.length);
         if (isBetter) best.set(canary, { canary, encodings, share, isDistinct: sighting.isDistinct });
       }
-    });
+    }, this.#index.hasShort);
     search.search(text, [], layers);
     const { unreadable } = search;
 

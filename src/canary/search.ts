@@ -28,7 +28,11 @@ export class Search {
   readonly #searched = new Map<string, number>();
   #archives = 0;
 
-  constructor(readonly visit: Visit) {}
+  /** `needsSameLetters` is false if `visit` would find nothing new in a text that keeps its letters. */
+  constructor(
+    readonly visit: Visit,
+    private readonly needsSameLetters = true,
+  ) {}
 
   search(text: string, path: string[], layersLeft: number, outer?: Decoder, from?: View): void {
     // Two decoders often give the same text, which needs only one search.
@@ -46,8 +50,10 @@ export class Search {
     if (layersLeft === 0) return;
 
     const view = new View(text, from && outer && originOf(from, outer));
-    for (const decoder of decodersFor(layersLeft, outer))
+    for (const decoder of decodersFor(layersLeft, outer)) {
+      if (layersLeft === 1 && decoder.keepsLetters && !this.needsSameLetters) continue;
       if (decoder.sign === undefined || text.includes(decoder.sign)) this.#decode(view, decoder, path, layersLeft - 1);
+    }
     for (const candidate of archivesIn(view, outer === undefined)) this.#open(candidate, path, layersLeft - 1);
   }
 

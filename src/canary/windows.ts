@@ -73,6 +73,11 @@ export class WindowIndex {
   readonly #short: Short[] = [];
   readonly #shortByStart = new Map<string, Short[]>();
 
+  /** Whether any canary must match whole. */
+  get hasShort(): boolean {
+    return this.#short.length > 0;
+  }
+
   add(canary: Canary): void {
     const core = fold(canary.core);
     for (const transform of [undefined, "reversed", "rot13"] as const) {

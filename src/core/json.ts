@@ -48,18 +48,32 @@ export function definedOf<Fields extends object>(fields: Fields): Partial<Fields
   return Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined)) as Partial<Fields>;
 }
 
-/** Every key and leaf of a value, as text. */
+/** Every key and leaf of a value, as text. With `flatMap` it would take several times as long. */
 export function textsOf(value: unknown): string[] {
-  if (Array.isArray(value)) return value.flatMap(textsOf);
-  if (isObject(value)) return Object.entries(value).flatMap(([key, field]) => [key, ...textsOf(field)]);
-  return value === null || value === undefined ? [] : [String(value)];
+  const texts: string[] = [];
+  const visit = (inner: unknown): void => {
+    if (Array.isArray(inner)) for (const item of inner) visit(item);
+    else if (isObject(inner))
+      for (const key of Object.keys(inner)) {
+        texts.push(key);
+        visit(inner[key]);
+      }
+    else if (inner !== null && inner !== undefined) texts.push(String(inner));
+  };
+  visit(value);
+  return texts;
 }
 
 /** Every string in a value, with the nearest key above it. */
 export function namedTexts(value: unknown, name = ""): [name: string, text: string][] {
-  if (Array.isArray(value)) return value.flatMap((item) => namedTexts(item, name));
-  if (isObject(value)) return Object.entries(value).flatMap(([key, field]) => namedTexts(field, key));
-  return typeof value === "string" ? [[name, value]] : [];
+  const texts: [string, string][] = [];
+  const visit = (inner: unknown, above: string): void => {
+    if (typeof inner === "string") texts.push([above, inner]);
+    else if (Array.isArray(inner)) for (const item of inner) visit(item, above);
+    else if (isObject(inner)) for (const key of Object.keys(inner)) visit(inner[key], key);
+  };
+  visit(value, name);
+  return texts;
 }
 
 /** A short hash of a value that ignores the order of keys. */

@@ -6,6 +6,7 @@ import { place } from "../core/places.js";
 import type { Destination } from "./policy.js";
 
 const LONGEST_PATH = 4_096;
+const NEEDS_TIDYING = /\\|\/\.{0,2}(?:\/|$)/;
 
 export const isUnder = (path: string, folder: string) => folder === "/" || `${path}/`.startsWith(`${folder}/`);
 
@@ -31,6 +32,7 @@ export class Folders {
 
   /** The absolute path of a tool's argument, which may be a `file:` address or start with `~`. */
   resolve(given: string, from: string): string {
+    if (given.startsWith("/") && !NEEDS_TIDYING.test(given)) return given;
     const address = /^file:/i.test(given) ? URL.parse(given)?.pathname : undefined;
     const path = address?.replace(/%([\da-f]{2})/gi, (_whole, code) => String.fromCharCode(Number.parseInt(code, 16)));
     return posix.resolve(

@@ -62,9 +62,10 @@ const isPathLike = (text: string) =>
 
 /** The arguments that name files or folders. */
 export function pathsIn(args: JsonObject): string[] {
-  return namedTexts(args).flatMap(([key, text]) =>
-    (PATH_KEY.test(spaced(key)) || TARGET_KEY.test(spaced(key)) || key === "cwd") && isPathLike(text) ? [text] : [],
-  );
+  const isPathKey = (key: string) => PATH_KEY.test(spaced(key)) || TARGET_KEY.test(spaced(key)) || key === "cwd";
+  return namedTexts(args)
+    .filter(([key, text]) => isPathKey(key) && isPathLike(text))
+    .map(([, text]) => text);
 }
 
 export function intentOf({ tool, args, isLocal, isOpenWorld, isTool }: ToolCall): Intent {

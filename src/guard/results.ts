@@ -106,7 +106,7 @@ function collectFields(
       collectFields(value as Holder, key, depth + 1, fields, columns);
     } else if (typeof value === "number" && value >= 10 ** (SHORTEST_CODE - 1)) {
       // A schema may demand a number here, so no placeholder can stand in.
-      fields.push({ text: String(value), key, replace: () => Object.assign(slots, { [slot]: 0 }) });
+      fields.push({ text: String(value), key, replace: () => Reflect.set(slots, slot, 0) });
     } else if (
       typeof value === "string" &&
       value.length >= SHORTEST_CODE &&
@@ -115,7 +115,11 @@ function collectFields(
       // A server that reads UTF-16 as UTF-8 leaves a NUL after each letter.
       const field = holdsBytes(slots, slot, value)
         ? decodedField(slots, slot, value)
-        : { text: value.replaceAll("\0", ""), key, replace: (text: string) => Object.assign(slots, { [slot]: text }) };
+        : {
+            text: value.includes("\0") ? value.replaceAll("\0", "") : value,
+            key,
+            replace: (text: string) => Reflect.set(slots, slot, text),
+          };
       if (field) fields.push(field);
     }
     if (!isList && slot.length >= 16 && slot !== "structuredContent")

@@ -26,7 +26,7 @@ export class MessageLines {
   }
 
   #finishLine(): void {
-    const line = Buffer.concat(this.#line).toString();
+    const line = String(this.#line.length === 1 ? this.#line[0] : Buffer.concat(this.#line));
     this.#line = [];
     this.#lineBytes = 0;
     // A log with no newline of its own ends up in front of the next message.

@@ -160,7 +160,7 @@ class ServerTransport implements Transport {
 
   #toCaller(message: JSONRPCMessage): void {
     if (this.#closing.signal.aborted) return;
-    if (this.#secrets().length === 0) return void this.onmessage?.(message);
+    if (this.#networkSecrets.length + tokensOf(this.address).length === 0) return void this.onmessage?.(message);
     const hide = (text: string) => this.#hide(text);
     if (!nestsDeeperThan(message, 2 * LIMITS.jsonDepth)) this.onmessage?.(mapStrings(message, hide, hide));
     else if (!("method" in message))

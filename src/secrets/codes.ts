@@ -1,3 +1,4 @@
+import { anyOf } from "../core/text.js";
 import type { Found } from "./found.js";
 import { type Label, matchAt } from "./labelled.js";
 import { describesOnly } from "./names.js";
@@ -20,8 +21,16 @@ const REACH = [500, 300, 80];
 const GRAMMAR = /\b(the|and|for|with|your|are|not|from|should|which)\b/;
 const STANDS_IN = /(\w)\1{3}|ABCD|1234|^(19|20)\d\d-/i;
 
+const COOKIES = /cookies?$/i;
+export const ANNOUNCES_A_LIST = new RegExp(anyOf(COOKIES, ...ANNOUNCED.map(([name]) => name)), "i");
+
+/** The secrets after a label whose name announces a list of them. */
+export function listedAfter(text: string, label: Label): Found[] {
+  return COOKIES.test(label.name) ? cookiesAfter(text, label) : codesAfter(text, label);
+}
+
 /** Recovery codes, seed phrases and licence keys that follow a label. */
-export function codesAfter(text: string, { name, end }: Label): Found[] {
+function codesAfter(text: string, { name, end }: Label): Found[] {
   const at = ANNOUNCED.findIndex(([announces]) => announces.test(name));
   const form = ANNOUNCED[at]?.[1];
   if (!form) return [];
@@ -37,7 +46,7 @@ export function codesAfter(text: string, { name, end }: Label): Found[] {
 const COOKIE_LIST = /(?:["':=,\s]{1,24}|value){1,3}((?:[\w.-]{1,80}=[^\s;"']{0,4096}(?:; ?)?){1,50})/y;
 
 /** The random values in a `Cookie` header, which lists several. Those whose names say that they only track are left. */
-export function cookiesAfter(text: string, { end }: Label): Found[] {
+function cookiesAfter(text: string, { end }: Label): Found[] {
   const list = matchAt(COOKIE_LIST, text, end)?.[1] ?? "";
   const listStart = COOKIE_LIST.lastIndex - list.length;
   return Array.from(list.matchAll(/([\w.-]+)=([^;]+)/g)).flatMap(({ index, 1: name = "", 2: value = "" }) =>

@@ -8,11 +8,16 @@ const LONGEST_TOKEN = 4_096;
 const IN_WORD = unitTable((character) => /[\w!#$%&*@^?~.+-]/.test(character));
 const [SHORTEST_WORD, LONGEST_WORD] = [7, 64];
 
-const LETTERS = unitTable((character) => (/[a-z_]/i.test(character) ? character.charCodeAt(0) & 31 : 0));
+const DIGIT = 30;
+const LETTERS = unitTable((character) =>
+  /[a-z_]/i.test(character) ? character.charCodeAt(0) & 31 : /\d/.test(character) ? DIGIT : 0,
+);
 const trigramOf = (text: string) =>
   [...text.slice(0, 3)].reduce((gram, letter) => (gram << 5) | (LETTERS[letter.charCodeAt(0)] as number), 0);
-const STARTS_HINT = new Uint8Array(2 ** 15);
-for (const hint of HINTS) STARTS_HINT[trigramOf(hint)] = 1;
+/** Whether the last three characters start a hint or end in a digit. One look at it passes over most of a text. */
+const LEADS = new Uint8Array(2 ** 15);
+for (let gram = DIGIT; gram < LEADS.length; gram += 32) LEADS[gram] = 1;
+for (const hint of HINTS) LEADS[trigramOf(hint)] = 1;
 
 /** The few places in a text that are worth a closer look. Regular expressions over all of it would take ten times as long. */
 export interface Leads {
@@ -28,32 +33,27 @@ export interface Leads {
 
 export function leadsIn(text: string): Leads {
   const units = codeUnits(text);
-  const [hints, numbers]: [number[], number[]] = [[], []];
-  for (let at = 0, gram = 0, end = text.length; at < end; at++) {
-    gram = ((gram << 5) | (LETTERS[units[at] as number] as number)) & 0x7fff;
-    if (STARTS_HINT[gram] === 1) hints.push(at - 2);
+  const leads: Leads = { hints: [], numbers: [], words: [], tokens: tokensIn(units, text) };
+  for (let at = 0, gram = 0, done = 0, end = text.length; at < end; at++) {
+    const letter = LETTERS[units[at] as number] as number;
+    gram = ((gram << 5) | letter) & 0x7fff;
+    if (LEADS[gram] === 0) continue;
+    if (letter !== DIGIT) leads.hints.push(at - 2);
+    else if (at >= done) done = addWordAt(leads, units, at, end);
   }
-  const isDigit = (at: number) => ((units[at] as number) - 48) >>> 0 < 10;
-  for (let at = 2, end = text.length; at < end; at += 3) {
-    if (!isDigit(at)) continue;
-    let start = at;
-    while (start > 0 && isDigit(start - 1)) start--;
-    while (at < end && isDigit(at)) at++;
-    if (at - start >= 3) numbers.push(start);
-  }
-  return { hints, numbers, words: wordsIn(units, text.length), tokens: tokensIn(units, text) };
+  return leads;
 }
 
-function wordsIn(units: Uint16Array, length: number): Leads["words"] {
-  const words: Leads["words"] = [];
-  for (let at = 0; at < length; at++) {
-    if (((units[at] as number) - 48) >>> 0 > 9) continue;
-    let start = at;
-    while (start > 0 && IN_WORD[units[start - 1] as number] === 1) start--;
-    while (at < length && IN_WORD[units[at] as number] === 1) at++;
-    if (at - start >= SHORTEST_WORD && at - start <= LONGEST_WORD) words.push([start, at]);
+/** Adds the word around a digit, and its runs of digits. Gives its end. */
+function addWordAt({ words, numbers }: Leads, units: Uint16Array, digit: number, length: number): number {
+  let [start, end, run] = [digit, digit, 0];
+  while (start > 0 && IN_WORD[units[start - 1] as number] === 1) start--;
+  for (; end < length && IN_WORD[units[end] as number] === 1; end++) {
+    run = LETTERS[units[end] as number] === DIGIT ? run + 1 : 0;
+    if (run === 3) numbers.push(end - 2);
   }
-  return words;
+  if (end - start >= SHORTEST_WORD && end - start <= LONGEST_WORD) words.push([start, end]);
+  return end;
 }
 
 /** It skips ahead, since a run that is long enough must cover every sixteenth place. */

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import { matchesGlob } from "../core/glob.js";
 import { byLook } from "./by-look.js";
 import { chosenPasswords } from "./chosen.js";
-import { codesAfter, cookiesAfter } from "./codes.js";
+import { ANNOUNCES_A_LIST, listedAfter } from "./codes.js";
 import { structures } from "./formats.js";
 import type { Extras, Found, Origin } from "./found.js";
 import { type Label, matchAt, valueAfter } from "./labelled.js";
@@ -10,18 +10,28 @@ import { type Leads, leadsIn } from "./leads.js";
 import { classUnder, HINTS, kindOfName, type NameKind } from "./names.js";
 import { personalData } from "./personal.js";
 import { looksRandom } from "./randomness.js";
-import { isSecretSource, kindOfSource, unnamedIn } from "./sources.js";
+import { isSecretSource, kindOfSource, type SourceKind, unnamedIn } from "./sources.js";
 import { columnsUnder, insertedUnder, isHeading } from "./tables.js";
 import { unexplained } from "./unexplained.js";
 import { isNoSecret, isSecretUnder, SHORTEST_CODE, SHORTEST_VALUE } from "./values.js";
 
 const HINTED_NAME = new RegExp(`(?:${HINTS.join("|")})[\\w-]{0,60}(?![\\w-]|[.(][\\w)])`, "iy");
 const WORDS_BEFORE = /(?<=(?<![\w.@-])((?:[A-Za-z][A-Za-z\d]{0,20} ){1,3}))/y;
+const ENDS_A_CELL = /["`*]{0,4}(?: {0,55}(?:[,;\t|│)\r\n]|$)| {56})/y;
 const SETTING = /^[ \t]*(?:export )?"?([A-Za-z_][\w.-]*)"?[ \t]*[=:][ \t]*(["']?)(.{4,4096}?)\2,?[ \t]*\r?$/gm;
+
+interface Source {
+  path: string;
+  name: string;
+  isTable: boolean;
+  isSecret: boolean;
+  kind: SourceKind;
+}
 
 /** Finds the secrets in a text that nobody has listed: by their format, their name, their source or their check digits. */
 export class Recogniser {
   readonly #patterns: RegExp[];
+  #source: Source | undefined;
 
   constructor(private readonly extras: Extras = {}) {
     this.#patterns = (extras.patterns ?? []).map((source) => new RegExp(source, "gm"));
@@ -32,13 +42,11 @@ export class Recogniser {
     const { key, source = "", isTable } = origin;
     if (written.length < SHORTEST_CODE || (source && fits(this.extras.exempt, source))) return [];
     const text = withoutJsonEscapes(written);
-    const isSecret = this.isSecretSource(source);
-    const kind = isSecret ? "secrets" : kindOfSource(source, isTable === true);
+    const { isSecret, kind, name } = this.#aboutSource(source, isTable === true);
     const { hints, numbers, words, tokens } = leadsIn(text);
     const { found: named, headings } = this.#byName(text, hints, isSecret || kind === "settings");
     const ends = new Set(named.map(({ start, value }) => start + value.length));
     const unnamed = tokens.filter(([, end]) => !ends.has(end));
-    const name = posix.basename(source);
     const all = this.#underKey(text, key).concat(
       this.#usersOwn(text, source),
       named,
@@ -77,14 +85,22 @@ export class Recogniser {
     return fits(this.extras.variables, name) ? "password" : kindOfName(name);
   }
 
+  /** The texts of one result all have the same source. */
+  #aboutSource(source: string, isTable: boolean): Source {
+    if (this.#source?.path === source && this.#source.isTable === isTable) return this.#source;
+    const isSecret = this.isSecretSource(source);
+    const kind = isSecret ? "secrets" : kindOfSource(source, isTable);
+    this.#source = { path: source, isTable, isSecret, kind, name: posix.basename(source) };
+    return this.#source;
+  }
+
   #underKey(text: string, key = ""): Found[] {
     const kind = this.kindOf(key);
+    if (!kind) return [];
     const value = text.replace(/^(bearer|basic|token) /i, "");
-    const isSecret =
-      kind &&
-      (fits(this.extras.variables, key)
-        ? !isNoSecret(value)
-        : isSecretUnder(kind, value, /\s/.test(value) ? "quoted" : "setting"));
+    const isSecret = fits(this.extras.variables, key)
+      ? !isNoSecret(value)
+      : isSecretUnder(kind, value, /\s/.test(value) ? "quoted" : "setting");
     return isSecret ? [{ start: text.length - value.length, value, name: key, class: classUnder(kind) }] : [];
   }
 
@@ -97,20 +113,20 @@ export class Recogniser {
       if (at < end || !matchAt(HINTED_NAME, text, at)) continue;
       end = HINTED_NAME.lastIndex;
       const label = labelAt(text, at, end);
-      const value = label && valueAfter(text, label, isConfig);
+      if (!label) continue;
+      const value = valueAfter(text, label, isConfig);
       if (value) {
         found.push(value);
         end = value.start + value.value.length;
       }
-      if (label && end >= tablesFrom && /^["`*]* *([,;\t|│)\r\n]|$)/.test(text.slice(label.end, label.end + 60))) {
+      if (end >= tablesFrom && matchAt(ENDS_A_CELL, text, label.end)) {
         const kindOf = (name: string) => this.kindOf(name);
         const table = insertedUnder(text, label, kindOf) ?? columnsUnder(text, label, kindOf);
         tablesFrom = table?.headingEnd ?? (text.indexOf("\n", end) + 1 || text.length + 1);
         for (const cell of table?.found ?? []) found.push(cell);
       }
-      if (label && /cookies?$/i.test(label.name)) found.push(...cookiesAfter(text, label));
-      if (label && label.kind !== "bare key") found.push(...codesAfter(text, label));
-      if (label && !value && isHeading(text, label)) headings.push(label);
+      if (ANNOUNCES_A_LIST.test(label.name)) found.push(...listedAfter(text, label));
+      if (!value && isHeading(text, label)) headings.push(label);
     }
     return { found, headings };
   }

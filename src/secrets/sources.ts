@@ -40,6 +40,7 @@ export function kindOfSource(name: string, isTable: boolean): SourceKind {
 /** The secrets in a secret file that stand under no name. */
 export function unnamedIn(text: string, name: string): Found[] {
   const whole = text.trim();
+  if (whole.includes("\n") && !whole.includes(":")) return [];
   const values = /^[^\s=:{[]+=*$/.test(whole)
     ? [{ start: text.indexOf(whole), value: whole }]
     : Array.from(text.matchAll(UNNAMED), ({ index, 0: line, 1: password, 2: hash }) => {

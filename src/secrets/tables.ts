@@ -4,14 +4,13 @@ import { classUnder, type NameKind } from "./names.js";
 import { looksRandom } from "./randomness.js";
 import { isSecretUnder } from "./values.js";
 
-const LONGEST_HEADING = 2_000;
+/** The rest of a line on both sides, if it has only what headings and their separators are made of. */
+const HEADING_LINE = /(?<=(?:^|\n)([\w ()./#"`*,;\t|│\ufeff-]{0,2000}))([\w\r ()./#"`*,;\t|│-]{0,2000})(?=\n|$)/y;
 const HEADING_CELL = /^["`*]{0,2}([A-Za-z#][\w ()./#-]{0,50})?["`*]{0,2}$/;
-const CELLS = new Map(
-  [",", ";", "\t", "|", "│"].map((mark) => [
-    mark,
-    new RegExp(`( *)(?:"((?:[^"\\n]|"")*)" *|([^${mark}\\n]*))([${mark}]?)`, "y"),
-  ]),
-);
+const CELLS = [",", ";", "\t", "|", "│"].map((mark): [string, RegExp] => [
+  mark,
+  new RegExp(`( *)(?:"((?:[^"\\n]|"")*)" *|([^${mark}\\n]*))([${mark}]?)`, "y"),
+]);
 const RULE = /^[\s|│+:=─┼├┤-]+$/;
 
 type Cell = [start: number, text: string];
@@ -22,12 +21,11 @@ export function columnsUnder(
   label: Label,
   kindOf: (name: string) => NameKind | undefined,
 ): { found: Found[]; headingEnd: number } | undefined {
-  const before = text.slice(Math.max(0, label.start - LONGEST_HEADING), label.start);
-  const start = label.start - before.length + before.lastIndexOf("\n") + 1;
-  if (label.start - start === LONGEST_HEADING) return undefined;
-  const line = text.slice(start, start + LONGEST_HEADING).split("\n", 1)[0] ?? "";
-  const cell = [...CELLS].find(([mark]) => line.includes(mark))?.[1];
-  if (!cell || line.length === LONGEST_HEADING) return undefined;
+  const [, before, after] = matchAt(HEADING_LINE, text, label.start) ?? [];
+  if (before === undefined) return undefined;
+  const [start, line] = [label.start - before.length, before + after];
+  const cell = CELLS.find(([mark]) => line.includes(mark))?.[1];
+  if (!cell) return undefined;
   const names = cellsOf(text, start, cell).map(([, name]) => name);
   if (names.filter(Boolean).length < 2 || !names.every((name) => HEADING_CELL.test(name))) return undefined;
   const columns = names.flatMap((written, index) => {

@@ -59,7 +59,7 @@ export function isSecretUnder(kind: NameKind, value: string, standing: Standing)
   if (IS_PLACE.test(value)) return false;
   if (looksRandom(value) && !/\s/.test(value)) {
     if (standing !== "quoted" && standing !== "setting" && /^[\w$.]*[([]/.test(value)) return false;
-    return !(isIdentifier(value) && kind === "bare key") && !(isUuid(value) && standing === "near");
+    return !(kind === "bare key" && isIdentifier(value)) && !(standing === "near" && isUuid(value));
   }
   if (kind === "bare key" || COMMON.test(value) || (IS_REFERENCE.test(value) && !isGenerated(value))) return false;
   if (standing === "setting")
