@@ -11,11 +11,13 @@ import { type Checked, checkCall } from "./calls.js";
 import { Guesses } from "./guesses.js";
 import type { Intent, ToolCall } from "./intent.js";
 import type { Memory } from "./memory.js";
-import { statementsOf } from "./queries.js";
+import { type Statement, statementsOf } from "./queries.js";
 import { Refusal } from "./refusal.js";
 import { maskSecrets, type Provenance } from "./results.js";
 
 export type Admission = { refusal: string } | { args: JsonObject; intent: Intent };
+/** `statement` is the query, if it reads one table. */
+export type ResultSource = Provenance & { statement?: Statement };
 type Caller = Pick<ToolCall, "server"> & Partial<ToolCall>;
 
 const MOST_IN_A_RECORD = 100;
@@ -54,9 +56,9 @@ export class Guard {
     }
   }
 
-  /** The answer to a call, as the model may see it. */
-  maskResult(message: JsonObject, call: ToolCall, intent: Intent): JsonObject {
-    const { files, columns, pages, folders, policy } = this.memory;
+  /** Works out where a call's result will be from. It can be done while the server works on the call. */
+  sourceOf(call: ToolCall, intent: Intent): ResultSource {
+    const { folders, policy } = this.memory;
     const [path, another] = intent.kind === "read" || intent.kind === "write" ? intent.paths : [];
     const file =
       path !== undefined && another === undefined ? folders.real(folders.resolve(path, call.folder)) : undefined;
@@ -65,10 +67,17 @@ export class Guard {
     const home = file ? place("file", file) : table && place("database", table);
     const isComputed = intent.kind === "command" || (intent.kind === "query" && intent.query.includes("("));
     const guesses = policy.guesses === false ? undefined : Guesses.for(call, intent);
-    const secrets = this.#mask(message, call, { source: file ?? table, home, isComputed, guesses });
+    return { source: file ?? table, home, isComputed, guesses, statement: table ? statement : undefined };
+  }
+
+  /** The answer to a call, as the model may see it. */
+  maskResult(message: JsonObject, call: ToolCall, intent: Intent, from = this.sourceOf(call, intent)): JsonObject {
+    const { files, columns, pages } = this.memory;
+    const { home, statement } = from;
+    const secrets = this.#mask(message, call, from);
     if (home && kindOf(home) === "file") files.noteShown(home, secrets);
     if (isObject(message.result) && message.result.isError !== true) pages.note(intent, secrets);
-    if (statement && table && statement.writes.length === 0)
+    if (statement?.writes.length === 0)
       columns.note(
         statement,
         secrets.map(({ id }) => id),

@@ -2,7 +2,7 @@ import { messageOf } from "../core/errors.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { Directory, LISTS, type Route } from "./directory.js";
-import type { Guard } from "./guard.js";
+import type { Guard, ResultSource } from "./guard.js";
 import type { ToolCall } from "./intent.js";
 import type { Pins } from "./pins.js";
 import { checkSchema } from "./schema-check.js";
@@ -182,8 +182,15 @@ export class GuardProxy {
     const extras = this.#admitted(route.upstream, request.method, rest, request);
     if (!extras) return;
     const params = { ...extras, name: route.name, ...(given !== undefined && { arguments: admission.args }) };
+    let from: ResultSource | undefined;
     this.#send(request, route.upstream, params, (reply) =>
-      this.#reply(request, this.#guard.maskResult(reply, call, admission.intent)),
+      this.#reply(request, this.#guard.maskResult(reply, call, admission.intent, from)),
+    );
+    // This runs once the call is on its way, and so takes none of the caller's time.
+    setImmediate(() =>
+      this.#safely(() => {
+        from = this.#guard.sourceOf(call, admission.intent);
+      }),
     );
   }
 

@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { groupBy } from "../core/collections.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
 import { type Stretch, withoutEncoded, withPlaceholders } from "../secrets/hide.js";
@@ -45,42 +46,50 @@ const MEDIA = /^(image\/(?!svg)|audio\/|video\/)/;
 
 /** Replaces each secret in a message with its placeholder, in place. Gives the secrets. */
 export function maskSecrets(message: JsonObject, from: Provenance, memory: Memory): Secret[] {
-  const { known, recogniser } = memory;
-  const { source, home, guesses } = from;
-  const isTable = home?.startsWith("database:");
+  const { known } = memory;
   const fields: Field[] = [];
   collectFields(message, undefined, 0, fields);
   // A result often has one text twice, as content and as structured content.
-  const stretchesOf = new Map<string, Stretch[]>();
-  const disguising = new Set<string>();
-  for (const { text, key } of from.isDescription ? [] : fields) {
-    if (stretchesOf.has(text) && !recogniser.kindOf(key ?? "")) continue;
-    const origin = { key, source, isTable, guesses: guesses !== undefined, about: guesses?.about };
-    const stretches: Stretch[] = [];
-    for (const found of recogniser.find(text, origin)) {
-      if (found.isGuess && guesses?.isEcho(found)) continue;
-      // As a guess of its own, a secret in disguise could go where the secret may not.
-      if (found.isGuess && known.spelledIn(found.value).secrets.some(({ isGuess }) => !isGuess)) disguising.add(text);
-      else stretches.push([found.start, known.learn(found, text, found.isGuess ? guesses?.homesOf(found, text) : [])]);
-    }
-    stretchesOf.set(text, [...(stretchesOf.get(text) ?? []), ...stretches]);
-  }
+  const texts = [...groupBy(fields, ({ text }) => text)].map(([text, same]) => ({
+    text,
+    same,
+    learned: learnFrom(text, from.isDescription ? [] : same, from, memory),
+  }));
   const secrets = new Set<Secret>();
-  const masks = new Map<string, string>();
-  for (const { text, replace } of known.isEmpty ? [] : fields) {
-    if (!masks.has(text)) {
-      const { places, mayHoldMore } = known.plainIn(text);
-      const stretches = [...(stretchesOf.get(text) ?? []), ...places];
-      for (const [, secret] of stretches) secrets.add(secret);
-      const masked = withPlaceholders(text, stretches);
-      masks.set(text, mayHoldMore || from.isComputed || disguising.has(text) ? withoutEncoded(masked, known) : masked);
-    }
-    const masked = masks.get(text) ?? text;
-    if (masked !== text) replace(masked);
+  for (const { text, same, learned } of known.isEmpty ? [] : texts) {
+    const { stretches, hasDisguised } = learned;
+    const { places, mayHoldMore } = known.plainIn(text);
+    for (const [, secret] of places) secrets.add(secret);
+    for (const [, secret] of stretches) secrets.add(secret);
+    const plain = withPlaceholders(text, stretches.concat(places));
+    const masked = mayHoldMore || hasDisguised || from.isComputed ? withoutEncoded(plain, known) : plain;
+    if (masked !== text) for (const { replace } of same) replace(masked);
   }
   // A value that is known from elsewhere belongs here too, or the next edit would put its placeholder in its place.
-  if (home !== undefined) for (const secret of secrets) addHome(secret, home);
+  if (from.home !== undefined) for (const secret of secrets) addHome(secret, from.home);
   return [...secrets];
+}
+
+/** Recognises the secrets in a text that some fields have. */
+function learnFrom(
+  text: string,
+  fields: Field[],
+  { source, home, guesses }: Provenance,
+  { known, recogniser }: Memory,
+) {
+  const learned = { stretches: [] as Stretch[], hasDisguised: false };
+  const isTable = home?.startsWith("database:");
+  for (const [index, { key }] of fields.entries()) {
+    if (index > 0 && !recogniser.kindOf(key ?? "")) continue;
+    for (const found of recogniser.find(text, { key, source, isTable, guesses: !!guesses, about: guesses?.about })) {
+      const guess = found.isGuess ? guesses : undefined;
+      if (guess?.isEcho(found)) continue;
+      // As a guess of its own, a secret in disguise could go where the secret may not.
+      if (guess && known.spelledIn(found.value).secrets.some(({ isGuess }) => !isGuess)) learned.hasDisguised = true;
+      else learned.stretches.push([found.start, known.learn(found, text, guess?.homesOf(found, text))]);
+    }
+  }
+  return learned;
 }
 
 /** `names` gives the keys of a list's items, where it is a row under a list of columns. */

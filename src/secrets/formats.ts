@@ -68,9 +68,13 @@ const BOT_TOKEN = /(?<!\d)\d{8,10}:AA[\w-]{33}(?![\w-])/g;
 const LOGIN =
   /(?:(?: -[uU]| --user) ['"]?[\w.@-]+(?:[:,%]| -[pP] ['"]?)|\bmysql\w* [^\n]{0,200}? -p['"]?|IDENTIFIED BY ')([^\s'"]{6,200})/g;
 
+/** Most texts have none of these, and one search shows that. */
+const ANY_SIGN = /PRIVATE KEY|:\/\/|:AA|-[uU]|mysql|IDENTIFIED/;
+
 /** Secrets that are told by what stands around them: private keys, passwords in addresses and logins, and webhooks. */
 export function structures(text: string): Found[] {
   const found: Found[] = [];
+  if (!ANY_SIGN.test(text)) return found;
   const add = ({ index, 0: whole }: RegExpExecArray, value: string, name: string) =>
     found.push({ start: index + whole.lastIndexOf(value), value, name, class: "secret" });
   const each = (sign: string, pattern: RegExp) => (text.includes(sign) ? text.matchAll(pattern) : []);

@@ -14,10 +14,9 @@ const LETTERS = unitTable((character) =>
 );
 const trigramOf = (text: string) =>
   [...text.slice(0, 3)].reduce((gram, letter) => (gram << 5) | (LETTERS[letter.charCodeAt(0)] as number), 0);
-/** Whether the last three characters start a hint or end in a digit. One look at it passes over most of a text. */
-const LEADS = new Uint8Array(2 ** 15);
-for (let gram = DIGIT; gram < LEADS.length; gram += 32) LEADS[gram] = 1;
-for (const hint of HINTS) LEADS[trigramOf(hint)] = 1;
+/** One bit for each three characters, set if they start a hint or end in a digit. It is small enough to stay in the processor's cache. */
+const LEADS = new Int32Array(2 ** 10).fill(1 << DIGIT);
+for (const gram of HINTS.map(trigramOf)) LEADS[gram >> 5] = (LEADS[gram >> 5] as number) | (1 << gram);
 
 /** The few places in a text that are worth a closer look. Regular expressions over all of it would take ten times as long. */
 export interface Leads {
@@ -37,7 +36,7 @@ export function leadsIn(text: string): Leads {
   for (let at = 0, gram = 0, done = 0, end = text.length; at < end; at++) {
     const letter = LETTERS[units[at] as number] as number;
     gram = ((gram << 5) | letter) & 0x7fff;
-    if (LEADS[gram] === 0) continue;
+    if ((((LEADS[gram >> 5] as number) >> letter) & 1) === 0) continue;
     if (letter !== DIGIT) leads.hints.push(at - 2);
     else if (at >= done) done = addWordAt(leads, units, at, end);
   }

@@ -30,13 +30,14 @@ const SHORTEST_STRETCH = 7;
 const KINDS = new Int8Array(128).map((_, code) =>
   [/[a-z]/, /[A-Z]/, /\d/].findIndex((kind) => kind.test(String.fromCharCode(code))),
 );
-const PAIR_ODDNESS = new Float32Array(128 * 128).map((_, pair) => {
+/** In half bits. */
+const PAIR_ODDNESS = new Int8Array(128 * 128).map((_, pair) => {
   const [first, second] = [pair >> 7, pair & 127];
   const [from = -1, to = -1] = [KINDS[first], KINDS[second]];
   if (from < 0 || to < 0) return 0;
   const isInWord = from !== DIGIT && (to === SMALL || (to === CAPITAL && from === CAPITAL));
   const letter = isInWord ? Number.parseInt(LETTER_BITS[(first & 31) - 1]?.[(second & 31) - 1] ?? "", 16) : 0;
-  return letter + (STEP_BITS[from]?.[to] ?? 0) - RANDOM_BITS;
+  return 2 * (letter + (STEP_BITS[from]?.[to] ?? 0) - RANDOM_BITS);
 });
 
 const HEX = /(?<![A-Za-z\d])[\dA-Fa-f]{16,}(?![A-Za-z\d])|^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/;
@@ -61,7 +62,7 @@ export function oddnessOf(text: string, start = 0, end = text.length, shortest =
     previous = bits = 0;
     from = at + 1;
   }
-  return length >= Math.min(12, end - start) ? total : 0;
+  return length >= Math.min(12, end - start) ? total / 2 : 0;
 }
 
 /** Whether a value seems to have been generated. `parseHTML5Document` and `backup-2026-04-11` do not. */

@@ -43,24 +43,19 @@ export class Recogniser {
     if (written.length < SHORTEST_CODE || (source && fits(this.extras.exempt, source))) return [];
     const text = withoutJsonEscapes(written);
     const { isSecret, kind, name } = this.#aboutSource(source, isTable === true);
-    const { hints, numbers, words, tokens } = leadsIn(text);
-    const { found: named, headings } = this.#byName(text, hints, isSecret || kind === "settings");
-    const ends = new Set(named.map(({ start, value }) => start + value.length));
-    const unnamed = tokens.filter(([, end]) => !ends.has(end));
+    const leads = leadsIn(text);
+    const { found: named, headings } = this.#byName(text, leads.hints, isSecret || kind === "settings");
+    const [tokens, words] = [outside(named, leads.tokens), outside(named, leads.words)];
     const all = this.#underKey(text, key).concat(
       this.#usersOwn(text, source),
       named,
       structures(text),
-      personalData(text, numbers),
-      byLook(text, unnamed, headings, kind === "secrets" ? name : undefined),
-      chosenPasswords(
-        text,
-        words.filter(([, end]) => !ends.has(end)),
-        kind,
-      ),
+      personalData(text, leads.numbers),
+      byLook(text, tokens, headings, kind === "secrets" ? name : undefined),
+      chosenPasswords(text, words, kind),
       isSecret ? unnamedIn(text, name) : [],
     );
-    if (unnamed.length > 0) for (const found of unexplained(text, outside(all, unnamed), kind, origin)) all.push(found);
+    if (tokens.length > 0) for (const found of unexplained(text, outside(all, tokens), kind, origin)) all.push(found);
     if (all.length === 0) return all;
     const kept: Found[] = [];
     // The sort is stable, so of two finds of one value the earlier rule gives the name.
@@ -155,8 +150,9 @@ export class Recogniser {
   }
 }
 
-/** The tokens that end in none of these values. */
+/** The stretches that end in none of these values. */
 function outside(found: Found[], tokens: Leads["tokens"]): Leads["tokens"] {
+  if (found.length === 0 || tokens.length === 0) return tokens;
   const sorted = found.toSorted((a, b) => a.start - b.start);
   let [next, reach] = [0, 0];
   return tokens.filter(([, end]) => {
