@@ -8,7 +8,7 @@ import { withoutKnown } from "../secrets/hide.js";
 import type { Secret } from "../secrets/known.js";
 import type { AuditEntry } from "./audit-log.js";
 import { type Checked, checkCall } from "./calls.js";
-import { Guesses } from "./guesses.js";
+import { Guesses, listsFiles } from "./guesses.js";
 import type { Intent, ToolCall } from "./intent.js";
 import type { Memory } from "./memory.js";
 import { type Statement, statementsOf } from "./queries.js";
@@ -59,6 +59,7 @@ export class Guard {
   /** Works out where a call's result will be from. It can be done while the server works on the call. */
   sourceOf(call: ToolCall, intent: Intent): ResultSource {
     const { folders, policy } = this.memory;
+    if (listsFiles(call, intent)) return { isComputed: intent.kind === "command" };
     const [path, another] = intent.kind === "read" || intent.kind === "write" ? intent.paths : [];
     const file =
       path !== undefined && another === undefined ? folders.real(folders.resolve(path, call.folder)) : undefined;
@@ -66,7 +67,7 @@ export class Guard {
     const table = statement?.reads.length === 1 && !second ? statement.reads[0] : undefined;
     const home = file ? place("file", file) : table && place("database", table);
     const isComputed = intent.kind === "command" || (intent.kind === "query" && intent.query.includes("("));
-    const guesses = policy.guesses === false ? undefined : Guesses.for(call, intent);
+    const guesses = policy.guesses === false ? undefined : new Guesses(call, intent);
     return { source: file ?? table, home, isComputed, guesses, statement: table ? statement : undefined };
   }
 

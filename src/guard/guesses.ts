@@ -4,25 +4,25 @@ import type { Found } from "../secrets/found.js";
 import { matchAt } from "../secrets/labelled.js";
 import { type Intent, serverOf, type ToolCall } from "./intent.js";
 
-/** What prints the names of files, which are often random and are needed as they are. */
 const LISTING_TOOL = /list_?dir|directory|glob|search_files|find_files/i;
 const LISTING_COMMAND = /^\s*(?:ls|find|tree|du|pwd|mktemp)\b[^;&|\n]*(?:\| *(?:head|tail|sort|grep)\b[^;&|\n]*)*$/;
 const ADDRESS_BEFORE = /(?<=\w:\/\/([\w.-]{1,253})[:/?][^\s"'<>]{0,600}|(?:^|[\s"'(])\/[^\s"'<>]{0,600})/y;
+
+/** Whether a call prints the names of files, which are often random and are needed as they are. */
+export function listsFiles({ tool }: ToolCall, intent: Intent): boolean {
+  return intent.kind === "command"
+    ? LISTING_COMMAND.test(intent.command)
+    : intent.kind === "read" && LISTING_TOOL.test(tool);
+}
 
 /** How to treat the values in a call's result that are only guessed to be secrets. A wrong guess must not stop the work. */
 export class Guesses {
   #given: string | undefined;
 
-  private constructor(
+  constructor(
     private readonly call: ToolCall,
     private readonly intent: Intent,
   ) {}
-
-  /** Undefined if no guesses are to be made. */
-  static for(call: ToolCall, intent: Intent): Guesses | undefined {
-    const isListing = intent.kind === "command" ? LISTING_COMMAND.test(intent.command) : LISTING_TOOL.test(call.tool);
-    return isListing ? undefined : new Guesses(call, intent);
-  }
 
   /** The command or the address that gave the result. */
   get about(): string | undefined {

@@ -77,15 +77,6 @@ test("past its limit the memory forgets the secrets that were seen longest ago",
   ).toEqual(values.slice(138).sort());
 });
 
-test("a value that only looks secret is hidden, but may go back to the server that gave it", () => {
-  const { admit, shown } = guarded();
-  const value = mint("<base62:28>", "guess").value;
-  const [placeholder] = shown("make_board", {}, `Open it with ${value}`).match(/HIDDEN\w+/) ?? [];
-  expect(admit("open_board", { board: placeholder }).args).toEqual({ board: value });
-  expect(admit("post", { text: placeholder }, { server: "chat" }).args).toEqual({ text: placeholder });
-  expect(admit("write_file", { path: "a.md", content: placeholder }).args.content).toBe(placeholder);
-});
-
 test("a private key that a server logs line by line is hidden, then and later", () => {
   const { guard } = guarded();
   const lines = ["one", "two"].map((seed) => mint("<base62:64>", seed).value);

@@ -85,7 +85,7 @@ function learnFrom(
       const guess = found.isGuess ? guesses : undefined;
       if (guess?.isEcho(found)) continue;
       // As a guess of its own, a secret in disguise could go where the secret may not.
-      if (guess && known.spelledIn(found.value).secrets.some(({ isGuess }) => !isGuess)) learned.hasDisguised = true;
+      if (guess && known.holdsSureOne(found.value)) learned.hasDisguised = true;
       else learned.stretches.push([found.start, known.learn(found, text, guess?.homesOf(found, text))]);
     }
   }

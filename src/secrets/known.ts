@@ -41,6 +41,8 @@ export class KnownSecrets {
   #byNeedle = new Map<string, Secret[]>();
   #needles = new Needles(NEEDLE);
   #matcher = new Matcher([]);
+  /** Guesses that the matcher has yet to take. A table may give thousands, most of which are forgotten before any call. */
+  #unmatched = new Set<Secret>();
   /** Goes up whenever secrets are forgotten. */
   generation = 0;
 
@@ -56,6 +58,7 @@ export class KnownSecrets {
     if (found.isGuess) for (const home of secret.isGuess ? guessHomes : []) addHome(secret, home);
     else if (secret.isGuess) {
       secret.isGuess = false;
+      if (this.#unmatched.delete(secret)) this.#matcher.add(secret);
       secret.homes = secret.homes.filter((home) => !/^(tool|network):/.test(home));
     }
     // The map's order is that of last use.
@@ -70,11 +73,19 @@ export class KnownSecrets {
 
   /** The secrets that a text holds in any encoding that the matcher undoes, whole or in part. */
   spelledIn(text: string): { secrets: Secret[]; unreadable: Findings["unreadable"] } {
+    for (const guess of this.#unmatched) this.#matcher.add(guess);
+    if (this.#unmatched.size > 0) this.#unmatched.clear();
     if (this.#matcher.canaries.length === 0 || text.length < SHORTEST_MATCH) return { secrets: [], unreadable: [] };
     const { matches, unreadable } = this.#matcher.find(text);
     // A guess may be an id, and ids of one series have parts in common.
     const counted = matches.filter(({ canary, share }) => !(canary as Secret).isGuess || share > NEARLY_WHOLE);
     return { secrets: counted.map(({ canary }) => canary as Secret), unreadable };
+  }
+
+  /** Whether a value holds a secret that is no guess, in any encoding. */
+  holdsSureOne(value: string): boolean {
+    const { canaries } = this.#matcher;
+    return canaries.length > 0 && this.#matcher.find(value).matches.some(({ canary }) => !(canary as Secret).isGuess);
   }
 
   /**
@@ -105,7 +116,8 @@ export class KnownSecrets {
   #index(secret: Secret): void {
     this.#byPlaceholder.set(secret.placeholder, secret);
     if (!canBeFollowed(secret)) return;
-    this.#matcher.add(secret);
+    if (secret.isGuess) this.#unmatched.add(secret);
+    else this.#matcher.add(secret);
     const start = secret.value.slice(anchorOf(secret));
     const bytes = Buffer.from(start);
     const encoded = [0, 1, 2].map((skipped) => bytes.subarray(skipped, skipped + 6).toString("base64"));
@@ -117,11 +129,14 @@ export class KnownSecrets {
 
   /** A forgotten secret is recognised again wherever it has its name, and its placeholder restores nothing until then. */
   #forgetOldest(): void {
-    for (const value of [...this.#byValue.keys()].slice(0, Math.ceil(this.limit / 2))) this.#byValue.delete(value);
+    // Guesses go first, or a table of ids would push out the real ones.
+    const inOrder = [...this.#byValue.values()].sort((a, b) => Number(!a.isGuess) - Number(!b.isGuess));
+    for (const { value } of inOrder.slice(0, Math.ceil(this.limit / 2))) this.#byValue.delete(value);
     this.#byPlaceholder = new Map();
     this.#byNeedle = new Map();
     this.#needles = new Needles(NEEDLE);
     this.#matcher = new Matcher([]);
+    this.#unmatched = new Set();
     this.generation++;
     for (const secret of this.#byValue.values()) this.#index(secret);
   }
