@@ -9,6 +9,7 @@ import { PLACEHOLDER, type Secret } from "../secrets/known.js";
 import { checkBounds } from "./bounds.js";
 import { CommandCheck } from "./commands.js";
 import { isUnder } from "./folders.js";
+import { isGivenAsId } from "./guesses.js";
 import { entityOf, type Intent, intentOf, serverOf, type ToolCall } from "./intent.js";
 import type { Memory } from "./memory.js";
 import { type Destination, mayGo } from "./policy.js";
@@ -45,8 +46,6 @@ export function checkCall(call: ToolCall, memory: Memory): Checked {
 class CallCheck {
   readonly #intent: Intent;
   readonly #tool: Destination;
-  /** The tool, as one of its server's that store nothing in a known place. */
-  readonly #server: Destination;
   readonly #command: CommandCheck | undefined;
   readonly #handlings: Handling[] = [];
   /** The secrets whose values the caller wrote out. */
@@ -58,7 +57,6 @@ class CallCheck {
   ) {
     this.#intent = intentOf(call);
     this.#tool = { places: [place("tool", `${call.server}__${call.tool}`)] };
-    this.#server = { places: [...this.#tool.places, serverOf(call)] };
     this.#command = this.#intent.kind === "command" ? this.#commandCheck(this.#intent.command) : undefined;
   }
 
@@ -94,7 +92,7 @@ class CallCheck {
       case "read":
         // One file's secrets are learned from the result. With several, only the disk says which belongs where.
         if (intent.paths.length > 1) under(intent.paths, "named");
-        return [this.#server];
+        return [this.#tool];
       case "write":
         return intent.paths.map((path) => folders.destination(this.#resolve(path)));
       case "move":
@@ -125,8 +123,6 @@ class CallCheck {
         });
       case "request":
         return [this.#requested(intent.host)];
-      case "other":
-        return [this.#server];
       default:
         return [this.#tool];
     }
@@ -147,7 +143,7 @@ class CallCheck {
 
   #commandCheck(command: string): CommandCheck {
     const folder = (this.#intent.kind === "command" && this.#intent.folder) || ".";
-    return new CommandCheck(this.memory, command, this.#resolve(folder), this.#tool, serverOf(this.call));
+    return new CommandCheck(this.memory, command, this.#resolve(folder), this.#tool);
   }
 
   #written(): string[] {
@@ -175,6 +171,8 @@ class CallCheck {
 
   #mayGo(secret: Canary, destinations: Destination[]): boolean {
     const goes = (destination: Destination) => mayGo(this.memory.policy, secret, destination);
+    const isIdOfServer = /^(read|other)$/.test(this.#intent.kind) && secret.homes.includes(serverOf(this.call));
+    if (isIdOfServer && isGivenAsId(this.call, secret as Secret)) return true;
     return goes(this.#tool) || (destinations.length > 0 && destinations.every(goes));
   }
 

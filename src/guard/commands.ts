@@ -8,7 +8,7 @@ import { PLACEHOLDER, type Secret, wholeLineOf } from "../secrets/known.js";
 import { codeIn, isPartOfEdit, isWrittenOut } from "../shell/edits.js";
 import type { Knowledge } from "../shell/knowledge.js";
 import { readLine } from "../shell/read-line.js";
-import { hasFlag, type Line, operandsOf, type Step, type Transfer } from "../shell/step.js";
+import { type Argument, hasFlag, type Line, operandsOf, type Step, type Transfer } from "../shell/step.js";
 import {
   ENCODERS,
   gitWordsOf,
@@ -19,6 +19,7 @@ import {
   SHELLS,
 } from "../shell/vocabulary.js";
 import { standingInGit } from "./git-index.js";
+import { programPlace } from "./guesses.js";
 import type { Memory } from "./memory.js";
 import { downloadIn } from "./pages.js";
 import { type Destination, mayGo } from "./policy.js";
@@ -37,6 +38,8 @@ const interprets = ({ program }: Step) =>
   SHELLS.has(program) || INTERPRETER.test(program) || /^(sed|awk|eval|ssh|jq|yq)$/.test(program);
 
 const COPYING = /^(git|tar|zip|cp|rsync|find|xargs|curl|wget|docker|podman|kubectl|helm)$/;
+const SENDS_ANYTHING = /^(curl|wget|https?|nc|scp|rsync|mail|sendmail)$/;
+const TAKES_TEXT = /^(-[a-z]*[mbd]|--(message|body|title|data|text|comment|notes?))$/;
 const ENCODES_IN_CODE = /(?<!de)b(ase)?(16|32|64|85)(?!decode)|btoa|hexlify|\bhex\b|rot.?13|\[::-1\]/i;
 
 /** Reads a shell command before it runs, with the labeller's reader. */
@@ -52,8 +55,6 @@ export class CommandCheck {
     private readonly folder: string,
     /** The tool itself, which the policy may allow. */
     private readonly tool: Destination,
-    /** The place that stands for the tool's server. */
-    private readonly server: string,
   ) {
     this.#outline = this.#read({ filesUnder: () => [] });
     const { steps, transfers } = this.#outline;
@@ -223,23 +224,13 @@ export class CommandCheck {
   #isAllowed(secret: Canary, transfer: Transfer, line: Line): boolean {
     const goes = (destination: Destination) => mayGo(this.memory.policy, secret, destination);
     if (goes(this.#destinationOf(transfer)) || goes(this.tool)) return true;
-    if (transfer.kind === "program" && transfer.to !== "git" && this.#isGivenBack(secret, transfer.step)) return true;
+    if (transfer.kind !== "file" && transfer.to !== "git" && isGivenBack(secret, transfer.step)) return true;
     const mayHold = (path: string) => goes(this.memory.folders.destination(path));
     const { kind, to, step } = transfer;
     const [from = "", ...others] = kind === "file" && /^(cp|mv)$/.test(step.program) ? operandsOf(step) : [];
     return (
       (others.length === 1 && mayHold(posix.join(to, posix.basename(from)))) || isPartOfEdit(transfer, line, mayHold)
     );
-  }
-
-  /** A guess that one command printed may be an id, which the next one is given as a word of its own. */
-  #isGivenBack(secret: Canary, step: Step): boolean {
-    const { value, placeholder } = secret as Partial<Secret>;
-    const isOwnWord = step.args.every(
-      ({ text, secrets }) => !secrets.has(secret) || text === value || text === placeholder,
-    );
-    const onlyTakesIt = !interprets(step) && !disguises(step.program) && !step.input.secrets.has(secret);
-    return secret.homes.includes(this.server) && isOwnWord && onlyTakesIt;
   }
 
   #mayBeRestored(secret: Secret, line: Line): boolean {
@@ -249,7 +240,7 @@ export class CommandCheck {
     const users = line.steps.filter((step) => holds(step, secret));
     const isSearchedFor = users.length > 0 && users.every(({ program }) => /grep$|^(rg|ag|sed)$/.test(program));
     if (line.unread || !carriers.every((transfer) => this.#isAllowed(secret, transfer, line))) return false;
-    if (users.length > 0 && users.every((step) => this.#isGivenBack(secret, step))) return true;
+    if (users.length > 0 && users.every((step) => isGivenBack(secret, step))) return true;
     return (carriers.length > 0 || isSearchedFor) && users.every(isHarmless);
   }
 
@@ -269,6 +260,14 @@ export class CommandCheck {
     const how = /^(docker|podman|npm)$/.test(program) ? `Name them in ${ignoreFileOf(program)}.` : LEAVE_OUT;
     return names ? `They are in ${names}. ${how}` : "Leave the secrets out, and refer to them by name.";
   }
+}
+
+/** A guess that a program printed may be an id, which the same program is then given, as in `docker stop ID`. */
+function isGivenBack(secret: Canary, step: Step): boolean {
+  if (!secret.homes.includes(programPlace(step.program)) || step.input.secrets.has(secret)) return false;
+  const isId = ({ text, secrets }: Argument, at: number) =>
+    !secrets.has(secret) || !(/[\s=]/.test(text) || TAKES_TEXT.test(step.args[at - 1]?.text ?? ""));
+  return !SENDS_ANYTHING.test(step.program) && !interprets(step) && !disguises(step.program) && step.args.every(isId);
 }
 
 function holds({ args, input }: Step, secret: Canary): boolean {

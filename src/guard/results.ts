@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { groupBy } from "../core/collections.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
+import type { Origin } from "../secrets/found.js";
 import { type Stretch, withoutEncoded, withPlaceholders } from "../secrets/hide.js";
 import { addHome, type Secret } from "../secrets/known.js";
 import { SHORTEST_CODE } from "../secrets/values.js";
@@ -28,6 +29,8 @@ type Holder = JsonObject | unknown[];
 interface Field {
   text: string;
   key: string | undefined;
+  /** It is a number, which could not be put back. */
+  isNumber?: boolean;
   replace(text: string): void;
 }
 
@@ -65,8 +68,8 @@ export function maskSecrets(message: JsonObject, from: Provenance, memory: Memor
     const masked = mayHoldMore || hasDisguised || from.isComputed ? withoutEncoded(plain, known) : plain;
     if (masked !== text) for (const { replace } of same) replace(masked);
   }
-  // A value that is known from elsewhere belongs here too, or the next edit would put its placeholder in its place.
-  if (from.home !== undefined) for (const secret of secrets) addHome(secret, from.home);
+  // A value that is known from elsewhere belongs in this file too, or the next edit would put its placeholder in its place.
+  if (from.home?.startsWith("file:")) for (const secret of secrets) addHome(secret, from.home);
   return [...secrets];
 }
 
@@ -79,14 +82,26 @@ function learnFrom(
 ) {
   const learned = { stretches: [] as Stretch[], hasDisguised: false };
   const isTable = home?.startsWith("database:");
-  for (const [index, { key }] of fields.entries()) {
+  for (const [index, { key, isNumber }] of fields.entries()) {
     if (index > 0 && !recogniser.kindOf(key ?? "")) continue;
-    for (const found of recogniser.find(text, { key, source, isTable, guesses: !!guesses, about: guesses?.about })) {
+    const origin: Origin = {
+      key,
+      source,
+      isTable,
+      about: guesses?.about,
+      guesses: guesses && !isNumber ? "all" : undefined,
+    };
+    for (const found of recogniser.find(text, origin)) {
       const guess = found.isGuess ? guesses : undefined;
       if (guess?.isEcho(found)) continue;
       // As a guess of its own, a secret in disguise could go where the secret may not.
-      if (guess && known.holdsSureOne(found.value)) learned.hasDisguised = true;
-      else learned.stretches.push([found.start, known.learn(found, text, guess?.homesOf(found, text))]);
+      if (guess && known.holdsSureOne(found.value)) {
+        learned.hasDisguised = true;
+        continue;
+      }
+      const secret = known.learn(found, text, guess?.homesOf(found, text));
+      if (home !== undefined) addHome(secret, home);
+      learned.stretches.push([found.start, secret]);
     }
   }
   return learned;
@@ -115,7 +130,7 @@ function collectFields(
       collectFields(value as Holder, key, depth + 1, fields, columns);
     } else if (typeof value === "number" && value >= 10 ** (SHORTEST_CODE - 1)) {
       // A schema may demand a number here, so no placeholder can stand in.
-      fields.push({ text: String(value), key, replace: () => Reflect.set(slots, slot, 0) });
+      fields.push({ text: String(value), key, isNumber: true, replace: () => Reflect.set(slots, slot, 0) });
     } else if (
       typeof value === "string" &&
       value.length >= SHORTEST_CODE &&

@@ -32,7 +32,7 @@ export const UNCHECKED = unlisted("files beyond those that can be checked", "");
 
 /** Which files hold secrets. The guard reads them from the disk, and remembers those that results have shown. */
 export class SecretFiles {
-  readonly #read = new Map<string, { stamp: string; held: Canary[] }>();
+  readonly #read = new Map<string, { stamp: string; held: Canary[]; count: number }>();
   readonly #shown = new Map<string, Secret[]>();
 
   constructor(
@@ -65,7 +65,7 @@ export class SecretFiles {
             queue.push(posix.join(entry, child.name));
       } else if (isNamed || budget.bytes > 0 || this.#isSettings(entry)) {
         budget.bytes -= Math.min(stats?.size ?? 0, LIMITS.guardFileBytes);
-        const held = this.#heldIn(entry, stats);
+        const held = this.#heldIn(entry, stats, isNamed);
         if (held.length > 0) found.push([entry, held]);
       }
     }
@@ -92,7 +92,7 @@ export class SecretFiles {
     );
   }
 
-  #heldIn(path: string, stats: Stats | undefined): Canary[] {
+  #heldIn(path: string, stats: Stats | undefined, isNamed: boolean): Canary[] {
     const real = this.folders.real(path);
     const isSecret = this.recogniser.isSecretSource(real);
     const byName = isSecret ? [unlisted(posix.basename(real), real)] : [];
@@ -101,19 +101,22 @@ export class SecretFiles {
     if (!stats) return this.#shown.get(real) ?? (isOutOfSight || posix.basename(path) === ".env" ? byName : []);
     const stamp = [stats.ino, stats.size, stats.mtimeMs, stats.ctimeMs, this.known.generation].join();
     const known = this.#read.get(real);
-    if (known?.stamp === stamp) return known.held;
+    // A file that a call names may hold a value that has been learned from elsewhere since it was read.
+    if (known?.stamp === stamp && !(isNamed && known.count < this.known.count)) return known.held;
     const text = this.textOf(path, isSecret ? LIMITS.scannedFileBytes : LIMITS.guardFileBytes);
     const recognised = text === undefined ? [] : this.#learn(text, real);
     const isUnread = text === undefined || ALWAYS_SECRET.test(real) || this.recogniser.isListed(real);
     const held = recognised.length === 0 && isUnread && stats.size > 0 ? byName : recognised;
     if (this.#read.size >= MOST_REMEMBERED) this.#read.clear();
-    this.#read.set(real, { stamp, held });
+    this.#read.set(real, { stamp, held, count: this.known.count });
     return held;
   }
 
   #learn(text: string, path: string): Secret[] {
     const { known, guesses } = this;
-    const named = this.recogniser.find(text, { source: path, guesses }).map((found) => known.learn(found, text));
+    const named = this.recogniser
+      .find(text, { source: path, guesses: guesses ? "strong" : undefined })
+      .map((found) => known.learn(found, text));
     const held = [...new Set([...named, ...known.plainIn(text).places.map(([, secret]) => secret)])];
     for (const secret of held) addHome(secret, place("file", path));
     return held;

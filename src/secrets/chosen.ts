@@ -12,7 +12,7 @@ type Look = "signed" | "tag" | "plain";
 const SIGN = /[!#$%&*@^?~]/;
 /** Variables, flags, operators, escapes, addresses, versions and file names. */
 const OTHER_THING =
-  /^[$%#@&*?^~._+-]|^![a-z]{2}|^[A-Z]\w+#[a-z][a-z-]{3}|\?$|[a-z]\*$|#L\d+$|~[01]|&&|\*\*|\?\?|\?\.|%[\dA-F]{2}|@[\w-]+\.\w|@[v^~]?\d+$|\d\.\d|\d[*^]\w\b|\b\w[*^]\d|\.[a-z]{2,}|\$\d|\.[$A-Z]|&\w+$/;
+  /^[$%#@&*?^~._+-]|^![a-z]{2}|^[A-Z]\w+#[a-z][a-z-]{3}|\?$|#L\d+$|~[01]|&&|\*\*|\?\?|\?\.|%[\dA-F]{2}|@[\w-]+\.\w|@[v^~]?\d+$|\d\.\d|\d[*^]\w\b|\b\w[*^]\d|\.[a-z]{2,}|\$\d|\.[$A-Z]|&\w+$/;
 const WORD_AND_NUMBER = /^[A-Za-z](?:[a-z]{2,}|(?=\d))([A-Z][a-z]+|\d[a-z]*){0,3}[_-]?\d{2,4}$/;
 const TERM =
   /(^|(?<=[a-z]))(base|win|u?int|float|double|latin|iso|windows|ripemd|blake|keccak|curve|chacha|poly|pkcs|python|node|ubuntu|rfc|sha|aes|utf|bip)[_-]?\d/i;
@@ -35,7 +35,15 @@ export function chosenPasswords(text: string, words: Leads["words"], source: Sou
     const look = lookOf(value);
     const end = start + value.length;
     const isInPath = text[start - 1] === "/" && /[#?]/.test(value) && value === bare;
-    if (!look || isInPath || !matchAt(OPENED, text, wordStart) || !matchAt(CLOSED, text, end) || isNoSecret(value))
+    const isPointer = source === "code" && /[a-z]\*$/.test(value);
+    if (
+      !look ||
+      isInPath ||
+      isPointer ||
+      !matchAt(OPENED, text, wordStart) ||
+      !matchAt(CLOSED, text, end) ||
+      isNoSecret(value)
+    )
       continue;
     const cue = cueFor(text, start, end);
     const isPlaced = () => matchAt(AFTER_A_USER, text, start) ?? matchAt(AFTER_A_PASSWORD, text, start);

@@ -5,7 +5,7 @@ export interface Found {
   /** What it is called there, such as `DB_PASSWORD`, or else the name of its format. */
   name: string;
   class: "secret" | "personal";
-  /** Only its look marks it, in a text of unknown kind. It may be an id that its service wants back. */
+  /** Nothing marks it but that it is random and unexplained. It may be an id that its service wants back. */
   isGuess?: boolean;
 }
 
@@ -16,8 +16,8 @@ export interface Origin {
   /** The path of its file, or the name of its table. */
   source?: string;
   isTable?: boolean;
-  /** Guesses are wanted too. */
-  guesses?: boolean;
+  /** Which guesses are wanted too. A `strong` one looks like nothing but a key, or has a word for one near it. */
+  guesses?: "all" | "strong";
   /** The command or the address that gave it, whose words bear on a guess. */
   about?: string;
 }

@@ -26,7 +26,7 @@ export const PLACEHOLDER = new RegExp(`${PLACEHOLDER_MARK}[A-Z\\d_]{1,40}_[\\da-
 const NEEDLE = 8;
 /** The matcher takes a core that is shorter than twelve characters to mean that the value must match whole. */
 const WHOLE = 11;
-const NEARLY_WHOLE = 0.9;
+const NEARLY_WHOLE = 0.8;
 const MOST_HOMES = 64;
 
 /** A slice of a text would keep all of that text in memory. */
@@ -45,6 +45,8 @@ export class KnownSecrets {
   #unmatched = new Set<Secret>();
   /** Goes up whenever secrets are forgotten. */
   generation = 0;
+  /** How many have been learned in all. */
+  count = 0;
 
   constructor(private readonly limit: number = LIMITS.guardSecrets) {}
 
@@ -59,7 +61,7 @@ export class KnownSecrets {
     else if (secret.isGuess) {
       secret.isGuess = false;
       if (this.#unmatched.delete(secret)) this.#matcher.add(secret);
-      secret.homes = secret.homes.filter((home) => !/^(tool|network):/.test(home));
+      secret.homes = secret.homes.filter((home) => !/^(tool|network|program):/.test(home));
     }
     // The map's order is that of last use.
     this.#byValue.delete(secret.value);
@@ -110,6 +112,7 @@ export class KnownSecrets {
     if (this.#byValue.size >= this.limit) this.#forgetOldest();
     const secret = secretOf(found, text, this.#salt);
     this.#index(secret);
+    this.count++;
     return secret;
   }
 

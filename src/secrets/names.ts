@@ -37,7 +37,7 @@ const HARMLESS =
   setOf(`public publishable pub site anon cache sort foreign partition range idempotency page paging pagination
   next prev continuation cursor sync delta resume progress object s3 row record dedup dedupe unique lookup issue
   project example sample dummy fake mock host change lock version cancellation cancel request translation i18n message
-  file component node asset document blob upload gpg pgp surrogate socket incident style`);
+  file component node asset document blob upload gpg pgp surrogate incident style`);
 const PASSWORD =
   /(password|passwd|passphrase|passcode|passwort|kennwort|secret)s?$|(?<!by|com|over|sur|tres|low|high|band|multi|render|last)pass$|(?<!old)ps?wd$|pw$|^(passe|psk|mdp|senha|contrase|wachtwoord)$/;
 const CODE = new RegExp(
@@ -75,6 +75,7 @@ function kindOfWords(all: string[]): NameKind | undefined {
   const words = all.slice(0, all.findLastIndex((word) => !NEUTRAL.has(word) && !/^v?\d+$/.test(word)) + 1);
   const [last = "", phrase] = [words.at(-1), words.join(" ")];
   if (PERSONAL.test(phrase)) return "personal";
+  if (phrase === "sec web socket key") return undefined;
   if (CODE.test(phrase)) return "code";
   if (PASSWORD.test(last))
     return /^((season|day|boarding) pass|existing secret)$/.test(phrase) ? undefined : "password";

@@ -23,28 +23,31 @@ const BY_FORM = new RegExp(
 const BY_MARK = new RegExp(
   `(?<=${anyOf(
     // Public keys, digests, and an alphabet that is spread into a list.
-    /(?:ssh-(?:rsa|ed25519|dss) |ecdsa-sha2-\w{8} |dkim1?;[^\n]{1,40}|sha-?\d+[-:/=]|\bh1:|\[\.\.\.["'])[\w+/-]{0,80}/,
+    /(?:ssh-(?:rsa|ed25519|dss) |ecdsa-sha2-\w{8} |dkim1?;[^\n]{1,40}|sha-?\d+[-:/=]|\bh1:|\.tgz#|\[\.\.\.["'])[\w+/-]{0,80}/,
     // A file's bytes, a resource's name at AWS, and a path on a disk.
     /(?:;base64,|arn:aws|(?<![\w/])(?:[~.]|\/(?:nix|tmp|home|var|usr|opt|dev|Users|workspace))\/)[^\s"']{0,2000}/,
     // Places in a repository, and shared documents.
     /\/(?:commit|blob|tree|gists?)\/[^\s"'?]{0,100}/,
-    /\/\/(?:[\w.]{0,20}github\w{0,20}|docs\.google|drive\.google)\.com\/[^\s"'?]{0,200}/,
+    /\/\/(?:[\w.]{0,20}github\w{0,20}|docs\.google|drive\.google|(?:www\.)?notion)\.(?:com|so)\/[^\s"'?]{0,200}/,
     /\\/,
   )})`,
   "iy",
 );
 
-/** A line of a certificate or an attachment, with another before or after it, or more base64 than a key has. */
+/** A line of a certificate or an attachment, with another before or after it, or the far end of a long run of base64. */
 const IN_A_BLOCK = new RegExp(
   anyOf(
     /(?<=(?:[A-Za-z\d+/]{60}|-----)\s{1,3}(?<=\n)[A-Za-z\d+/]{0,76})/,
     /(?<=(?:^|\n)[A-Za-z\d+/]{0,76})[A-Za-z\d+/]{1,76}(?<=[A-Za-z\d+/]{60})\s{1,3}[A-Za-z\d+/]{20}/,
-    /[\w+/-]{240}|(?<=[\w+/-]{120})/,
+    /(?<=[\w+/-]{120})/,
   ),
   "y",
 );
 
+/** A digest that starts a line and has its commit's subject or its file's name after it. */
+const HEADS_A_LINE = /(?<=(?:^|\n)[ ^*]{0,2})(?:[\da-f]{40}[ \t]|[\da-f]{32}(?:[\da-f]{32})? [ *])[^\s]/y;
+
 /** Whether a generated value is plainly something else than a secret, whatever the words around it say. */
 export function isPlainThing(text: string, start: number, value: string): boolean {
-  return BY_FORM.test(value) || matchAt(BY_MARK, text, start) !== null || matchAt(IN_A_BLOCK, text, start) !== null;
+  return BY_FORM.test(value) || [BY_MARK, IN_A_BLOCK, HEADS_A_LINE].some((place) => matchAt(place, text, start));
 }

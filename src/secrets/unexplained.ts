@@ -12,10 +12,15 @@ import { tellOf } from "./vocabulary.js";
 
 /** More than this many in one program, or in a stretch of other text, may be data, such as a table of constants. */
 const [FEW, STRETCH] = [8, 800];
+/** So many digests or numbers in one text are a list of ids, unless a word says otherwise. */
+const MANY = 100;
 const [SHORTEST_LOOSE, LONGEST_LOOSE] = [20, 100];
-const TEST_OR_BUNDLE = /(^|[/._-])(tests?|spec|fixtures?|min)([/._-]|$)/;
+const TEST_OR_BUNDLE = /(^|[/._-])(tests?|spec|fixtures?|min|lock)([/._-]|$)/;
 const IN_A_COMMENT =
   /(?<=(?:^|\n)[ \t]{0,40}(?:\*|\/\/|\/\*|#|>>>|\.\.\.)[^\n]{0,200}|>>> [^\n]{0,100}\n[^\n]{0,100})/y;
+const LONGER_THAN_A_KEY = /[\w+/-]{240}/y;
+/** JSON would not parse with a placeholder there. */
+const NUMBER_IN_A_LIST = /(?<=(?:\[|[\d"],)\s{0,20})\d+\s{0,20}(?:\]|,\s{0,20}\d+\s{0,20}[,\]])/y;
 const AFTER_A_SAMPLE_MARK = /(?<=(?:e\.g\. |\/\/ ?=> ).{0,3})/y;
 const IN_A_DOCUMENTS_LINK = /(?<=(?:\]\(|\n\[[^\]\n]{1,80}\]: |(?:href|src)=["'])[^\s"'<>]{0,600})/y;
 /** It starts a string, or is a later part of one. */
@@ -35,7 +40,7 @@ export function unexplained(text: string, tokens: Leads["tokens"], kind: SourceK
     const { start, value, shape, isInPath } = candidate;
     const stands = (place: RegExp) => matchAt(place, text, start) !== null;
     const isGuess = !isWellPlaced(text, candidate, kind);
-    if (isGuess && !origin.guesses) return [];
+    if (isGuess && (!origin.guesses || stands(LONGER_THAN_A_KEY) || stands(NUMBER_IN_A_LIST))) return [];
     const surroundings = reader.around(start, start + value.length);
     const isQuoted = stands(IN_QUOTES);
     const isAside =
@@ -43,8 +48,13 @@ export function unexplained(text: string, tokens: Leads["tokens"], kind: SourceK
       (isInPath && stands(IN_A_DOCUMENTS_LINK)) ||
       (kind === "code"
         ? isTest || !isQuoted || stands(IN_A_COMMENT) || candidates.length > FEW
-        : (isTest && shape === "number") || (surroundings.name.length === 0 && isCrowded(candidates, index)));
+        : (isTest && shape === "number") ||
+          (isGuess && surroundings.name.length === 0 && isCrowded(candidates, index)));
     if (!isUnexplained(candidate, { ...surroundings, kind, isQuoted, isAside })) return [];
+    const isStrong =
+      shape === "key" ||
+      surroundings.around.some((tell) => tell === "secret" || tell === (shape === "number" ? "personal" : "access"));
+    if (isGuess && !isStrong && (origin.guesses === "strong" || candidates.length > MANY)) return [];
     const name = nameBefore(text, start) ?? surroundings.name.find((word) => tellOf(word) === "secret") ?? "value";
     return [{ start, value, name, class: shape === "number" ? "personal" : "secret", isGuess }];
   });

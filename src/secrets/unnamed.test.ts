@@ -3,7 +3,7 @@ import { mint } from "../canary/mint.js";
 import { Recogniser } from "./recogniser.js";
 
 const made = (format) => mint(format, format).value;
-const valuesIn = (text, source) => new Recogniser().find(text, { source, guesses: true }).map(({ value }) => value);
+const valuesIn = (text, source) => new Recogniser().find(text, { source, guesses: "all" }).map(({ value }) => value);
 
 test.each([
   ["setup.ps1", "$s = ConvertTo-SecureString '§' -AsPlainText", "CedarLantern#41"],
@@ -45,6 +45,13 @@ test.each([
   ["pager.go", 'routingKey = "§"', made("<hex:32>")],
   ["Dockerfile", "RUN tool login repo.corp.example token § \\", made("<hex:60>")],
   [undefined, '{"name": "Kim", "ehic_number": "§"}', "80381578951951965721"],
+  [".env", "DB_PASSWORD=§", "Tea-for-two-1987!"],
+  [".env", "DB_PASSWORD=§", "Apache-2024!x"],
+  [".env", "SOCKET_TOKEN=§", made("<base62:28>")],
+  ["vault.toml", 'passphrase = "§"', "maple river candle otter purple window garden"],
+  [undefined, "login: bob / §", "Maple4kettle*"],
+  ["config.yml", "stripe: §", made("<base62:300>")],
+  ["config.yml", "signature: §", made("<base62:28>")],
   ["weather.toml", 'appid = "§"', made("<hex:32>")],
   ["sign.go", 'hmac.New(sha256.New, []byte("§"))', made("<base62:28>")],
   ["deploy/.relay", "§\n# rotate in May\n", made("<base62:44>")],

@@ -6,11 +6,11 @@ export const PLACEHOLDER_MARK = "HIDDEN_SECRET_";
 export const [SHORTEST_VALUE, SHORTEST_CODE] = [6, 4];
 
 const STANDS_IN =
-  /^(\$[A-Z_]+$|\$\(|%\w+%$|<.*>$|\[.*\]$|\{.*\}$|op:\/\/|vault:|arn:|ENC\[|!(secret|vault|Ref))|\[-?a-z|\\[ux][\dA-F]{2}|\$\{|\{\{|<%|\.\.\.|…|\*\*\*|•••|HIDDEN_SECRET_/;
+  /^(\$[A-Z_]+$|\$\(|%\w+%$|<.*>$|\[.*\]$|\{.*\}$|op:\/\/|vault:|arn:|ENC\[|!(secret|vault|Ref))|\[-?a-z|\\u[1-9A-F]|\$\{|\{\{|<%|\.\.\.|…|\*\*\*|•••|HIDDEN_SECRET_/;
 const SAYS_IT_STANDS_IN =
-  /(^|[^a-z])(your|insert|replace|todo|fake|sample)([^a-z]|$)|^(your|my)[_-]?(api|secret|pass|token|key|access|client)|example|change[_-]?(me|this|it)|-(with|for)-|placeholder|redacted|dummy|xxxxx|0{12}|[_-]here$/i;
+  /(^|[^a-z])(your|insert|replace|todo|fake|sample)([^a-z]|$)|^(your|my)[_-]?(api|secret|pass|token|key|access|client)|example|change[_-]?(me|this|it)|^(password|something)-(with|for)-|placeholder|redacted|dummy|xxxxx|0{12}|[_-]here$/i;
 const PUBLISHABLE =
-  /^(pk_(live|test)_|pk\.eyJ|sb_publishable_|phc_|sha(1|256|384|512)[-:]|ssh-(rsa|ed25519)|MFkwEwYH|(BSD|Apache|[AL]?GPL|MPL|EPL|CC)-[\dB])/;
+  /^(pk_(live|test)_|pk\.eyJ|sb_publishable_|phc_|sha(1|256|384|512)[-:]|ssh-(rsa|ed25519)|MFkwEwYH|BSD-\d-Clause$)/;
 const UUID = /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const DIGEST = /^([\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128})$/i;
 /** Values that are in every tutorial, and words that stand where a value could. */
@@ -26,7 +26,7 @@ const IS_CODE = /^[A-Za-z_]+\d{1,3}[A-Za-z_]*\**$|^0x[\da-f]{1,8}$|^[!([{]|[a-z]
 /** A file's path, or an address on a blockchain. */
 const IS_PLACE = /^\.{0,2}\/.*\.\w+$|^[a-z]+\/[\w/-]+\.[a-z\d]{2,8}$|^0x[\da-fA-F]{40}$/;
 /** Three or more plain words, with none of those that a sentence about a password would have. */
-const PASSPHRASE = /^[a-z]{3,12}(-[a-z]{3,12}){3,7}$|^[a-z]{3,12}( [a-z]{3,12}){2,5}( \d{1,4}|!)?$/;
+const PASSPHRASE = /^[a-z]{3,12}(-[a-z]{3,12}){3,7}$|^(?!.{64})[a-z]{3,12}( [a-z]{3,12}){2,7}( \d{1,4}|!)?$/;
 const GRAMMAR =
   /\b(the|and|for|with|your|are|not|from|that|this|must|should|can|was|has|use[ds]?|when|none|new|user|value|string|empty|enter|invalid|\w+ed)\b|pass|secret|token|key/;
 

@@ -36,7 +36,8 @@ export function isUnexplained(candidate: Candidate, place: Place): boolean {
   if (isNamedHarmless(candidate, place)) return false;
   if (isInPath) return opensLink(candidate, place);
   if (shape === "uuid") return isKeyUuid(place);
-  if (place.kind === "settings" && last) return !(USUAL_DIGEST.test(candidate.value) && tellOf(last) === "thing");
+  if (place.kind === "settings" && last)
+    return !(tellOf(last) === "thing" && (USUAL_DIGEST.test(candidate.value) || /^[a-z]+-0/.test(candidate.value)));
   return shape === "key" ? isLooseKey(candidate, place) : isKeyInDisguise(candidate, place);
 }
 
@@ -46,6 +47,7 @@ function isNamedHarmless(
   { name: [last = "", previous = "", third = ""] }: Place,
 ): boolean {
   if (/^(key|token)$/.test(last)) return describesOnly(`${third} ${previous} ${last}`) || tellOf(previous) === "id";
+  if (last === "signature") return shape === "digest";
   if (last === "sid") return shape === "digest" && /^[A-Z]{2}/.test(value);
   // An algorithm's name may also come before the password that it is used with.
   if (/^(sha|md5)/.test(last) && shape === "key") return BASE64_DIGEST.test(value);
@@ -73,6 +75,7 @@ function opensLink({ value, shape }: Candidate, place: Place): boolean {
 
 function isKeyUuid(place: Place): boolean {
   const [last = ""] = place.name;
+  if (/^(key|session)$/.test(last) && place.name.length === 1) return place.kind === "settings";
   if (place.close[0] === "secret" || /^[tkp]$/.test(last)) return true;
   return (
     !place.isAside && (isNearestSecret(place) || (/^(client|sdk|init|setup|access)$/.test(last) && place.isQuoted))
