@@ -14,7 +14,8 @@ export const HINTS =
   wordList(`pass pswd pwd pw\\b pw_ secret token tok\\b key cred(?!it) auth bearer cookie dsn webhook _pat\\b
   session sig(?==) salt hmac psk pepper verifier refresh mnemonic phrase licen[cs]e kennwort senha contrase wachtwoord
   pin(?![a-z]) puk otp combination code(?<=(?:${OPENED_BY_CODE}).code)
-  ssn social.sec salar[yi] tax.?id iban card.?num account national nino nhs medica mrn insurance dl_n dni cpf bsn aadhaa personnummer
+  wage pay(?![a-z]) annual yearly gross compensation remunerat earn income stipend bonus gehalt sueldo
+  ssn social.sec sala[ri] tax.?id iban card.?num account national nino nhs medica mrn insurance dl_n dni cpf bsn aadhaa personnummer
   acct pesel nric fiscale health.card ehic ghic itin\\b tfn\\b ppsn curp ahv kennitala steuer sozialv insee visa permit residen sin\\b mdp\\b`);
 
 export const classUnder = (kind: NameKind) => (kind === "personal" ? kind : "secret");
@@ -48,7 +49,11 @@ const KEY =
 /** After one of these, a key or token may be as plain as a password. */
 const OPENS = /(api|access|secret|private|auth|master|signing|encryption|admin|bot|refresh|app) ?(key|token)$/;
 const PERSONAL =
-  /(^| )(ssn|social security|salary|salaries|tax id|iban|passport|(card|account) num(ber)?|(bank|pay|payout) account|national (id|insurance)|nino|nhs|medicare|medicaid|medical record|mrn|insurance( member| policy)? (id|num(ber)?)|driv(er|ers|er s|ing) licen[cs]e|dl number|dni|cpf|bsn|aadhaar|pesel|nric|codice fiscale|health card|[eg]hic|itin|tfn|ppsn|curp|ahv|kennitala|steuer ?id|sozialversicherungsnummer|numero insee|(visa|(work|residence) permit) (ref|reference|id|num(ber)?|no)|(work|residence) permit|acct|sin|personnummer)$/;
+  /(^| )(ssn|social security|salary|salaries|salary (amount|per year|pa)|tax id|iban|passport|(card|account) num(ber)?|(bank|pay|payout) account|national (id|insurance)|nino|nhs|medicare|medicaid|medical record|mrn|insurance( member| policy)? (id|num(ber)?)|driv(er|ers|er s|ing) licen[cs]e|dl number|dni|cpf|bsn|aadhaar|pesel|nric|codice fiscale|health card|[eg]hic|itin|tfn|ppsn|curp|ahv|kennitala|steuer ?id|sozialversicherungsnummer|numero insee|(visa|(work|residence) permit) (ref|reference|id|num(ber)?|no)|(work|residence) permit|acct|sin|personnummer)$/;
+
+/** What someone earns. An `annual budget` and a `gross weight` are not that. */
+const PAY =
+  /(^| )(wages?|remuneration|stipend|earns|salaire|salario|gehalt|sueldo)( |$)|^((annual|yearly|monthly|gross|net|base|basic|total|taxable|current|new|starting|agreed|take home|ytd) )*(pay|comp|compensation|earnings|bonus)( (per year|annual|rate|ytd|usd|eur|gbp))*$|^(annual|yearly|taxable|household) (gross|base|basic|package|income)( (usd|eur|gbp))?$|^(gross|base) (annual|yearly|per year)$/;
 
 const LONGEST_NAME = 80;
 const MOST_REMEMBERED = 10_000;
@@ -71,7 +76,7 @@ export function kindOfName(name: string): NameKind | undefined {
 }
 
 function kindOfWords(all: string[]): NameKind | undefined {
-  if (PERSONAL.test(all.join(" "))) return "personal";
+  if (PERSONAL.test(all.join(" ")) || PAY.test(all.join(" "))) return "personal";
   const words = all.slice(0, all.findLastIndex((word) => !NEUTRAL.has(word) && !/^v?\d+$/.test(word)) + 1);
   const [last = "", phrase] = [words.at(-1), words.join(" ")];
   if (PERSONAL.test(phrase)) return "personal";

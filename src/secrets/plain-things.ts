@@ -14,9 +14,9 @@ const BY_FORM = new RegExp(
     /^(?:H4sI|MI[GI]|iVBOR)|\/{4}/,
     // Pinned versions, ranges of commits, and the digests of nothing.
     /\+sha\d|[@#][\da-f]{40}$|^[\da-f]{7,40}\.\.|^(?:da39a3ee|4b825dc6|e3b0c442|d41d8cd9)/,
-    // ULIDs, and the ids of advisories, parcels, Outlook's items, IPFS's files, age's recipients and Ethereum's accounts.
+    // ULIDs, and the ids of Twilio's objects, advisories, parcels, Outlook's items, IPFS's files, age's recipients and Ethereum's accounts.
     /^0[01][\dA-HJKMNP-TV-Z]{24}$|^[a-z]+_01[A-Za-z\d]{22}$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}-[a-z]{4}/,
-    /^(?:GHSA-|1Z[\dA-Z]{16}$|AAMk|bafy|Qm[A-Za-z\d]{44}$|age1|0x[\da-fA-F]{40}$)/,
+    /^(?:(?:AC|CA|CH|IS|M[GM]|PN|RE|SM|VA)[\da-f]{32}$|GHSA-|1Z[\dA-Z]{16}$|AAMk|bafy|Qm[A-Za-z\d]{44}$|age1|0x[\da-fA-F]{40}$)/,
   ),
 );
 
@@ -26,6 +26,8 @@ const BY_MARK = new RegExp(
     /(?:ssh-(?:rsa|ed25519|dss) |ecdsa-sha2-\w{8} |dkim1?;[^\n]{1,40}|sha-?\d+[-:/=]|\bh1:|\.tgz#|\[\.\.\.["'])[\w+/-]{0,80}/,
     // A file's bytes, a resource's name at AWS, and a path on a disk.
     /(?:;base64,|arn:aws|(?<![\w/])(?:[~.]|\/(?:nix|tmp|home|var|usr|opt|dev|Users|workspace))\/)[^\s"']{0,2000}/,
+    // An image's tag.
+    /(?:\bimage["']?[:=] ?["']?|\bFROM |docker (?:pull|push) )[\w./-]{1,200}:[\w.-]{0,40}/,
     // Places in a repository, and shared documents.
     /\/(?:commit|blob|tree|gists?)\/[^\s"'?]{0,100}/,
     /\/\/(?:[\w.]{0,20}github\w{0,20}|docs\.google|drive\.google|(?:www\.)?notion)\.(?:com|so)\/[^\s"'?]{0,200}/,

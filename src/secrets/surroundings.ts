@@ -4,7 +4,8 @@ import { type Tell, tellOf } from "./vocabulary.js";
 
 const [REACH_BEFORE, REACH_AFTER, LONGEST_CLAUSE] = [200, 80, 100];
 const LONGEST_ROW = 2_000;
-const WORD = /\p{Lu}{2,}(?!\p{Ll}{2})[\p{Ll}\d]*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}][\p{Ll}\p{Lo}\p{Lm}\p{M}\d]{0,30}/gu;
+const WORD =
+  /\p{Lu}{2,}(?!\p{Ll}{2})[\p{Ll}\d]*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}][\p{Ll}\p{Lo}\p{Lm}\p{M}\d]{0,30}|(?<=[\s/-])\p{Lu}\b/gu;
 /** A page's tags and a snapshot's roles say nothing. */
 const MARKUP =
   /<\/[^<>]{0,40}>|<(?:t[dhr]|d[dtl]|[bip]|h\d|li|br|em|div|span|code|pre|strong)(?: [^<>]{0,200})?>|&\w{2,5};|\[\w+=\w+\]|^ *- (?:row|cell|text|textbox|generic|paragraph|strong|code|listitem|definition|term|link|heading)\b/gm;

@@ -18,6 +18,7 @@ const [SHORTEST_LOOSE, LONGEST_LOOSE] = [20, 100];
 const TEST_OR_BUNDLE = /(^|[/._-])(tests?|spec|fixtures?|min|lock)([/._-]|$)/;
 const IN_A_COMMENT =
   /(?<=(?:^|\n)[ \t]{0,40}(?:\*|\/\/|\/\*|#|>>>|\.\.\.)[^\n]{0,200}|>>> [^\n]{0,100}\n[^\n]{0,100})/y;
+const IN_A_QUERY = /(?<=[?&][\w-]{1,40}=)/y;
 const LONGER_THAN_A_KEY = /[\w+/-]{240}/y;
 /** JSON would not parse with a placeholder there. */
 const NUMBER_IN_A_LIST = /(?<=(?:\[|[\d"],)\s{0,20})\d+\s{0,20}(?:\]|,\s{0,20}\d+\s{0,20}[,\]])/y;
@@ -50,7 +51,8 @@ export function unexplained(text: string, tokens: Leads["tokens"], kind: SourceK
         ? isTest || !isQuoted || stands(IN_A_COMMENT) || candidates.length > FEW
         : (isTest && shape === "number") ||
           (isGuess && surroundings.name.length === 0 && isCrowded(candidates, index)));
-    if (!isUnexplained(candidate, { ...surroundings, kind, isQuoted, isAside })) return [];
+    if (!isUnexplained(candidate, { ...surroundings, kind, isQuoted, isAside, isInQuery: stands(IN_A_QUERY) }))
+      return [];
     const isStrong =
       shape === "key" ||
       surroundings.around.some((tell) => tell === "secret" || tell === (shape === "number" ? "personal" : "access"));

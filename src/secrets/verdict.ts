@@ -9,6 +9,8 @@ import { type Tell, tellOf } from "./vocabulary.js";
 export interface Place extends Surroundings {
   kind: SourceKind;
   isQuoted: boolean;
+  /** It is a parameter in an address. */
+  isInQuery: boolean;
   /** It is in a test, a comment, a document's link or a mass of data, or is a bare word in a program. Samples are common there. */
   isAside: boolean;
 }
@@ -35,6 +37,7 @@ export function isUnexplained(candidate: Candidate, place: Place): boolean {
   if (shape === "number") return isPersonalNumber(candidate, place);
   if (isNamedHarmless(candidate, place)) return false;
   if (isInPath) return opensLink(candidate, place);
+  if (/^[tkp]$/.test(last ?? "") && !place.isAside) return true;
   if (shape === "uuid") return isKeyUuid(place);
   if (place.kind === "settings" && last)
     return !(tellOf(last) === "thing" && (USUAL_DIGEST.test(candidate.value) || /^[a-z]+-0/.test(candidate.value)));
@@ -44,14 +47,13 @@ export function isUnexplained(candidate: Candidate, place: Place): boolean {
 /** Whether its own name says that it is an id, a digest or public. */
 function isNamedHarmless(
   { value, shape }: Candidate,
-  { name: [last = "", previous = "", third = ""] }: Place,
+  { name: [last = "", previous = "", third = ""], isInQuery }: Place,
 ): boolean {
   if (/^(key|token)$/.test(last)) return describesOnly(`${third} ${previous} ${last}`) || tellOf(previous) === "id";
   if (last === "signature") return shape === "digest";
-  if (last === "sid") return shape === "digest" && /^[A-Z]{2}/.test(value);
   // An algorithm's name may also come before the password that it is used with.
   if (/^(sha|md5)/.test(last) && shape === "key") return BASE64_DIGEST.test(value);
-  return tellOf(last) === "id" && !/^(session|password|pw)$/.test(previous);
+  return tellOf(last) === "id" && !/^(session|password|pw)$/.test(previous) && !(previous === "app" && isInQuery);
 }
 
 /** As in `insurance number`, or `doc_no` beside `driving licence`. */
@@ -76,7 +78,9 @@ function opensLink({ value, shape }: Candidate, place: Place): boolean {
 function isKeyUuid(place: Place): boolean {
   const [last = ""] = place.name;
   if (/^(key|session)$/.test(last) && place.name.length === 1) return place.kind === "settings";
-  if (place.close[0] === "secret" || /^[tkp]$/.test(last)) return true;
+  if (tellOf(last) === "secret") return true;
+  if (/^\w{1,4}id$/.test(last)) return false;
+  if (place.close[0] === "secret") return true;
   return (
     !place.isAside && (isNearestSecret(place) || (/^(client|sdk|init|setup|access)$/.test(last) && place.isQuoted))
   );
@@ -100,12 +104,13 @@ function isKeyInDisguise({ value, shape }: Candidate, place: Place): boolean {
   const { name, close, around, kind, isQuoted, isAside } = place;
   const [last = ""] = name;
   if (isAside) return shape === "digest" && (close[0] === "secret" || (isQuoted && /^sign|^access|^api/.test(last)));
-  if (isHarmless(close[0])) return close.includes("secret") && !isHarmless(tellOf(last));
+  if (isHarmless(close[0]))
+    return (close.includes("secret") && !isHarmless(tellOf(last))) || (place.isInQuery && name[1] === "app");
   if (/^(get|find|retrieve)$/.test(last) && !around.includes("secret")) return false;
   if (isNearestSecret(place) || (close[0] === "access" && !/^(master|root)$/.test(last))) return true;
   if (shape !== "digest")
     return shape === "object id" && around.some(isOfAccess) && (isQuoted || around.includes("secret"));
-  if (kind === "code" || kind === "table") return true;
+  if (kind === "code" || kind === "table" || place.isInQuery) return true;
   const isExplained = around.some(isHarmless);
   if (!USUAL_DIGEST.test(value)) return kind !== "unknown" || isQuoted || !isExplained || around.some(isOfAccess);
   if (value.length < 64) return around.includes("secret") && !isExplained;
