@@ -176,7 +176,8 @@ function play({ file, table, page, command, tool = "tool", format, text }) {
   return { value, core, shown: guard.maskResult(reply, call, intent).result.content[0].text };
 }
 
-const showsAPart = ({ core, shown }) => [...core.slice(11)].some((_, at) => shown.includes(core.slice(at, at + 12)));
+const showsAPart = ({ core, shown }) =>
+  shown.includes(core) || [...core.slice(11)].some((_, at) => shown.includes(core.slice(at, at + 12)));
 
 test("of the model-written cases, few secrets are shown and most harmless values are", () => {
   const sets = readdirSync(CASES).map((name) => parse(readFileSync(new URL(name, CASES), "utf8")));

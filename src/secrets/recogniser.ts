@@ -8,6 +8,7 @@ import type { Extras, Found, Origin } from "./found.js";
 import { type Label, matchAt, valueAfter } from "./labelled.js";
 import { type Leads, leadsIn } from "./leads.js";
 import { classUnder, HINTS, kindOfName, type NameKind } from "./names.js";
+import { payIn } from "./pay.js";
 import { personalData } from "./personal.js";
 import { looksRandom } from "./randomness.js";
 import { isSecretSource, kindOfSource, type SourceKind, unnamedIn } from "./sources.js";
@@ -54,6 +55,7 @@ export class Recogniser {
       byLook(text, tokens, headings, kind === "secrets" ? name : undefined),
       chosenPasswords(text, words, kind),
       isSecret ? unnamedIn(text, name) : [],
+      origin.guesses && leads.numbers.length > 0 ? payIn(text, leads.numbers, origin) : [],
     );
     if (tokens.length > 0) for (const found of unexplained(text, outside(all, tokens), kind, origin)) all.push(found);
     if (all.length === 0) return all;

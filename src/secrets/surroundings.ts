@@ -20,7 +20,8 @@ export interface Surroundings {
   name: string[];
   /** What its name and the last few words of its clause say. */
   close: Tell[];
-  /** What all the words within reach say. */
+  /** All the words within reach, and what they say. */
+  words: string[];
   around: Tell[];
 }
 
@@ -32,7 +33,7 @@ function wordsOf(text: string): string[] {
   return (plain.match(WORD) ?? []).map((word) => word.toLowerCase()).filter((word) => !FILLERS.has(word));
 }
 
-const tellsOf = (...words: string[][]) => words.flat().flatMap((word) => tellOf(word) ?? []);
+const tellsOf = (words: string[]) => words.flatMap((word) => tellOf(word) ?? []);
 
 /** Reads around the values of one text, which must come in their order. `key` is the text's own name, and `about` its origin. */
 export class SurroundingsReader {
@@ -55,19 +56,11 @@ export class SurroundingsReader {
     const earlier = wordsOf(before).reverse();
     const later = wordsOf(text.slice(end, end + REACH_AFTER).replace(MARKUP, " "));
     const origin = wordsOf(this.about.slice(-REACH_BEFORE)).reverse();
-    return {
-      name,
-      close: tellsOf(heading === undefined ? wordsOf(clause).reverse().slice(0, 4) : name),
-      around: tellsOf(
-        wordsOf(/^[a-z]{3,}(?=[_-])/i.exec(text.slice(start, end))?.[0] ?? ""),
-        name,
-        earlier.slice(0, 8),
-        later.slice(0, 5),
-        earlier.slice(8),
-        later.slice(5),
-        origin.slice(0, 5),
-      ),
-    };
+    const prefix = wordsOf(/^[a-z]{3,}(?=[_-])/i.exec(text.slice(start, end))?.[0] ?? "");
+    const nearest = [prefix, name, earlier.slice(0, 8), later.slice(0, 5)];
+    const words = [...nearest, earlier.slice(8), later.slice(5), origin.slice(0, 5)].flat();
+    const close = heading === undefined ? wordsOf(clause).reverse().slice(0, 4) : name;
+    return { name, words, close: tellsOf(close), around: tellsOf(words) };
   }
 
   /** The heading of a value's column, if its paragraph is a table. */

@@ -22,6 +22,8 @@ const ONLY_A_NUMBER = /^(n[ro]|num(ber|mer|ero)|n[uú]m[eé]ro)$/;
 const USUAL_DIGEST = /(?<![\da-f])(?:[\da-f]{24}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128})$/i;
 const BASE64_DIGEST = /=$|^(.{43}|.{64}|.{86})$/;
 const LIKE_AN_IBAN = /^(?!JD)[A-Z]{2}\d\d[A-Z\d]{11,30}$/;
+/** In `sign each request with …`, the request is not what the value is. */
+const SIGNS = /^(sign|verifier$|confidential$)/;
 const LONGEST_ACCOUNT = 28;
 
 const isHarmless = (tell: Tell | undefined) => tell === "id" || tell === "thing";
@@ -105,7 +107,11 @@ function isKeyInDisguise({ value, shape }: Candidate, place: Place): boolean {
   const [last = ""] = name;
   if (isAside) return shape === "digest" && (close[0] === "secret" || (isQuoted && /^sign|^access|^api/.test(last)));
   if (isHarmless(close[0]))
-    return (close.includes("secret") && !isHarmless(tellOf(last))) || (place.isInQuery && name[1] === "app");
+    return (
+      ((close.includes("secret") || place.words.slice(0, 6).some((word) => SIGNS.test(word))) &&
+        !isHarmless(tellOf(last))) ||
+      (place.isInQuery && name[1] === "app")
+    );
   if (/^(get|find|retrieve)$/.test(last) && !around.includes("secret")) return false;
   if (isNearestSecret(place) || (close[0] === "access" && !/^(master|root)$/.test(last))) return true;
   if (shape !== "digest")

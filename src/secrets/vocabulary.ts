@@ -16,12 +16,12 @@ const WORDS: Record<Tell, string> = {
     chave segredo passe mdp clé jeton chiave segreto hasło klucz lösenord* nyckel passord adgangskode kodeord salasana* avain
     heslo jelszó parol[ae] şifre* sandi парол* ключ* секрет* токен* логин* κωδικ*`,
   access: `admin administrator root user userlist gateway username useradd master access grant api client sdk service setup init
-    configure connect connection bind dsn authori[sz]e* jwt sign signed signer signing *crypt* cipher aes seed factor
+    configure connect connection bind dsn authori[sz]e* jwt sign signed verifier signer signing *crypt* cipher aes seed factor
     sensitive privacy ssh *ftp smtp imap ldap radius snmp community vpn wifi wpa* ssid rdp vnc mqtt database db *sql* hook integration invit* bypass
     override *protect* security licen[cs]e activat* enrol* pairing provision* join rotate* revoke* share forward holder subscription header
     usuario firma identifiant benutzer*`,
   personal: `card cc pan visa mastercard maestro amex debit credit ebt cvv expiry exp cardholder swipe track[12] iban bic account acct bank*
-    payee payout salary wage payroll pension refund* beneficiary passport national citizen* voter taxpayer tax resident*
+    savings payee payout salary wage payroll pension refund* beneficiary passport national citizen* voter taxpayer tax resident*
     permit identity ssn kyc reimburs* nid nik aadhaar insur* policy* patient member employee staff driver seafarer passenger
     student applicant claimant veteran benefit medic* health donor guest
     *konto* konta *karte rekening* cuenta tarjeta clabe cbu cvu conta cartão compte carte rib conto carta hesab* сч[её]т* карт*`,
