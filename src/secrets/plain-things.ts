@@ -15,7 +15,7 @@ const BY_FORM = new RegExp(
     // Pinned versions, ranges of commits, and the digests of nothing.
     /\+sha\d|[@#][\da-f]{40}$|^[\da-f]{7,40}\.\.|^(?:da39a3ee|4b825dc6|e3b0c442|d41d8cd9)/,
     // ULIDs, and the ids of Twilio's objects, advisories, parcels, Outlook's items, IPFS's files, age's recipients and Ethereum's accounts.
-    /^0[01][\dA-HJKMNP-TV-Z]{24}$|^[a-z]+_01[A-Za-z\d]{22}$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}-[a-z]{4}/,
+    /(?:^|[_-])0[01][\dA-HJKMNP-TV-Z]{24}$|^[a-z]+_01[A-Za-z\d]{22}$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}-[a-z]{4}/,
     /^(?:(?:AC|CA|CH|IS|M[GM]|PN|RE|SM|VA)[\da-f]{32}$|GHSA-|1Z[\dA-Z]{16}$|AAMk|bafy|Qm[A-Za-z\d]{44}$|age1|0x[\da-fA-F]{40}$)/,
   ),
 );

@@ -1,9 +1,10 @@
 import { wordList } from "../core/text.js";
+import { Columns } from "./columns.js";
+import { nameBefore } from "./labelled.js";
 import { looksRandom } from "./randomness.js";
 import { type Tell, tellOf } from "./vocabulary.js";
 
 const [REACH_BEFORE, REACH_AFTER, LONGEST_CLAUSE] = [200, 80, 100];
-const LONGEST_ROW = 2_000;
 const WORD =
   /\p{Lu}{2,}(?!\p{Ll}{2})[\p{Ll}\d]*|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}][\p{Ll}\p{Lo}\p{Lm}\p{M}\d]{0,30}|(?<=[\s/-])\p{Lu}\b/gu;
 /** A page's tags and a snapshot's roles say nothing. */
@@ -12,7 +13,8 @@ const MARKUP =
 const E_MAIL = /(?<![\w.])[\w.]{1,40}@[\w-]+\.[\w.]+/g;
 const TWO_WORDS = /\b(log|sign)(?:ged|ging|ed|ing|ga)?s?(?: you)?[ -]?[io]n\b/gi;
 const FILLERS = new Set(wordList("is was as to the of by now value val content str string lautet ist est es é är"));
-const SEPARATORS = [/\t/, /[|│]/, /;/, /,/, / {2,}/];
+/** In `{"name": "tenant", "value": …}` and `('theme.revision', …)`, the name is itself a string. */
+const NAME_AS_STRING = /(?:"(?:name|key)": ?"([\w .-]{1,60})",\s*"value":|\(["'](\w+\.[\w.]+)["'],) ?["']$/i;
 
 /** The words around a value. Each list starts with the nearest. */
 export interface Surroundings {
@@ -37,49 +39,35 @@ const tellsOf = (words: string[]) => words.flatMap((word) => tellOf(word) ?? [])
 
 /** Reads around the values of one text, which must come in their order. `key` is the text's own name, and `about` its origin. */
 export class SurroundingsReader {
-  #paragraphStart = 0;
-  #searched = 0;
+  readonly #columns: Columns;
 
   constructor(
     private readonly text: string,
     private readonly key = "",
     private readonly about = "",
-  ) {}
+  ) {
+    this.#columns = new Columns(text);
+  }
 
-  around(start: number, end: number): Surroundings {
+  /** With `staysNear`, the next line or record does not count, and nor does the last if the value has a name of its own. */
+  around(start: number, end: number, staysNear = false): Surroundings {
     const { text } = this;
     const lead = start < REACH_BEFORE && this.key !== "text" ? `${this.key} ` : "";
     const before = (lead + text.slice(Math.max(0, start - REACH_BEFORE), start)).replace(MARKUP, " ");
+    const after = text.slice(end, end + REACH_AFTER).replace(MARKUP, " ");
     const [clause = "", label = ""] = clauseOf(before.slice(-LONGEST_CLAUSE));
-    const heading = this.#headingOver(start);
+    const heading =
+      this.#columns.headingOver(start) ?? NAME_AS_STRING.exec(before.slice(-LONGEST_CLAUSE))?.slice(1).join("");
     const name = wordsOf(heading ?? label).reverse();
-    const earlier = wordsOf(before).reverse();
-    const later = wordsOf(text.slice(end, end + REACH_AFTER).replace(MARKUP, " "));
+    const isNamed = heading !== undefined || nameBefore(text, start) !== undefined;
+    const earlier = wordsOf(staysNear && isNamed ? (before.split(/\n|\},/).at(-1) ?? "") : before).reverse();
+    const later = wordsOf(staysNear ? (after.split(/\n|\},/, 1)[0] ?? "") : after);
     const origin = wordsOf(this.about.slice(-REACH_BEFORE)).reverse();
     const prefix = wordsOf(/^[a-z]{3,}(?=[_-])/i.exec(text.slice(start, end))?.[0] ?? "");
     const nearest = [prefix, name, earlier.slice(0, 8), later.slice(0, 5)];
     const words = [...nearest, earlier.slice(8), later.slice(5), origin.slice(0, 5)].flat();
     const close = heading === undefined ? wordsOf(clause).reverse().slice(0, 4) : name;
     return { name, words, close: tellsOf(close), around: tellsOf(words) };
-  }
-
-  /** The heading of a value's column, if its paragraph is a table. */
-  #headingOver(start: number): string | undefined {
-    const { text } = this;
-    const gap = /^.*\n\r?\n/s.exec(text.slice(this.#searched, start))?.[0];
-    if (gap) this.#paragraphStart = this.#searched + gap.length;
-    this.#searched = start;
-    const [heading = ""] = text.slice(this.#paragraphStart, this.#paragraphStart + LONGEST_ROW).split("\n", 1);
-    if (start <= this.#paragraphStart + heading.length || /[=:{<]|\w\(/.test(heading)) return undefined;
-    const before = text.slice(Math.max(0, start - LONGEST_ROW), start);
-    const lead = before.slice(before.lastIndexOf("\n") + 1).replace(/"[^"]*"/g, "");
-    const row = lead + (text.slice(start, start + LONGEST_ROW).split("\n", 1)[0] ?? "").replace(/"[^",]*,[^"]*"/g, "");
-    const separator = SEPARATORS.find(
-      (one) => one.test(heading) && heading.split(one).length === row.split(one).length,
-    );
-    const cells = separator ? lead.split(separator) : [];
-    // In a cell with a sentence, that sentence says more.
-    return separator && !/\p{L} /u.test(cells.at(-1) ?? "") ? heading.split(separator)[cells.length - 1] : undefined;
   }
 }
 

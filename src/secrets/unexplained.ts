@@ -42,7 +42,7 @@ export function unexplained(text: string, tokens: Leads["tokens"], kind: SourceK
     const stands = (place: RegExp) => matchAt(place, text, start) !== null;
     const isGuess = !isWellPlaced(text, candidate, kind);
     if (isGuess && (!origin.guesses || stands(LONGER_THAN_A_KEY) || stands(NUMBER_IN_A_LIST))) return [];
-    const surroundings = reader.around(start, start + value.length);
+    const surroundings = reader.around(start, start + value.length, shape !== "key" && shape !== "number");
     const isQuoted = stands(IN_QUOTES);
     const isAside =
       stands(AFTER_A_SAMPLE_MARK) ||

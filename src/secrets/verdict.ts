@@ -41,10 +41,13 @@ export function isUnexplained(candidate: Candidate, place: Place): boolean {
   if (isInPath) return opensLink(candidate, place);
   if (/^[tkp]$/.test(last ?? "") && !place.isAside) return true;
   if (shape === "uuid") return isKeyUuid(place);
-  if (place.kind === "settings" && last)
-    return !(tellOf(last) === "thing" && (USUAL_DIGEST.test(candidate.value) || /^[a-z]+-0/.test(candidate.value)));
+  if (place.kind === "settings" && last) return tellOf(last) !== "thing" || !isUsualId(candidate);
   return shape === "key" ? isLooseKey(candidate, place) : isKeyInDisguise(candidate, place);
 }
+
+/** Few keys are hex of under 24 digits, or of a usual digest's length. */
+const isUsualId = ({ value, shape }: Candidate) =>
+  shape === "object id" || (shape === "digest" && (value.length < 24 || USUAL_DIGEST.test(value)));
 
 /** Whether its own name says that it is an id, a digest or public. */
 function isNamedHarmless(
@@ -70,7 +73,7 @@ function opensLink({ value, shape }: Candidate, place: Place): boolean {
   const { close, around, kind, isAside } = place;
   if (shape === "key" && oddnessOf(value) < value.length / 2) return close.includes("secret") && !isAside;
   if (shape === "key" && around.includes("secret")) return true;
-  if (isAside) return close[0] === "secret";
+  if (isAside || (shape !== "key" && value.length < 24)) return close[0] === "secret";
   if (isNearestSecret(place)) return true;
   // A service's answer is full of addresses with ids in them.
   if (shape !== "key" && kind === "unknown" && !around.includes("secret") && !close.includes("access")) return false;
@@ -116,10 +119,13 @@ function isKeyInDisguise({ value, shape }: Candidate, place: Place): boolean {
   if (isNearestSecret(place) || (close[0] === "access" && !/^(master|root)$/.test(last))) return true;
   if (shape !== "digest")
     return shape === "object id" && around.some(isOfAccess) && (isQuoted || around.includes("secret"));
+  if (value.length < 24) return around.includes("secret");
   if (kind === "code" || kind === "table" || place.isInQuery) return true;
   const isExplained = around.some(isHarmless);
-  if (!USUAL_DIGEST.test(value)) return kind !== "unknown" || isQuoted || !isExplained || around.some(isOfAccess);
-  if (value.length < 64) return around.includes("secret") && !isExplained;
+  if (!USUAL_DIGEST.test(value))
+    return kind !== "unknown" || isQuoted || value.length > 32 || !isExplained || around.some(isOfAccess);
+  if (value.length < 64)
+    return !isExplained && (around.includes("secret") || (kind === "text" && isQuoted && last !== ""));
   return isExplained ? isQuoted && name.length > 0 : isQuoted || kind !== "unknown" || around.some(isOfAccess);
 }
 
@@ -133,5 +139,6 @@ function isPersonalNumber({ value, isInPath }: Candidate, { name, close, around,
   if (nearest === "personal" || (closest === undefined && around.includes("personal"))) return true;
   if (MACHINE_NUMBER.test(value) || (isHarmless(tellOf(last)) && closest === "thing")) return false;
   if (value.length > LONGEST_ACCOUNT || isAside) return around.includes("secret") && last !== "key";
+  if (kind === "table" && closest === undefined) return true;
   return nearest === undefined ? kind !== "unknown" : nearest !== "thing";
 }
