@@ -59,6 +59,7 @@ test.each([
   ["run.txt", "GET https://api.rates.test/latest?app_id=§", made("<hex:32>")],
   ["setup.txt", "snmpget -v3 -u labels -a SHA -A '§' printer", made("<base62:19>=ad")],
   [undefined, '[{"ticket":"U-55107","customer":"Kim","paid_with":"§"}]', "4925305432508348242"],
+  [undefined, '{"connected": true, "fr24key": "§"}', made("<hex:16>")],
   ["weather.toml", 'appid = "§"', made("<hex:32>")],
   ["sign.go", 'hmac.New(sha256.New, []byte("§"))', made("<base62:28>")],
   ["deploy/.relay", "§\n# rotate in May\n", made("<base62:44>")],

@@ -125,7 +125,7 @@ function isKeyInDisguise({ value, shape }: Candidate, place: Place): boolean {
   if (!USUAL_DIGEST.test(value))
     return kind !== "unknown" || isQuoted || value.length > 32 || !isExplained || around.some(isOfAccess);
   if (value.length < 64)
-    return !isExplained && (around.includes("secret") || (kind === "text" && isQuoted && last !== ""));
+    return !isExplained && (around.includes("secret") || (kind === "text" && isQuoted && last.length > 2));
   return isExplained ? isQuoted && name.length > 0 : isQuoted || kind !== "unknown" || around.some(isOfAccess);
 }
 

@@ -8,7 +8,7 @@ export type Tell = "secret" | "access" | "personal" | "id" | "thing";
 
 /** Each is a whole word, or with `*` a part of one. A plural counts too. */
 const WORDS: Record<Tell, string> = {
-  secret: `*passw* pass passphrase passcode passkey *pswd* *pwd pw psk sshpass chpasswd assword *secret* token *apikey key
+  secret: `*passw* pass passphrase passcode passkey *pswd* *pwd pw psk sshpass chpasswd assword *secret* token (?!mon|tur|don|hoc|joc|whis|hot|site|pub|sort|cache)*key
     auth authori[sz]ation authenticat* oauth cred credential bearer cookie session hmac* [th]?otp 2fa mfa salt pepper
     *login logon signin unlock* fernet wallet private confidential vault keychain keystore sudo superuser rtmp* srt
     webhook magic reset recover* bitlocker anyone decrypt* unattended subscribe ical appid
