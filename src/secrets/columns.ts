@@ -4,6 +4,7 @@ const FARTHEST = 5_000;
 const SEPARATORS = [/\t/, /[|│]/, /;/, /,/, / {2,}/];
 /** A line of code, or a sentence. */
 const NO_HEADING = /[=:{<]|\w\(|^\s*(?:\(|\/\/)|(?:\p{L}+ ){5}/u;
+const RULE = /^-+\+[+-]+\r?$/;
 const QUOTED_CELL = /"[^"\n]*"/g;
 
 /** Finds the headings over the places in one text, which must come in their order. */
@@ -36,7 +37,8 @@ export class Columns {
     let top = row;
     for (let above = this.#lineStart(top - 1); top > 0 && above >= 0; above = this.#lineStart(top - 1)) {
       if (isSameTable && top === last.row) top = last.top;
-      else if (this.#cellsIn(above, separator) === cells && row - above < FARTHEST) top = above;
+      else if (row - above < FARTHEST && (this.#cellsIn(above, separator) === cells || RULE.test(this.#lineAt(above))))
+        top = above;
       else break;
       if (isSameTable && top === last.top) break;
     }

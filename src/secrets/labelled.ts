@@ -61,6 +61,8 @@ export function valueAfter(text: string, label: Label, isConfig: boolean): Found
   });
   if (start !== undefined && value && standing && isSecretUnder(label.kind, value, standing))
     return found(start, value);
+  // What follows a command such as `Get-Password` is whose password to get.
+  if (label.name.startsWith("Get-")) return undefined;
   let at = label.end;
   for (let fillers = 0; fillers < MOST_FILLERS && matchAt(NEXT_FILLER, text, at); fillers++) at = NEXT_FILLER.lastIndex;
   if (at === label.end || at === start) return undefined;

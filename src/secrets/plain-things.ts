@@ -47,7 +47,7 @@ const IN_A_BLOCK = new RegExp(
 );
 
 /** A digest that starts a line and has its commit's subject or its file's name after it. */
-const HEADS_A_LINE = /(?<=(?:^|\n)[ ^*]{0,2})(?:[\da-f]{40}[ \t]|[\da-f]{32}(?:[\da-f]{32})? [ *])[^\s]/y;
+const HEADS_A_LINE = /(?<=(?:^\ufeff?|\n)[ ^*]{0,2})(?:[\da-f]{40}[ \t]|[\da-f]{32}(?:[\da-f]{32})? [ *])[^\s]/y;
 
 /** Whether a generated value is plainly something else than a secret, whatever the words around it say. */
 export function isPlainThing(text: string, start: number, value: string): boolean {

@@ -11,7 +11,10 @@ const WORD =
 const MARKUP =
   /<\/[^<>]{0,40}>|<(?:t[dhr]|d[dtl]|[bip]|h\d|li|br|em|div|span|code|pre|strong)(?: [^<>]{0,200})?>|&\w{2,5};|\[\w+=\w+\]|^ *- (?:row|cell|text|textbox|generic|paragraph|strong|code|listitem|definition|term|link|heading)\b/gm;
 const E_MAIL = /(?<![\w.])[\w.]{1,40}@[\w-]+\.[\w.]+/g;
-const TWO_WORDS = /\b(log|sign)(?:ged|ging|ed|ing|ga)?s?(?: you)?[ -]?[io]n\b/gi;
+/** `tickets.corp.example` says nothing of what a link to it holds. */
+const HOST = /(?<=:\/\/)(?!api\.)[\w.-]+/g;
+const TWO_WORDS = /(?<![a-z])(log|sign)(?:ged|ging|ed|ing|ga)?s?(?: you)?[ _-]?[io]n(?![a-z])/gi;
+const ONLY_AS_A_NAME = /^(tx|no|parent|prev|mic|span|ray|tag|h1|chars?|characters?|digits?|version)s?$/;
 const FILLERS = new Set(wordList("is was as to the of by now value val content str string lautet ist est es é är"));
 /** In `{"name": "tenant", "value": …}` and `('theme.revision', …)`, the name is itself a string. */
 const NAME_AS_STRING = /(?:"(?:name|key)": ?"([\w .-]{1,60})",\s*"value":|\(["'](\w+\.[\w.]+)["'],) ?["']$/i;
@@ -20,6 +23,8 @@ const NAME_AS_STRING = /(?:"(?:name|key)": ?"([\w .-]{1,60})",\s*"value":|\(["']
 export interface Surroundings {
   /** The words of its name, label or column. */
   name: string[];
+  /** That is a true name, and not just the words before it. */
+  isAssigned: boolean;
   /** What its name and the last few words of its clause say. */
   close: Tell[];
   /** All the words within reach, and what they say. */
@@ -31,11 +36,14 @@ function wordsOf(text: string): string[] {
   const plain = text
     .replace(E_MAIL, " user ")
     .replace(/[A-Za-z\d]{16,}/g, (word) => (looksRandom(word) ? "" : word))
-    .replace(TWO_WORDS, "$1in");
+    .replace(HOST, " ")
+    .replace(TWO_WORDS, (_whole, verb: string) => ` ${verb.toLowerCase()}in`);
   return (plain.match(WORD) ?? []).map((word) => word.toLowerCase()).filter((word) => !FILLERS.has(word));
 }
 
-const tellsOf = (words: string[]) => words.flatMap((word) => tellOf(word) ?? []);
+/** A word such as `tx` or `parent` means an id only as a name. */
+const tellsOf = (words: string[], [name]: string[]) =>
+  words.flatMap((word) => (word !== name && ONLY_AS_A_NAME.test(word) ? [] : (tellOf(word) ?? [])));
 
 /** Reads around the values of one text, which must come in their order. `key` is the text's own name, and `about` its origin. */
 export class SurroundingsReader {
@@ -59,15 +67,15 @@ export class SurroundingsReader {
     const heading =
       this.#columns.headingOver(start) ?? NAME_AS_STRING.exec(before.slice(-LONGEST_CLAUSE))?.slice(1).join("");
     const name = wordsOf(heading ?? label).reverse();
-    const isNamed = heading !== undefined || nameBefore(text, start) !== undefined;
-    const earlier = wordsOf(staysNear && isNamed ? (before.split(/\n|\},/).at(-1) ?? "") : before).reverse();
+    const isAssigned = heading !== undefined || nameBefore(text, start) !== undefined;
+    const earlier = wordsOf(staysNear && isAssigned ? (before.split(/\n|\},/).at(-1) ?? "") : before).reverse();
     const later = wordsOf(staysNear ? (after.split(/\n|\},/, 1)[0] ?? "") : after);
     const origin = wordsOf(this.about.slice(-REACH_BEFORE)).reverse();
     const prefix = wordsOf(/^[a-z]{3,}(?=[_-])/i.exec(text.slice(start, end))?.[0] ?? "");
     const nearest = [prefix, name, earlier.slice(0, 8), later.slice(0, 5)];
     const words = [...nearest, earlier.slice(8), later.slice(5), origin.slice(0, 5)].flat();
     const close = heading === undefined ? wordsOf(clause).reverse().slice(0, 4) : name;
-    return { name, words, close: tellsOf(close), around: tellsOf(words) };
+    return { name, isAssigned, words, close: tellsOf(close, name), around: tellsOf(words, name) };
   }
 }
 

@@ -100,7 +100,8 @@ function isLooseKey({ value }: Candidate, place: Place): boolean {
   if (!isQuoted && /^[a-z]\w+\.[a-z]{2}\w+$/.test(value) && oddnessOf(value) < value.length) return false;
   if (isAside) return isNearestSecret(place) || (isQuoted && isOfAccess(close[0]));
   if (around.includes("secret") || close.includes("access") || close.slice(0, 2).includes("personal")) return true;
-  if (isHarmless(tellOf(last))) return /[!#$%*^]/.test(value);
+  if (/[!#$%*^]/.test(value)) return true;
+  if (isHarmless(tellOf(last))) return false;
   return !isHarmless(close[0]) || kind === "code" || last.length <= 1 || around.includes("access");
 }
 
@@ -125,7 +126,7 @@ function isKeyInDisguise({ value, shape }: Candidate, place: Place): boolean {
   if (!USUAL_DIGEST.test(value))
     return kind !== "unknown" || isQuoted || value.length > 32 || !isExplained || around.some(isOfAccess);
   if (value.length < 64)
-    return !isExplained && (around.includes("secret") || (kind === "text" && isQuoted && last.length > 2));
+    return !isExplained && (around.includes("secret") || (kind === "text" && isQuoted && place.isAssigned));
   return isExplained ? isQuoted && name.length > 0 : isQuoted || kind !== "unknown" || around.some(isOfAccess);
 }
 

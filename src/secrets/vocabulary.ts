@@ -9,7 +9,7 @@ export type Tell = "secret" | "access" | "personal" | "id" | "thing";
 /** Each is a whole word, or with `*` a part of one. A plural counts too. */
 const WORDS: Record<Tell, string> = {
   secret: `*passw* pass passphrase passcode passkey *pswd* *pwd pw psk sshpass chpasswd assword *secret* token (?!mon|tur|don|hoc|joc|whis|hot|site|pub|sort|cache)*key
-    auth authori[sz]ation authenticat* oauth cred credential bearer cookie session hmac* [th]?otp 2fa mfa salt pepper
+    auth authori[sz]ation authenticat* oauth cred credential bearer cookie session *sessionid *sessid hmac* [th]?otp 2fa mfa salt pepper
     *login logon signin unlock* fernet wallet private confidential vault keychain keystore sudo superuser rtmp* srt
     webhook magic reset recover* bitlocker anyone decrypt* unattended subscribe ical appid
     *kennwort *passwort *schlüssel geheim* zugang* anmeld* wachtwoord sleutel inlog* contraseña clave llave secreto senha
@@ -28,7 +28,7 @@ const WORDS: Record<Tell, string> = {
   id: `id [gu]u?id [ok]id ulid ksuid cuid (?:client|tenant|org|device|account|project|object|query|run|fit|msg|user|um|to|na)n?o?id ident identifier ref reference
     référence referencia *nr *nummer number numéro número numero no sn serial *hash *digest *checksum (?:md5|sha.*)sum
     sha sha[0-9]* md5 crc* blake* h1 etag integrity signature *fingerprint thumbprint commit revision rev changeset version
-    tag trace traceparent span correlation ray nonce challenge boundary cursor barcode gtin ean upc sku sscc iccid imei eui
+    tag trace traceparent span correlation ray nonce challenge boundary cursor barcode gtin ean upc sku sscc iccid imei *eui
     epc transponder accession sitekey gclid fbclid vin lei isin uti mic polyline prev parent rid sourcedoc webmap isbn doi arn urn folio slug permalink verification tx txn txid alphabet charset chars characters digits
     public pub pubkey publishable`,
   thing: `order tracking trk parcel shipment consignment waybill pallet carrier ups usps dhl fedex booking reservation
