@@ -63,7 +63,7 @@ export async function measure(work) {
   const calls = {
     "reading a .env with ten secrets": (proxy) => read(proxy, ".env"),
     "reading 4 kB of code": (proxy) => read(proxy, "code.ts"),
-    "writing 1 kB of notes": (proxy) =>
+    "writing 1 kB of code": (proxy) =>
       proxy.call("write_file", { path: join(folder, "notes.md"), content: source.slice(-1_000) }),
   };
   for (const [what, call] of Object.entries(calls)) {
