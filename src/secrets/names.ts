@@ -38,7 +38,7 @@ const HARMLESS =
   setOf(`public publishable pub site anon cache sort foreign partition range idempotency page paging pagination
   next prev continuation cursor sync delta resume progress object s3 row record dedup dedupe unique lookup issue
   project example sample dummy fake mock host change lock version cancellation cancel request translation i18n message
-  file component node asset document blob upload gpg pgp surrogate incident style`);
+  file component node asset document blob upload gpg pgp surrogate echo incident style`);
 const PASSWORD =
   /(password|passwd|passphrase|passcode|passwort|kennwort|secret)s?$|(?<!by|com|over|sur|tres|low|high|band|multi|render|last)pass$|(?<!old)ps?wd$|pw$|^(passe|psk|mdp|senha|contrase|wachtwoord)$/;
 const CODE = new RegExp(

@@ -14,7 +14,7 @@ const E_MAIL = /(?<![\w.])[\w.]{1,40}@[\w-]+\.[\w.]+/g;
 /** `tickets.corp.example` says nothing of what a link to it holds. */
 const HOST = /(?<=:\/\/)(?!api\.)[\w.-]+/g;
 const TWO_WORDS = /(?<![a-z])(log|sign)(?:ged|ging|ed|ing|ga)?s?(?: you)?[ _-]?[io]n(?![a-z])/gi;
-const ONLY_AS_A_NAME = /^(tx|no|parent|prev|mic|span|ray|tag|h1|chars?|characters?|digits?|version)s?$/;
+const ONLY_AS_A_NAME = /^(tx|no|parent|prev|mic|span|ray|tag|h1|chars?|characters?|digits?|version|build)s?$/;
 const FILLERS = new Set(wordList("is was as to the of by now value val content str string lautet ist est es é är"));
 /** In `{"name": "tenant", "value": …}` and `('theme.revision', …)`, the name is itself a string. */
 const NAME_AS_STRING = /(?:"(?:name|key)": ?"([\w .-]{1,60})",\s*"value":|\(["'](\w+\.[\w.]+)["'],) ?["']$/i;

@@ -52,12 +52,14 @@ const isUsualId = ({ value, shape }: Candidate) =>
 /** Whether its own name says that it is an id, a digest or public. */
 function isNamedHarmless(
   { value, shape }: Candidate,
-  { name: [last = "", previous = "", third = ""], isInQuery }: Place,
+  { name: [last = "", previous = "", third = ""], close, isInQuery }: Place,
 ): boolean {
   if (/^(key|token)$/.test(last)) return describesOnly(`${third} ${previous} ${last}`) || tellOf(previous) === "id";
+  // A user may be called that too, and its password comes next.
+  if (last === "build") return !close.includes("secret");
   if (last === "signature") return shape === "digest";
   // An algorithm's name may also come before the password that it is used with.
-  if (/^(sha|md5)/.test(last) && shape === "key") return BASE64_DIGEST.test(value);
+  if (/^(sha\d*|md5)$/.test(last) && shape === "key") return BASE64_DIGEST.test(value);
   return tellOf(last) === "id" && !/^(session|password|pw)$/.test(previous) && !(previous === "app" && isInQuery);
 }
 
@@ -87,7 +89,8 @@ function isKeyUuid(place: Place): boolean {
   if (/^\w{1,4}id$/.test(last)) return false;
   if (place.close[0] === "secret") return true;
   return (
-    !place.isAside && (isNearestSecret(place) || (/^(client|sdk|init|setup|access)$/.test(last) && place.isQuoted))
+    !place.isAside &&
+    ((isNearestSecret(place) && !place.isAssigned) || (/^(client|sdk|init|setup|access)$/.test(last) && place.isQuoted))
   );
 }
 
