@@ -23,7 +23,7 @@ const endToEnd = {
   test: {
     name: "end-to-end",
     execArgv,
-    include: ["tests/**/*.test.ts"],
+    include: ["tests/**/*.test.ts", "!tests/fixtures/**"],
     server: { deps: { external: [/\/dist\//] } },
     globalSetup: "tests/support/machine-setup.ts",
     // Each worker loads the build once, which holds only caches.
