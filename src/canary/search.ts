@@ -31,7 +31,7 @@ export class Search {
   /** `needsSameLetters` is false if `visit` would find nothing new in a text that keeps its letters. */
   constructor(
     readonly visit: Visit,
-    private readonly needsSameLetters = true,
+    private readonly needsSameLetters: boolean,
   ) {}
 
   search(text: string, path: string[], layersLeft: number, outer?: Decoder, from?: View): void {

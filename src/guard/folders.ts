@@ -52,19 +52,14 @@ export class Folders {
   }
 
   #follow(path: string): string | undefined {
-    const mounted = this.#mounted(path);
-    const real = mounted && realPathOf(mounted.path);
-    return real && isUnder(real, mounted.host) ? real : undefined;
-  }
-
-  #mounted(path: string): { path: string; host: string } | undefined {
     const [seen, host] = this.#mounts.find(([folder]) => isUnder(path, folder)) ?? [];
     if (seen === undefined || host === undefined || path.length > LONGEST_PATH || path.includes("\0")) return undefined;
-    return { path: moved(path, seen, host), host };
+    const real = realPathOf(moved(path, seen, host));
+    return isUnder(real, host) ? real : undefined;
   }
 
   exists(path: string): boolean {
-    return existsSync(this.#mounted(path)?.path ?? "");
+    return existsSync(this.onHost(path) ?? "");
   }
 
   /** Where a path leads once its links are followed. */

@@ -22,21 +22,16 @@ export function listsFiles({ tool }: ToolCall, intent: Intent): boolean {
 
 /** How to treat the values in a call's result that are only guessed to be secrets. A wrong guess must not stop the work. */
 export class Guesses {
+  /** The command or the address that gave the result. */
+  readonly about: string | undefined;
   #given: string | undefined;
 
   constructor(
     private readonly call: ToolCall,
     private readonly intent: Intent,
-  ) {}
-
-  /** The command or the address that gave the result. */
-  get about(): string | undefined {
-    const { intent } = this;
-    return intent.kind === "command"
-      ? intent.command.replace(/\S+=\S*/g, "")
-      : intent.kind === "request"
-        ? intent.url
-        : undefined;
+  ) {
+    if (intent.kind === "command") this.about = intent.command.replace(/(?<!\S)\S+=\S*/g, "");
+    else if (intent.kind === "request") this.about = intent.url;
   }
 
   /** Whether the caller wrote the value itself, so that hiding it would only cut it off from its own work. */

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { matchAt } from "./labelled.js";
 import { looksRandom, oddnessOf } from "./randomness.js";
-import { isNoSecret } from "./values.js";
+import { isNoSecret, isUuid } from "./values.js";
 
 /**
  * What a generated value is like. A `key` has no common harmless twin. The others have: a `digest` is hex, an `object id`
@@ -51,7 +51,7 @@ export function candidateAt(text: string, tokenStart: number, tokenEnd: number):
 
 function shapeOf(value: string): Shape | undefined {
   if (NUMBER.test(value)) return "number";
-  if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(value)) return "uuid";
+  if (isUuid(value)) return "uuid";
   if (IN_GROUPS.test(value)) return oddnessOf(value.replaceAll("-", "")) > 12 ? "key" : undefined;
   if (!looksRandom(value)) return /^[A-Z\d]{16,}$/.test(value) && /\d{12}/.test(value) ? "number" : undefined;
   // Without a digit, a long word of some other language looks as odd as a key does.
