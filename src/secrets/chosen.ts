@@ -1,7 +1,9 @@
 import { cueFor } from "./cues.js";
 import type { Found } from "./found.js";
-import { matchAt } from "./labelled.js";
+import { matchAt, nameBefore } from "./labelled.js";
 import type { Leads } from "./leads.js";
+import { isInLogin } from "./logins.js";
+import { describesOnly } from "./names.js";
 import { isThoroughlyMixed } from "./randomness.js";
 import type { SourceKind } from "./sources.js";
 import { isCommon, isNoSecret } from "./values.js";
@@ -22,6 +24,8 @@ const CLOSED = /$|[\s"'`<|\\@]|(?<==\w+)[,;&]\w+=|[,.;)*](?:\s|$|\*)|[^\0-~]/y;
 const AFTER_A_USER = /(?<=\w \/ |\s\w+[:/]|\([^\n[]{1,100}["'], ?["']|\s-[Pw] ["']?|\/user:\S+ )/y;
 const AFTER_A_PASSWORD =
   /(?<=(?:pass\w*|protect|pwd?|mdp|.ifre|l.senord|psk|community|secret|[^\0-~]|contrase.a[ \w]{0,20})(?: is|["']?\s?[:=])? ?["'`]?)/iy;
+/** A variable or a host. */
+const NO_PASSWORD = /^[$%]|\.[a-z]{2,}$/;
 const HOST = /@[A-Za-z][\w.-]*$/;
 
 /** Passwords that stand under no name, told by their look and by the words near them. `words` have letters and digits. */
@@ -32,8 +36,12 @@ export function chosenPasswords(text: string, words: Leads["words"], source: Sou
     const start = wordStart + (written.startsWith("**") ? 2 : 0);
     const bare = text.slice(start, wordEnd).replace(/(\*\*)?\.?$/, "");
     const value = /[:/]/.test(text.charAt(start - 1)) && HOST.test(bare.slice(7)) ? bare.replace(HOST, "") : bare;
-    const look = lookOf(value);
     const end = start + value.length;
+    if (isInLogin(text, start, end) && !isNoSecret(value) && !NO_PASSWORD.test(value)) {
+      found.push({ start, value, name: "password", class: "secret" });
+      continue;
+    }
+    const look = lookOf(value);
     const isInPath = text[start - 1] === "/" && /[#?]/.test(value) && value === bare;
     const isPointer = source === "code" && /[a-z]\*$/.test(value);
     if (
@@ -42,7 +50,8 @@ export function chosenPasswords(text: string, words: Leads["words"], source: Sou
       isPointer ||
       !matchAt(OPENED, text, wordStart) ||
       !matchAt(CLOSED, text, end) ||
-      isNoSecret(value)
+      isNoSecret(value) ||
+      describesOnly(nameBefore(text, start) ?? "")
     )
       continue;
     const cue = cueFor(text, start, end);

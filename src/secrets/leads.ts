@@ -3,10 +3,10 @@ import { HINTS } from "./names.js";
 import { oddnessOf, SHORTEST_RANDOM } from "./randomness.js";
 
 const IN_TOKEN = unitTable((character) => /[\w.+-]/.test(character));
-const MOSTLY_DIGITS = /\d[\da-f]{15}|[\da-f]{8}-[\da-f]{4}-/i;
+const MOSTLY_DIGITS = /\d[\da-f]{15}|[a-z]\d{12}|[\da-f]{8}-[\da-f]{4}-/i;
 const LONGEST_TOKEN = 4_096;
 const IN_WORD = unitTable((character) => /[\w!#$%&*@^?~.+-]/.test(character));
-const [SHORTEST_WORD, LONGEST_WORD] = [7, 64];
+const [SHORTEST_WORD, LONGEST_WORD] = [7, 100];
 
 const DIGIT = 30;
 const LETTERS = unitTable((character) =>

@@ -20,7 +20,7 @@ const OF_STAFF =
   role job post grade promotion raise bonus commission pay paying earning compensation reward package gross base basic
   annum ytd forename surname`);
 const OF_A_YEAR = wordsOf(
-  "annual\\w* year\\w* yr paid pays make take home draw contract person review offer name rate",
+  "annual\\w* year\\w* yr paid pays make take home draw contract person review offer name rate accept\\w* agreed she he her his you",
 );
 
 /** The amounts that the words around them make someone's pay. `numbers` is where runs of digits start. */
@@ -34,7 +34,7 @@ export function payIn(text: string, numbers: number[], { key, about, source }: O
     if (start === undefined) continue;
     done = AMOUNT.lastIndex;
     const value = text.slice(start, done);
-    if (isPay(reader.around(start, done).words))
+    if (isPay(reader.around(start, done, true).words) || isPay(reader.around(start, done).words))
       found.push({ start, value, name: nameBefore(text, start) ?? "pay", class: "personal", isGuess: true });
   }
   return found;

@@ -9,6 +9,8 @@ const BY_FORM = new RegExp(
     /^[\d./]+[eE][+-]?\d+$|(?:\d\.\d.*){3}|^P\d+Y\d+M\d/,
     /^[A-Z\d]*_[A-Z\d_]*[A-Z]{5}=?$|^_Z/,
     /^[Mm][\d.achlmqstvzACHLMQSTVZ-]+$/,
+    // Ids that end in a counter, and those of SNMP's engines.
+    /^[\da-f]{8,24}0{6}[\da-f]{1,6}$|^(?:0x)?8000[\dA-Fa-f]{4}(?:0[1-5]|80)[\dA-Fa-f]{8,30}$/,
     // Files' names, escaped text, and the start of an archive, a certificate or an image.
     /\.[a-z]{2,}$|%2[0F].*%2[0F]|^%[\dA-F]{2}/,
     /^(?:H4sI|MI[GI]|iVBOR)|\/{4}/,
@@ -23,7 +25,7 @@ const BY_FORM = new RegExp(
 const BY_MARK = new RegExp(
   `(?<=${anyOf(
     // Public keys, digests, and an alphabet that is spread into a list.
-    /(?:ssh-(?:rsa|ed25519|dss) |ecdsa-sha2-\w{8} |dkim1?;[^\n]{1,40}|sha-?\d+[-:/=]|\bh1:|\.tgz#|\[\.\.\.["'])[\w+/-]{0,80}/,
+    /(?:ssh-(?:rsa|ed25519|dss) (?:\d{3,4} )?|ecdsa-sha2-\w{8} |dkim1?;[^\n]{1,40}|sha-?\d+[-:/=]|\bh1:|\.tgz#|\[\.\.\.["'])[\w+/-]{0,80}/,
     // A file's bytes, a resource's name at AWS, and a path on a disk.
     /(?:;base64,|arn:aws|(?<![\w/])(?:[~.]|\/(?:nix|tmp|home|var|usr|opt|dev|Users|workspace))\/)[^\s"']{0,2000}/,
     // An image's tag.
@@ -39,7 +41,7 @@ const BY_MARK = new RegExp(
 /** A line of a certificate or an attachment, with another before or after it, or the far end of a long run of base64. */
 const IN_A_BLOCK = new RegExp(
   anyOf(
-    /(?<=(?:[A-Za-z\d+/]{60}|-----)\s{1,3}(?<=\n)[A-Za-z\d+/]{0,76})/,
+    /(?<=(?:(?:^|[\n">])[ \t-]{0,16}[A-Za-z\d+/]{60,200}|-----)\s{1,3}(?<=\n)[A-Za-z\d+/]{0,76})/,
     /(?<=(?:^|\n)[A-Za-z\d+/]{0,76})[A-Za-z\d+/]{1,76}(?<=[A-Za-z\d+/]{60})\s{1,3}[A-Za-z\d+/]{20}/,
     /(?<=[\w+/-]{120})/,
   ),
@@ -47,7 +49,8 @@ const IN_A_BLOCK = new RegExp(
 );
 
 /** A digest that starts a line and has its commit's subject or its file's name after it. */
-const HEADS_A_LINE = /(?<=(?:^\ufeff?|\n)[ ^*]{0,2})(?:[\da-f]{40}[ \t]|[\da-f]{32}(?:[\da-f]{32})? [ *])[^\s]/y;
+const HEADS_A_LINE =
+  /(?<=(?:^\ufeff?|\n)[ ^*]{0,2})(?:[\da-f]{40}[ \t]|[\da-f]{32}(?:[\da-f]{32})? [ *])[^\s]|[\da-f]{64} {2}[\w./-]+[./]\w/y;
 
 /** Whether a generated value is plainly something else than a secret, whatever the words around it say. */
 export function isPlainThing(text: string, start: number, value: string): boolean {

@@ -26,6 +26,8 @@ const RANDOM_BITS = 5.5;
 /** Above this lie 998 in 1,000 random values of sixteen characters, and 2 in 1,000 names in code that are as long or longer. */
 const ODD = 4;
 const SHORTEST_STRETCH = 7;
+/** However plain a word is, it takes no more than this from the random characters that follow it. */
+const MOST_FOR_A_WORD = 16;
 
 const KINDS = new Int8Array(128).map((_, code) =>
   [/[a-z]/, /[A-Z]/, /\d/].findIndex((kind) => kind.test(String.fromCharCode(code))),
@@ -51,7 +53,7 @@ export function oddnessOf(text: string, start = 0, end = text.length, shortest =
   for (let at = start, previous = 0; at <= end; at++) {
     const code = at < end ? text.charCodeAt(at) : 0;
     if (code < 128 && (KINDS[code] as number) >= 0) {
-      bits += PAIR_ODDNESS[(previous << 7) | code] as number;
+      bits = Math.max(bits + (PAIR_ODDNESS[(previous << 7) | code] as number), -2 * MOST_FOR_A_WORD);
       previous = code;
       continue;
     }

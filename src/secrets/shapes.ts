@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { matchAt } from "./labelled.js";
 import { looksRandom, oddnessOf } from "./randomness.js";
 import { isNoSecret, isUuid } from "./values.js";
+import { tellOf } from "./vocabulary.js";
 
 /**
  * What a generated value is like. A `key` has no common harmless twin. The others have: a `digest` is hex, an `object id`
@@ -30,6 +31,9 @@ const ADDRESS_PART = /[\w%+.~!$*-]{0,600}=?=?/y;
 const DIGEST = /^(?:[a-zA-Z-]{1,24}[_-]|0x|[A-Z]{1,2}(?=[\da-f]{32}))?(?:[\da-f][\da-f-]{15,}|[\dA-F]{24,})$/;
 const OBJECT_ID = /^[a-z]{2,8}[_-][A-Za-z\d]{12,29}$/;
 const NUMBER = /^[A-Z]{0,4}-?(?:\d\d[A-Z]{1,4})?\d{16,}(?:[A-Z=]|-\d+)?$/;
+/** A word with a long number that is no time, or a service's prefix before hex of a digest's length. */
+const WORDED =
+  /^([A-Za-z][a-z]{3,19})(?!1[5-9]\d{8}|20[0-3]\d[01]\d)\d{12,}$|^([a-z]{2,5})_(?:[\da-f]{40}|[\da-f]{64})$/;
 /** Keys that are meant to be typed, as `k7qm-x9rt-4hbw-p3zc` is. */
 const IN_GROUPS = /^[A-Za-z\d]{4,6}(?:-[A-Za-z\d]{4,6}){3,7}$/;
 
@@ -52,6 +56,8 @@ export function candidateAt(text: string, tokenStart: number, tokenEnd: number):
 function shapeOf(value: string): Shape | undefined {
   if (NUMBER.test(value)) return "number";
   if (isUuid(value)) return "uuid";
+  const word = WORDED.exec(value)?.slice(1).join("").toLowerCase();
+  if (word && !/id|thing/.test(tellOf(word) ?? "")) return "key";
   if (IN_GROUPS.test(value)) return oddnessOf(value.replaceAll("-", "")) > 12 ? "key" : undefined;
   if (!looksRandom(value)) return /^[A-Z\d]{16,}$/.test(value) && /\d{12}/.test(value) ? "number" : undefined;
   // Without a digit, a long word of some other language looks as odd as a key does.

@@ -16,6 +16,8 @@ const HOST = /(?<=:\/\/)(?!api\.)[\w.-]+/g;
 const TWO_WORDS = /(?<![a-z])(log|sign)(?:ged|ging|ed|ing|ga)?s?(?: you)?[ _-]?[io]n(?![a-z])/gi;
 const ONLY_AS_A_NAME = /^(tx|no|parent|prev|mic|span|ray|tag|h1|chars?|characters?|digits?|version|build)s?$/;
 const FILLERS = new Set(wordList("is was as to the of by now value val content str string lautet ist est es é är"));
+/** In `--zone 4e1b --as …` the zone has had its value. */
+const ENDS_A_CLAUSE = /[,;\n]|\. | (?=--\w+$)(?<= --[\w-]+ \S+ )/;
 /** In `{"name": "tenant", "value": …}` and `('theme.revision', …)`, the name is itself a string. */
 const NAME_AS_STRING = /(?:"(?:name|key)": ?"([\w .-]{1,60})",\s*"value":|\(["'](\w+\.[\w.]+)["'],) ?["']$/i;
 
@@ -37,6 +39,8 @@ function wordsOf(text: string): string[] {
     .replace(E_MAIL, " user ")
     .replace(/[A-Za-z\d]{16,}/g, (word) => (looksRandom(word) ? "" : word))
     .replace(HOST, " ")
+    .replace(/wi-?fi/gi, " wifi ")
+    .replace(/\bX-(?=[A-Z])/g, " header ")
     .replace(TWO_WORDS, (_whole, verb: string) => ` ${verb.toLowerCase()}in`);
   return (plain.match(WORD) ?? []).map((word) => word.toLowerCase()).filter((word) => !FILLERS.has(word));
 }
@@ -82,13 +86,10 @@ export class SurroundingsReader {
 /** The clause that a text ends with, and the name at the end of that. Signs such as `: "` may follow both. */
 function clauseOf(text: string): [clause: string, label: string] {
   let end = text.length;
-  while (end > 0 && /[([{\s"'`=:|*.-]/.test(text.charAt(end - 1))) end--;
+  // A bracket after a quote closes a name, as in `headers["X-Board"] =`.
+  while (end > 0 && /[([{\s"'`=:|*.-]$|^["']\]/.test(text.slice(Math.max(0, end - 2), end))) end--;
   // In `"reports" "…"` the first is a value too.
   if (/^["']\s+["']$/.test(text.slice(end))) return ["", ""];
-  const clause =
-    text
-      .slice(0, end)
-      .split(/[,;\n]|\. /)
-      .at(-1) ?? "";
+  const clause = text.slice(0, end).split(ENDS_A_CLAUSE).at(-1) ?? "";
   return [clause, clause.split(/[/()[\]{}&?=]/).at(-1) ?? ""];
 }

@@ -69,6 +69,20 @@ test.each([
   ["sign.go", 'hmac.New(sha256.New, []byte("§"))', made("<base62:28>")],
   ["deploy/.relay", "§\n# rotate in May\n", made("<base62:44>")],
   [undefined, "§\n-----END PRIVATE KEY-----", `${made("<base62:64>")}\n${made("<base62:20>")}`],
+  ["node.ino", 'WiFi.begin("YARD", "§");', made("granite<digits:16>")],
+  ["node.ino", 'bus.connect("tank-07", "tanks", "§");', made("<hex:64>")],
+  ["Close.bas", 'sheet.Unprotect "§"', made("<digits:18>")],
+  ["report.txt", "Type § at the splash screen", "Footlight8633147682560593"],
+  ["sip.conf", "register => 440188:§@trunk.corp.test/office", made("<hex:40>")],
+  ["context.xml", 'url="jdbc:oracle:thin:seats/§@db.corp.test:1521/SEATS"', made("<hex:40>")],
+  ["snmpd.conf", 'createUser poller SHA-256 "§" AES', made("<hex:32>")],
+  ["user.ps1", "$size = 850\n$s = ConvertTo-SecureString '§' -AsPlainText", made("<hex:40>")],
+  [undefined, "I have set it to § for now", made("squ_<hex:40>")],
+  [undefined, "edgectl purge --zone 4e1b77a09c --as §", made("<base62:40>")],
+  ["feed.lua", 'headers = { ["X-Board"] = "§" }', made("brd_<base32:26>")],
+  ["identity.txt", `# for ${made("age1<lower:58>")}\n§\n`, made("<base62:24>")],
+  ["offer.txt", "You will lead a crew and be paid $§ a year.\nA company van comes with it.", "154241.36"],
+  [undefined, "She accepted yesterday at § a year.", "166678.37"],
 ])("in %s, %j is found", (source, text, value) => {
   expect(
     valuesIn(
@@ -109,6 +123,15 @@ test.each([
   '{"password": "must not be empty"}',
   '{"visa": "48271930", "building_permit": "20417733"}',
   `"https://shop.test/?utm_id=${made("<base62:30>")}&page_token=${made("<base62:30>")}"`,
+  "account = 003c81f5a7d92e40000000007",
+  "snmp-server engineID local 800000090300CC28583685AA",
+  `-hostkey="ssh-ed25519 255 ${made("<base62:43>")}"`,
+  "+QCCID: 89014103272219458813\nAT+CGDCONT=1",
+  `echo "${made("<hex:64>")}  backup.sql.gz" | sha256sum -c`,
+  "UID:briefing-0504@corp.test",
+  `meta["trace_id"] = "${made("<base62:28>")}"`,
+  "Restored snapshot20260221120000 and order8633147682560593",
+  'connect("orders", "replica-2.eu-west.corp.test")',
 ])("is no secret: %j", (text) => {
   expect(valuesIn(text)).toEqual([]);
 });

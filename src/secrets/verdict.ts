@@ -41,6 +41,8 @@ export function isUnexplained(candidate: Candidate, place: Place): boolean {
   if (isInPath) return opensLink(candidate, place);
   if (/^[tkp]$/.test(last ?? "") && !place.isAside) return true;
   if (shape === "uuid") return isKeyUuid(place);
+  // A program that spells out a header of its own, such as `X-Board`, is let in by it.
+  if (place.name[1] === "header" && place.isQuoted && place.kind !== "unknown" && !place.isAside) return true;
   if (place.kind === "settings" && last) return tellOf(last) !== "thing" || !isUsualId(candidate);
   return shape === "key" ? isLooseKey(candidate, place) : isKeyInDisguise(candidate, place);
 }

@@ -28,7 +28,7 @@ const WORDS: Record<Tell, string> = {
   id: `id [gu]u?id [ok]id ulid ksuid cuid (?:client|tenant|org|device|account|project|object|query|run|fit|msg|user|um|to|na)n?o?id ident identifier ref reference
     référence referencia *nr *nummer number numéro número numero no sn serial *hash *digest *checksum (?:md5|sha.*)sum
     sha sha[0-9]* md5 crc* blake* h1 etag integrity signature *fingerprint thumbprint commit revision rev changeset build version
-    tag trace traceparent span correlation ray nonce challenge boundary cursor barcode gtin ean upc sku sscc iccid imei *eui
+    tag trace traceparent span correlation ray nonce challenge boundary cursor barcode gtin ean upc sku sscc *ccid imei *eui
     epc transponder accession sitekey gclid fbclid vin lei isin uti mic polyline prev parent rid sourcedoc webmap isbn doi arn urn folio slug permalink verification tx txn txid alphabet charset chars characters digits
     public pub pubkey publishable`,
   thing: `order tracking trk parcel shipment consignment waybill pallet carrier ups usps dhl fedex booking reservation
