@@ -3,7 +3,7 @@ import { unique } from "../core/collections.js";
 import { LIMITS } from "../core/limits.js";
 import { type ByteBudget, limitEntries, OverLimitError } from "./byte-budget.js";
 import { expandBzip2 } from "./formats/bzip2.js";
-import { expandGzip, openZlib, startsLikeZlib } from "./formats/deflate.js";
+import { expandGzip, isZlibHeader, openZlib, startsLikeZlib } from "./formats/deflate.js";
 import type { Expanded, Opener } from "./formats/format.js";
 import { openPack } from "./formats/git-pack.js";
 import { expandLz4 } from "./formats/lz4.js";
@@ -28,7 +28,6 @@ const MOST_FALSE_STARTS = 5_000;
 
 /** In a list of numbers, one or two, such as a length, may come before an archive. */
 export const MOST_LEADING_BYTES = 2;
-const LONGEST_MAGIC = 16;
 
 type Expander = (bytes: Buffer, budget: ByteBudget) => Expanded | [...Expanded, name: string];
 
@@ -58,14 +57,20 @@ const FORMATS: Format[] = [
   { magic: /x[\x01\x5e\x9c\xda]|[\x08\x18(8HXh][\0-\xff]/, confirm: startsLikeZlib, open: openZlib },
 ];
 const AT_START = FORMATS.map((format) => ({ ...format, magic: new RegExp(`^(?:${format.magic.source})`) }));
-const NEAR_START = new RegExp(`^[^]{0,${MOST_LEADING_BYTES}}(?:${FORMATS.map(({ magic }) => magic.source).join("|")})`);
+/** The first two bytes of each magic number above, but for tar's and zlib's. */
+const OPENINGS = ["\x1f\x8b", "\xfd7", "\x5d\0", "BZ", "\x28\xb5", "\x04\x22", "PK", "PA", "\x89P", "%P"].map((two) =>
+  Buffer.from(two, "latin1").readUInt16BE(),
+);
 const ANYWHERE = [...FORMATS.slice(0, -1).map(({ magic }) => magic.source), "x[\\x01\\x5e\\x9c\\xda]"].join("|");
 
 /** A quick test that most bytes fail. It allows for leading bytes. */
 export function mayStartWithArchive(bytes: Buffer): boolean {
-  for (let at = 0; at <= MOST_LEADING_BYTES && TAR_MAGIC_AT + at < bytes.length; at++)
-    if (bytes[TAR_MAGIC_AT + at] === "u".charCodeAt(0)) return true;
-  return NEAR_START.test(bytes.toString("latin1", 0, MOST_LEADING_BYTES + LONGEST_MAGIC));
+  for (let at = 0; at <= MOST_LEADING_BYTES && at + 1 < bytes.length; at++) {
+    const opening = ((bytes[at] as number) << 8) | (bytes[at + 1] as number);
+    const isTar = TAR_MAGIC_AT + at < bytes.length && bytes[TAR_MAGIC_AT + at] === "u".charCodeAt(0);
+    if (isTar || OPENINGS.includes(opening) || isZlibHeader(opening)) return true;
+  }
+  return false;
 }
 
 /** What opens the archive, compressed stream or document that these bytes start with. */

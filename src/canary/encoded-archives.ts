@@ -3,7 +3,6 @@ import { MOST_LEADING_BYTES, mayStartWithArchive, openerFor } from "./archives.j
 import { fromBase32 } from "./encodings/base32.js";
 import { runOf } from "./encodings/runs.js";
 import { openZlib } from "./formats/deflate.js";
-import { Needles } from "./needles.js";
 import type { View } from "./view.js";
 
 /** Bytes that were written out as text, and may be an archive. */
@@ -22,7 +21,7 @@ const MARKED = {
   base32: /(?:D6FQQ[AC]|KBFQGB[AB]|7U3XUWC2|IJNGQ[M-O].RIF|FC2S77[I-P]|EVIEIRRN|KNQWY5DF)[A-Z2-7]+/gi,
 };
 /** Four characters of each base64 mark, to rule out most texts quickly. */
-const BASE64_MARKS = Needles.of("H4sI UEsD d6WF XQAA Qlpo KLUv BCJN N3q8 UmFy JVBE iVBO U2Fs".split(" "));
+const BASE64_MARKS = /H4sI|UEsD|d6WF|XQAA|Qlpo|KLUv|BCJN|N3q8|UmFy|JVBE|iVBO|U2Fs/;
 
 /** zlib's two bytes also start ordinary words, so these count only if they inflate. */
 const ZLIB = /(?<![\w+/])(?:e[JNAF][w-z0-9][\w+/-]{16}[\w+/\n-]*|78(?:9c|da|01|5e)[\da-f]{24}[\da-f\n]*)/g;
@@ -39,7 +38,7 @@ const URL_VALUE = runOf("\\w.~*+%/!'()-", SHORTEST_ARCHIVE);
 export function archivesIn(view: View, triesUnmarked: boolean): Candidate[] {
   const { text, packed, survey } = view;
   const found: Candidate[] = [];
-  if (BASE64_MARKS.placesIn(packed, 1).length > 0) addMarked(found, packed, "base64");
+  if (BASE64_MARKS.test(packed)) addMarked(found, packed, "base64");
   if (survey.hex !== "") addMarked(found, survey.hex, "hex");
   if (survey.base32 !== "") addMarked(found, survey.base32, "base32");
   for (const run of text.match(ZLIB) ?? [])

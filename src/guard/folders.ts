@@ -10,6 +10,9 @@ const NEEDS_TIDYING = /\\|\/\.{0,2}(?:\/|$)/;
 
 export const isUnder = (path: string, folder: string) => folder === "/" || `${path}/`.startsWith(`${folder}/`);
 
+/** Both paths are tidy, so this needs none of the work of `relative`. */
+const within = (folder: string, path: string) => path.slice(folder === "/" ? 1 : folder.length + 1) || ".";
+
 const moved = (path: string, from: string, to: string) =>
   from === to ? path : posix.join(to, posix.relative(from, path));
 
@@ -17,6 +20,7 @@ const moved = (path: string, from: string, to: string) =>
 export class Folders {
   readonly home: string;
   readonly #mounts: [seen: string, host: string][];
+  readonly #seesAll: boolean;
   readonly #realWorkspaces: string[];
   readonly #onHost = new Map<string, string | undefined>();
 
@@ -26,6 +30,7 @@ export class Folders {
     mounts: Record<string, string> = { "/": "/" },
   ) {
     this.#mounts = Object.entries(mounts).map(([seen, host]) => [posix.resolve(seen), realPathOf(posix.resolve(host))]);
+    this.#seesAll = this.#mounts[0]?.every((folder) => folder === "/") === true;
     this.home = "/" in mounts ? homedir() : "/tmp";
     this.#realWorkspaces = workspaces.map((folder) => this.real(folder));
   }
@@ -59,7 +64,8 @@ export class Folders {
   }
 
   exists(path: string): boolean {
-    return existsSync(this.onHost(path) ?? "");
+    // Where the guard sees the whole disk, no link can lead out of it.
+    return existsSync(this.#seesAll ? path : (this.onHost(path) ?? ""));
   }
 
   /** Where a path leads once its links are followed. */
@@ -72,10 +78,11 @@ export class Folders {
   /** Its last place is the absolute one, by which a secret's homes are kept. */
   destination(path: string): Destination {
     const real = this.real(path);
-    const inside = this.#realWorkspaces.filter((folder) => isUnder(real, folder));
-    return {
-      places: [...inside.map((folder) => posix.relative(folder, real) || "."), real].map((name) => place("file", name)),
-    };
+    const places = [];
+    for (const folder of this.#realWorkspaces)
+      if (isUnder(real, folder)) places.push(place("file", within(folder, real)));
+    places.push(place("file", real));
+    return { places };
   }
 
   /** A file as a message names it. */

@@ -32,10 +32,13 @@ export const expandZlib = (packed: Buffer, budget: ByteBudget, discount?: number
 export const expandDeflate = (packed: Buffer, budget: ByteBudget) => expand(inflateRawSync, packed, budget);
 const expandBrotli = (packed: Buffer, budget: ByteBudget) => expand(brotliDecompressSync, packed, budget);
 
+/** Deflate with a window of up to 32 kB and no dictionary, and a check that makes it a multiple of 31. */
+export const isZlibHeader = (twoBytes: number) => (twoBytes & 0x8f20) === 0x0800 && twoBytes % 31 === 0;
+
 /** zlib's two bytes turn up by chance, but what follows them then fails at once. */
 export function startsLikeZlib(bytes: Buffer): boolean {
   // A failed attempt is slow, and holds its memory until the event loop turns, so the header is checked first.
-  if (bytes.length < SHORTEST_STREAM || bytes.readUInt16BE() % 31 !== 0 || bytes.readUInt8(1) & 0x20) return false;
+  if (bytes.length < SHORTEST_STREAM || !isZlibHeader(bytes.readUInt16BE())) return false;
   try {
     inflateSync(bytes.subarray(0, PROBED_BYTES), { finishFlush: constants.Z_SYNC_FLUSH });
     return true;
