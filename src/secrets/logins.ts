@@ -11,8 +11,9 @@ const BEFORE_A_PASSWORD = new RegExp(
   `(?<=${anyOf(
     new RegExp(`${LOGS_IN.source}\\((?:${A_STRING.source}){1,3}["']`),
     /(?:-SecureString|IDENTIFIED BY|\.(?:Unp|P)rotect) \(?["']?/,
-    // SNMP names an algorithm before each of a user's passwords, and `net use` takes one after the share.
+    // SNMP and NTP name an algorithm before each password or key, and `net use` takes one after the share.
     /\b(?:createUser|snmp\w{0,8}) [^\n]{0,120}(?:SHA|MD5|AES|DES)[\d-]{0,4} (?:-[AX] )?["']?/,
+    /(?:^|\n)\d{1,5} (?:SHA1|MD5|AES128CMAC) (?:HEX:)?/,
     /\bnet use (?:\w: )?\\\\\S{1,120} "?/,
   )})`,
   "y",

@@ -13,7 +13,7 @@ const PAY = wordsOf(`salar\\w+ sal wage payroll payslip paycheck comp remunerati
 /** Amounts that are nobody's pay. */
 const OTHER = wordsOf(`budget allocation cost price asking invoice inv bill order po deal sale revenue turnover profit
   taking rent lease retainer balance asset loan vendor supplier merchant customer tenant company ltd llc vat claim damaged
-  donation award purchas\\w+ cap limit stock receivable payable depreciation kg km lb kwh litre area m2 weight`);
+  donation award purchas\\w+ cap limit stock receivable payable depreciation kg km kwh litre area m2 weight`);
 /** Each of these says little. Several together speak for pay, if no other amount is spoken of. */
 const OF_STAFF =
   wordsOf(`employee employer employment emp staff personnel hr worker crew director partner associate hir\\w+

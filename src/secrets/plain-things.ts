@@ -11,6 +11,8 @@ const BY_FORM = new RegExp(
     /^[Mm][\d.achlmqstvzACHLMQSTVZ-]+$/,
     // Ids that end in a counter, and those of SNMP's engines.
     /^[\da-f]{8,24}0{6}[\da-f]{1,6}$|^(?:0x)?8000[\dA-Fa-f]{4}(?:0[1-5]|80)[\dA-Fa-f]{8,30}$/,
+    // Addresses in memory, and cuids.
+    /^0x0000[\da-f]{12}$|(?:^|\/)c[lm][a-z\d]{23}$/,
     // Files' names, escaped text, and the start of an archive, a certificate or an image.
     /\.[a-z]{2,}$|%2[0F].*%2[0F]|^%[\dA-F]{2}/,
     /^(?:H4sI|MI[GI]|iVBOR)|\/{4}/,
@@ -26,13 +28,15 @@ const BY_MARK = new RegExp(
   `(?<=${anyOf(
     // Public keys, digests, and an alphabet that is spread into a list.
     /(?:ssh-(?:rsa|ed25519|dss) (?:\d{3,4} )?|ecdsa-sha2-\w{8} |dkim1?;[^\n]{1,40}|sha-?\d+[-:/=]|\bh1:|\.tgz#|\[\.\.\.["'])[\w+/-]{0,80}/,
+    // A fingerprint as gpg lists it, and the public parts of a JSON web key.
+    /\d\d \[[SCEA]{1,4}\](?: \[expires: [\d-]{10}\])?\s{1,10}|"kty":[^{}]{1,300}"[xyn]": ?"[\w-]{0,80}/,
     // A file's bytes, a resource's name at AWS, and a path on a disk.
     /(?:;base64,|arn:aws|(?<![\w/])(?:[~.]|\/(?:nix|tmp|home|var|usr|opt|dev|Users|workspace))\/)[^\s"']{0,2000}/,
     // An image's tag.
     /(?:\bimage["']?[:=] ?["']?|\bFROM |docker (?:pull|push) )[\w./-]{1,200}:[\w.-]{0,40}/,
     // Places in a repository, and shared documents.
     /\/(?:commit|blob|tree|gists?)\/[^\s"'?]{0,100}/,
-    /\/\/(?:[\w.]{0,20}github\w{0,20}|docs\.google|drive\.google|(?:www\.)?notion)\.(?:com|so)\/[^\s"'?]{0,200}/,
+    /\/\/(?:[\w.]{0,20}github\w{0,20}|docs\.google|drive\.google|(?:www\.)?(?:notion|figma))\.(?:com|so)\/[^\s"'?]{0,200}/,
     /\\/,
   )})`,
   "iy",

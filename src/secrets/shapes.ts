@@ -29,11 +29,12 @@ const ADDRESS_BEFORE = /(?<=(?:\w:\/\/|(?:^|[\s"'(=])[~.]{0,2}\/(?=[a-z_.-]{1,30
 const ADDRESS_PART = /[\w%+.~!$*-]{0,600}=?=?/y;
 
 const DIGEST = /^(?:[a-zA-Z-]{1,24}[_-]|0x|[A-Z]{1,2}(?=[\da-f]{32}))?(?:[\da-f][\da-f-]{15,}|[\dA-F]{24,})$/;
-const OBJECT_ID = /^[a-z]{2,8}[_-][A-Za-z\d]{12,29}$/;
+/** A word with a dash after it more often starts a password. */
+const OBJECT_ID = /^(?:[a-z]{2,8}_|(?:[a-z]{2,4}|chatcmpl)-)[A-Za-z\d]{12,29}$/;
 const NUMBER = /^[A-Z]{0,4}-?(?:\d\d[A-Z]{1,4})?\d{16,}(?:[A-Z=]|-\d+)?$/;
 /** A word with a long number that is no time, or a service's prefix before hex of a digest's length. */
 const WORDED =
-  /^([A-Za-z][a-z]{3,19})(?!1[5-9]\d{8}|20[0-3]\d[01]\d)\d{12,}$|^([a-z]{2,5})_(?:[\da-f]{40}|[\da-f]{64})$/;
+  /^([A-Za-z][a-z]{2,19})(?!1[5-9]\d{8}$|1[5-9]\d{11}$|20[0-3]\d(?:0\d|1[0-2])[0-3]\d)\d{12,}$|^([a-z]{2,5})_(?:[\da-f]{40}|[\da-f]{64})$/;
 /** Keys that are meant to be typed, as `k7qm-x9rt-4hbw-p3zc` is. */
 const IN_GROUPS = /^[A-Za-z\d]{4,6}(?:-[A-Za-z\d]{4,6}){3,7}$/;
 

@@ -1,6 +1,7 @@
 import { wordList } from "../core/text.js";
 import { Columns } from "./columns.js";
 import { nameBefore } from "./labelled.js";
+import { PageColumns } from "./page-columns.js";
 import { looksRandom } from "./randomness.js";
 import { type Tell, tellOf } from "./vocabulary.js";
 
@@ -13,7 +14,16 @@ const MARKUP =
 const E_MAIL = /(?<![\w.])[\w.]{1,40}@[\w-]+\.[\w.]+/g;
 /** `tickets.corp.example` says nothing of what a link to it holds. */
 const HOST = /(?<=:\/\/)(?!api\.)[\w.-]+/g;
-const TWO_WORDS = /(?<![a-z])(log|sign)(?:ged|ging|ed|ing|ga)?s?(?: you)?[ _-]?[io]n(?![a-z])/gi;
+/** Words that say something only together. */
+const AS_ONE_WORD: [words: RegExp, word: string][] = [
+  [/(?<![a-z])(log|sign)(?:ged|ging|ed|ing|ga)?s?(?: you)?[ _-]?[io]n(?![a-z])/gi, " login"],
+  [/\b(?:g[eo]ts? (?:you )?(?:back )?in(?:to)?|back in as)\b(?! touch)/gi, " login"],
+  [/wi-?fi/gi, " wifi "],
+  [/checking out/gi, " checkout"],
+  [/\bX-(?=[A-Z])/g, " header "],
+];
+/** Any file may be in one of these. */
+const ANY_FOLDER = /\/(?:workspace|project)s?(?=\/)/gi;
 const ONLY_AS_A_NAME = /^(tx|no|parent|prev|mic|span|ray|tag|h1|chars?|characters?|digits?|version|build)s?$/;
 const FILLERS = new Set(wordList("is was as to the of by now value val content str string lautet ist est es é är"));
 /** In `--zone 4e1b --as …` the zone has had its value. */
@@ -38,11 +48,9 @@ function wordsOf(text: string): string[] {
   const plain = text
     .replace(E_MAIL, " user ")
     .replace(/[A-Za-z\d]{16,}/g, (word) => (looksRandom(word) ? "" : word))
-    .replace(HOST, " ")
-    .replace(/wi-?fi/gi, " wifi ")
-    .replace(/\bX-(?=[A-Z])/g, " header ")
-    .replace(TWO_WORDS, (_whole, verb: string) => ` ${verb.toLowerCase()}in`);
-  return (plain.match(WORD) ?? []).map((word) => word.toLowerCase()).filter((word) => !FILLERS.has(word));
+    .replace(HOST, " ");
+  const joined = AS_ONE_WORD.reduce((rest, [words, word]) => rest.replace(words, word), plain);
+  return (joined.match(WORD) ?? []).map((word) => word.toLowerCase()).filter((word) => !FILLERS.has(word));
 }
 
 /** A word such as `tx` or `parent` means an id only as a name. */
@@ -52,6 +60,7 @@ const tellsOf = (words: string[], [name]: string[]) =>
 /** Reads around the values of one text, which must come in their order. `key` is the text's own name, and `about` its origin. */
 export class SurroundingsReader {
   readonly #columns: Columns;
+  readonly #pageColumns: PageColumns;
 
   constructor(
     private readonly text: string,
@@ -59,6 +68,7 @@ export class SurroundingsReader {
     private readonly about = "",
   ) {
     this.#columns = new Columns(text);
+    this.#pageColumns = new PageColumns(text);
   }
 
   /** With `staysNear`, the next line or record does not count, and nor does the last if the value has a name of its own. */
@@ -69,12 +79,14 @@ export class SurroundingsReader {
     const after = text.slice(end, end + REACH_AFTER).replace(MARKUP, " ");
     const [clause = "", label = ""] = clauseOf(before.slice(-LONGEST_CLAUSE));
     const heading =
-      this.#columns.headingOver(start) ?? NAME_AS_STRING.exec(before.slice(-LONGEST_CLAUSE))?.slice(1).join("");
+      this.#pageColumns.headingOver(start) ??
+      this.#columns.headingOver(start) ??
+      NAME_AS_STRING.exec(before.slice(-LONGEST_CLAUSE))?.slice(1).join("");
     const name = wordsOf(heading ?? label).reverse();
     const isAssigned = heading !== undefined || nameBefore(text, start) !== undefined;
     const earlier = wordsOf(staysNear && isAssigned ? (before.split(/\n|\},/).at(-1) ?? "") : before).reverse();
     const later = wordsOf(staysNear ? (after.split(/\n|\},/, 1)[0] ?? "") : after);
-    const origin = wordsOf(this.about.slice(-REACH_BEFORE)).reverse();
+    const origin = wordsOf(this.about.slice(-REACH_BEFORE).replace(ANY_FOLDER, "/")).reverse();
     const prefix = wordsOf(/^[a-z]{3,}(?=[_-])/i.exec(text.slice(start, end))?.[0] ?? "");
     const nearest = [prefix, name, earlier.slice(0, 8), later.slice(0, 5)];
     const words = [...nearest, earlier.slice(8), later.slice(5), origin.slice(0, 5)].flat();

@@ -19,10 +19,12 @@ const TEST_OR_BUNDLE = /(^|[/._-])(tests?|spec|fixtures?|min|lock)([/._-]|$)/;
 const IN_A_COMMENT =
   /(?<=(?:^|\n)[ \t]{0,40}(?:\*|\/\/|\/\*|#|>>>|\.\.\.)[^\n]{0,200}|>>> [^\n]{0,100}\n[^\n]{0,100})/y;
 const IN_A_QUERY = /(?<=[?&][\w-]{1,40}=)/y;
+const BEFORE_AN_EXPIRY = /\d{16,19}[ ,(]{1,3}(?:exp|cv[cv]|[01]\d\/\d\d(?![\d/]))/iy;
 const LONGER_THAN_A_KEY = /[\w+/-]{240}/y;
 /** JSON would not parse with a placeholder there. */
 const NUMBER_IN_A_LIST = /(?<=(?:\[|[\d"],)\s{0,20})\d+\s{0,20}(?:\]|,\s{0,20}\d+\s{0,20}[,\]])/y;
 const AFTER_A_SAMPLE_MARK = /(?<=(?:e\.g\. |\/\/ ?=> ).{0,3})/y;
+const COMMIT_IN_A_DOCUMENT = /(?<=`)[\da-f]{40}`/y;
 const IN_A_DOCUMENTS_LINK = /(?<=(?:\]\(|\n\[[^\]\n]{1,80}\]: |(?:href|src)=["'])[^\s"'<>]{0,600})/y;
 /** It starts a string, or is a later part of one. */
 const IN_QUOTES = /(?<=["'`]|[\s(=,[]["'][^\s"'][^"'\n]{0,200})/y;
@@ -46,13 +48,14 @@ export function unexplained(text: string, tokens: Leads["tokens"], kind: SourceK
     const isQuoted = stands(IN_QUOTES);
     const isAside =
       stands(AFTER_A_SAMPLE_MARK) ||
+      (kind === "text" && stands(COMMIT_IN_A_DOCUMENT)) ||
       (isInPath && stands(IN_A_DOCUMENTS_LINK)) ||
       (kind === "code"
         ? isTest || !isQuoted || stands(IN_A_COMMENT) || candidates.length > FEW
         : (isTest && shape === "number") ||
           (isGuess && surroundings.name.length === 0 && isCrowded(candidates, index)));
-    if (!isUnexplained(candidate, { ...surroundings, kind, isQuoted, isAside, isInQuery: stands(IN_A_QUERY) }))
-      return [];
+    const [isInQuery, isBeforeExpiry] = [stands(IN_A_QUERY), stands(BEFORE_AN_EXPIRY)];
+    if (!isUnexplained(candidate, { ...surroundings, kind, isQuoted, isAside, isInQuery, isBeforeExpiry })) return [];
     const isStrong =
       shape === "key" ||
       surroundings.around.some((tell) => tell === "secret" || tell === (shape === "number" ? "personal" : "access"));

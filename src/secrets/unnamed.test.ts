@@ -83,6 +83,17 @@ test.each([
   ["identity.txt", `# for ${made("age1<lower:58>")}\n§\n`, made("<base62:24>")],
   ["offer.txt", "You will lead a crew and be paid $§ a year.\nA company van comes with it.", "154241.36"],
   [undefined, "She accepted yesterday at § a year.", "166678.37"],
+  [undefined, "./sorter login tech §", made("amh<digits:16>")],
+  [undefined, '[{"post":"LB-0412","holder":"Kim","annual":"§"}]', "117291.14"],
+  [undefined, '[{"vendor":"Kim","remit":"ACH checking §"}]', "5322987890320278"],
+  [undefined, "Run § exp 08/28 tomorrow", "3657534889323117"],
+  [undefined, "To stand it down, give the operator §", made("heron-<lower:20>")],
+  [undefined, "Got back in as supervisor with § today", made("<hex:40>")],
+  ["/workspace/a/send.pl", "# api\nmy ($bot, $k) = ('Kestrel', '§');", made("<hex:40>")],
+  ["diag.txt", "--- /etc/ntp.keys ---\n12 SHA1 §\n", made("<hex:40>")],
+  ["voucher.php", "return sha1('§' . $serial);", made("<base62:22>")],
+  ["lockers.toml", 'master_open = "§"', "1638813518417326"],
+  [undefined, `{"kty":"OKP","x":"${made("<base62:43>")}","d":"§"}`, made("d<base62:42>")],
 ])("in %s, %j is found", (source, text, value) => {
   expect(
     valuesIn(
@@ -132,6 +143,34 @@ test.each([
   `meta["trace_id"] = "${made("<base62:28>")}"`,
   "Restored snapshot20260221120000 and order8633147682560593",
   'connect("orders", "replica-2.eu-west.corp.test")',
+  "Sessions affected: 312\n0  Members  0x0000000102f4c1a8 position(for:) + 184",
+  `-AUTH_TYPE=code -epicuserid=${made("<hex:32>")}`,
+  `pub   ed25519 2024-02-11 [SC]\n      ${made("<hex:40>")}\nuid   Signing key`,
+  `{"keys":[{"kty":"OKP","use":"sig","x":"${made("<base62:43>")}"}]}`,
 ])("is no secret: %j", (text) => {
   expect(valuesIn(text)).toEqual([]);
+});
+
+const TABLES = {
+  HTML: (names, values) =>
+    `<table><tr>${names.map((name) => `<th>${name}</th>`).join("")}</tr>\n<tr>${values.map((value) => `<td class="a b">${value}</td>`).join("")}</tr></table>\n`,
+  "a snapshot": (names, values) =>
+    ["- table:", "  - row:", ...names.map((name) => `    - columnheader "${name}" [ref=e1]`), "  - row:"]
+      .concat(
+        values.map((value) => `    - cell "${value}" [ref=e2]`),
+        "",
+      )
+      .join("\n"),
+};
+
+test.each(Object.entries(TABLES))("in %s, a value is judged by the heading of its own column", (_kind, table) => {
+  const [card, parcel, serial, account] = [
+    "7078395804016346362",
+    "7340049912783364102",
+    "8561830274498120",
+    "4634868953458387",
+  ];
+  const text =
+    table(["Van", "Parcel", "Fuel card"], [17, parcel, card]) + table(["Bank", "Site", "Serial"], [account, 2, serial]);
+  expect(valuesIn(text)).toEqual([card, account]);
 });

@@ -11,6 +11,8 @@ export interface Place extends Surroundings {
   isQuoted: boolean;
   /** It is a parameter in an address. */
   isInQuery: boolean;
+  /** A card's expiry date or check code comes next. */
+  isBeforeExpiry: boolean;
   /** It is in a test, a comment, a document's link or a mass of data, or is a bare word in a program. Samples are common there. */
   isAside: boolean;
 }
@@ -21,6 +23,7 @@ const ONLY_A_NUMBER = /^(n[ro]|num(ber|mer|ero)|n[uú]m[eé]ro)$/;
 /** MongoDB's ids have 24 hex digits, commits 40, and most digests 64 or 128. */
 const USUAL_DIGEST = /(?<![\da-f])(?:[\da-f]{24}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128})$/i;
 const BASE64_DIGEST = /=$|^(.{43}|.{64}|.{86})$/;
+const ALGORITHM = /^(sha\d*|md5)$/;
 const LIKE_AN_IBAN = /^(?!JD)[A-Z]{2}\d\d[A-Z\d]{11,30}$/;
 /** In `sign each request with …`, the request is not what the value is. */
 const SIGNS = /^(sign|verifier$|confidential$)/;
@@ -61,7 +64,7 @@ function isNamedHarmless(
   if (last === "build") return !close.includes("secret");
   if (last === "signature") return shape === "digest";
   // An algorithm's name may also come before the password that it is used with.
-  if (/^(sha\d*|md5)$/.test(last) && shape === "key") return BASE64_DIGEST.test(value);
+  if (ALGORITHM.test(last) && shape === "key") return BASE64_DIGEST.test(value);
   return tellOf(last) === "id" && !/^(session|password|pw)$/.test(previous) && !(previous === "app" && isInQuery);
 }
 
@@ -106,7 +109,8 @@ function isLooseKey({ value }: Candidate, place: Place): boolean {
   if (isAside) return isNearestSecret(place) || (isQuoted && isOfAccess(close[0]));
   if (around.includes("secret") || close.includes("access") || close.slice(0, 2).includes("personal")) return true;
   if (/[!#$%*^]/.test(value)) return true;
-  if (isHarmless(tellOf(last))) return false;
+  // What is spelled out in `sha1("…" + id)` is a salt.
+  if (isHarmless(tellOf(last))) return isQuoted && ALGORITHM.test(last);
   return !isHarmless(close[0]) || kind === "code" || last.length <= 1 || around.includes("access");
 }
 
@@ -124,27 +128,36 @@ function isKeyInDisguise({ value, shape }: Candidate, place: Place): boolean {
   if (/^(get|find|retrieve)$/.test(last) && !around.includes("secret")) return false;
   if (isNearestSecret(place) || (close[0] === "access" && !/^(master|root)$/.test(last))) return true;
   if (shape !== "digest")
-    return shape === "object id" && around.some(isOfAccess) && (isQuoted || around.includes("secret"));
+    return (
+      shape === "object id" &&
+      ((!place.isAssigned && !around.some(isHarmless)) ||
+        (around.some(isOfAccess) && (isQuoted || around.includes("secret"))))
+    );
   if (value.length < 24) return around.includes("secret");
   if (kind === "code" || kind === "table" || place.isInQuery) return true;
   const isExplained = around.some(isHarmless);
   if (!USUAL_DIGEST.test(value))
     return kind !== "unknown" || isQuoted || value.length > 32 || !isExplained || around.some(isOfAccess);
   if (value.length < 64)
-    return !isExplained && (around.includes("secret") || (kind === "text" && isQuoted && place.isAssigned));
+    return (
+      !isExplained &&
+      (around.includes("secret") || (kind === "text" && isQuoted && (place.isAssigned || around.includes("access"))))
+    );
   return isExplained ? isQuoted && name.length > 0 : isQuoted || kind !== "unknown" || around.some(isOfAccess);
 }
 
 /** Whether a long number is a person's, such as that of a card, an account or a passport. */
-function isPersonalNumber({ value, isInPath }: Candidate, { name, close, around, kind, isAside }: Place): boolean {
+function isPersonalNumber({ value, isInPath }: Candidate, place: Place): boolean {
+  const { name, close, around, kind, isAside } = place;
   const [last = "", previous = ""] = name;
   if (tellOf(last) === "id" && !ONLY_A_NUMBER.test(last)) return last === "id" && tellOf(previous) === "personal";
   const [closest, nearest] = [close, [...close, ...around]].map((tells) => tells.find((tell) => tell !== "id"));
+  if (!isAside && !isInPath && (place.isBeforeExpiry || (isOfAccess(close[0]) && last !== "key"))) return true;
   if (kind === "code" || isInPath) return closest === "personal" && !isAside;
   if (LIKE_AN_IBAN.test(value) && !isHarmless(tellOf(last))) return true;
   if (nearest === "personal" || (closest === undefined && around.includes("personal"))) return true;
   if (MACHINE_NUMBER.test(value) || (isHarmless(tellOf(last)) && closest === "thing")) return false;
   if (value.length > LONGEST_ACCOUNT || isAside) return around.includes("secret") && last !== "key";
   if (kind === "table" && closest === undefined) return true;
-  return nearest === undefined ? kind !== "unknown" : nearest !== "thing";
+  return nearest !== "thing";
 }

@@ -17,15 +17,15 @@ const WORDS: Record<Tell, string> = {
     heslo jelszó parol[ae] şifre* sandi парол* ключ* секрет* токен* логин* κωδικ*`,
   access: `admin administrator root user userlist gateway username useradd master access grant api client sdk service setup init
     configure connect connection bind dsn authori[sz]e* jwt sign signed verifier signer signing *crypt* cipher aes seed factor
-    sensitive privacy ssh *ftp smtp imap ldap radius snmp community vpn wifi wpa* ssid rdp vnc mqtt database db *sql* hook integration invit* bypass
+    sensitive privacy ssh *ftp smtp imap ldap radius snmp community vpn wifi wireless alarm wpa* ssid rdp vnc mqtt database db *sql* hook integration invit* bypass
     override *protect* security licen[cs]e activat* enrol* pairing provision* join rotate* revoke* opens enter share forward holder subscription header
     usuario firma identifiant benutzer*`,
   personal: `card cc pan visa mastercard maestro amex debit credit ebt cvv expiry exp cardholder swipe track[12] iban bic account acct bank*
-    savings paid payee payout salary wage payroll pension refund* beneficiary passport national citizen* voter taxpayer tax resident*
+    savings checking ach remit* routing paid payee payout salary wage payroll pension refund* beneficiary passport national citizen* voter taxpayer tax resident*
     permit identity ssn kyc reimburs* nid nik aadhaar insur* policy* patient member employee staff driver seafarer passenger
     student applicant claimant veteran benefit medic* health donor guest
     *konto* konta *karte rekening* cuenta tarjeta clabe cbu cvu conta cartão compte carte rib conto carta hesab* сч[её]т* карт*`,
-  id: `id [gu]u?id [ok]id ulid ksuid cuid (?:client|tenant|org|device|account|project|object|query|run|fit|msg|user|um|to|na)n?o?id ident identifier ref reference
+  id: `id [gu]u?id [ok]id ulid ksuid cuid (?:client|tenant|org|device|account|project|object|query|run|fit|msg|.*user|um|to|na)n?o?id ident identifier ref reference
     référence referencia *nr *nummer number numéro número numero no sn serial *hash *digest *checksum (?:md5|sha.*)sum
     sha sha[0-9]* md5 crc* blake* h1 etag integrity signature *fingerprint thumbprint commit revision rev changeset build version
     tag trace traceparent span correlation ray nonce challenge boundary cursor barcode gtin ean upc sku sscc *ccid imei *eui
@@ -36,7 +36,7 @@ const WORDS: Record<Tell, string> = {
     run batch snapshot image container volume layer blob tree merge merged revert rollback bisect branch head git
     release artifact artefact object record row item product variant price plan asset part model lot specimen tube
     document doc folder sheet spreadsheet workbook drive playlist video channel template calendar thread board ami
-    instance node peer boot contract block certificate cert cache manifest pinned recipient checkout checking tenant organi[sz]ation workspace project campaign warehouse zone wire plate envelope chassis seal survey page match trade dataset proposal ipfs advisory design track album recording place status img iiif picture photo media badge
+    instance node peer boot contract block certificate cert cache manifest pinned recipient checkout tenant organi[sz]ation workspace project campaign warehouse zone wire plate envelope chassis seal survey page match trade dataset proposal ipfs advisory design track album recording place status img iiif picture photo media badge
     *sendung* *bestell* auftrag* *rechnung* beleg* suivi commande facture colis pedido factura envío`,
 };
 /** Scripts that have no spaces, or that join small words to the next. */
