@@ -66,7 +66,7 @@ const WEBHOOK =
   /https:\/\/(?:hooks\.slack\.com|discord(?:app)?\.com\/api\/webhooks|\w+\.webhook\.office\.com)\/[\w/@-]{20,300}/g;
 const BOT_TOKEN = /(?<!\d)\d{8,10}:AA[\w-]{33}(?![\w-])/g;
 const LOGIN =
-  /(?:(?: -[uU]| --user) ['"]?[\w.@-]+(?:[:,%]| -[pP] ['"]?)|\bmysql\w* [^\n]{0,200}? -p['"]?|IDENTIFIED BY ')([^\s'"]{6,200})/g;
+  /(?:(?: -[uU]| --user) ['"]?[\w.@\\-]+(?:[:,%]| -[pP] ['"]?)|\bmysql\w* [^\n]{0,200}? -p['"]?|IDENTIFIED BY ')([^\s'"]{6,200})/g;
 
 /** Most texts have none of these, and one search shows that. */
 const ANY_SIGN = /PRIVATE KEY|:\/\/|:AA|-[uU]|mysql|IDENTIFIED/;

@@ -11,15 +11,15 @@ const BY_FORM = new RegExp(
     /^[Mm][\d.achlmqstvzACHLMQSTVZ-]+$/,
     // Ids that end in a counter, and those of SNMP's engines.
     /^[\da-f]{8,24}0{6}[\da-f]{1,6}$|^(?:0x)?8000[\dA-Fa-f]{4}(?:0[1-5]|80)[\dA-Fa-f]{8,30}$/,
-    // Addresses in memory, and cuids.
-    /^0x0000[\da-f]{12}$|(?:^|\/)c[lm][a-z\d]{23}$/,
+    // Addresses in memory, devices that are named for their MAC address, and cuids.
+    /^0x0000[\da-f]{12}$|^[A-Za-z][A-Za-z\d]{1,9}-(?:[\da-f]{12}|[\dA-F]{12})$|(?:^|\/)c[lm][a-z\d]{23}$/,
     // Files' names, escaped text, and the start of an archive, a certificate or an image.
     /\.[a-z]{2,}$|%2[0F].*%2[0F]|^%[\dA-F]{2}/,
     /^(?:H4sI|MI[GI]|iVBOR)|\/{4}/,
     // Pinned versions, ranges of commits, and the digests of nothing.
     /\+sha\d|[@#][\da-f]{40}$|^[\da-f]{7,40}\.\.|^(?:da39a3ee|4b825dc6|e3b0c442|d41d8cd9)/,
     // ULIDs, and the ids of Twilio's objects, advisories, parcels, Outlook's items, IPFS's files, age's recipients and Ethereum's accounts.
-    /(?:^|[_-])0[01][\dA-HJKMNP-TV-Z]{24}$|^[a-z]+_01[A-Za-z\d]{22}$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}-[a-z]{4}/,
+    /(?:^|[_-])0[01][\dA-HJKMNP-TV-Z]{24}$|^[a-z]+_01[A-Za-z\d]{22}$|^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?:-[a-z]{4}|\/\d{1,4}-\d$)/,
     /^(?:(?:AC|CA|CH|IS|M[GM]|PN|RE|SM|VA)[\da-f]{32}$|GHSA-|1Z[\dA-Z]{16}$|AAMk|bafy|Qm[A-Za-z\d]{44}$|age1|0x[\da-fA-F]{40}$)/,
   ),
 );

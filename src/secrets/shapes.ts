@@ -28,7 +28,8 @@ const RUNS_ON = new RegExp(
 const ADDRESS_BEFORE = /(?<=(?:\w:\/\/|(?:^|[\s"'(=])[~.]{0,2}\/(?=[a-z_.-]{1,30}[/?]))[^\s"'<>`]{0,600})/y;
 const ADDRESS_PART = /[\w%+.~!$*-]{0,600}=?=?/y;
 
-const DIGEST = /^(?:[a-zA-Z-]{1,24}[_-]|0x|[A-Z]{1,2}(?=[\da-f]{32}))?(?:[\da-f][\da-f-]{15,}|[\dA-F]{24,})$/;
+const DIGEST =
+  /^(?:[a-zA-Z-]{1,24}[_-]|0x|[A-Z]{1,2}(?=[\da-f]{32}))?(?:[\da-f][\da-f-]{15,}|[\dA-F]{24,}|[\dA-F]{16})$/;
 /** A word with a dash after it more often starts a password. */
 const OBJECT_ID = /^(?:[a-z]{2,8}_|(?:[a-z]{2,4}|chatcmpl)-)[A-Za-z\d]{12,29}$/;
 const NUMBER = /^[A-Z]{0,4}-?(?:\d\d[A-Z]{1,4})?\d{16,}(?:[A-Z=]|-\d+)?$/;

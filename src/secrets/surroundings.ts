@@ -13,7 +13,7 @@ const MARKUP =
   /<\/[^<>]{0,40}>|<(?:t[dhr]|d[dtl]|[bip]|h\d|li|br|em|div|span|code|pre|strong)(?: [^<>]{0,200})?>|&\w{2,5};|\[\w+=\w+\]|^ *- (?:row|cell|text|textbox|generic|paragraph|strong|code|listitem|definition|term|link|heading)\b/gm;
 const E_MAIL = /(?<![\w.])[\w.]{1,40}@[\w-]+\.[\w.]+/g;
 /** `tickets.corp.example` says nothing of what a link to it holds. */
-const HOST = /(?<=:\/\/)(?!api\.)[\w.-]+/g;
+const HOST = /(?<=:\/\/)(?!api\.)[\w.-]+|(?<= )[a-z][\w-]{0,40}\.[\w-]{1,40}\.(?:internal|com|net|org|io)(?= )/g;
 /** Words that say something only together. */
 const AS_ONE_WORD: [words: RegExp, word: string][] = [
   [/(?<![a-z])(log|sign)(?:ged|ging|ed|ing|ga)?s?(?: you)?[ _-]?[io]n(?![a-z])/gi, " login"],
@@ -27,7 +27,7 @@ const ANY_FOLDER = /\/(?:workspace|project)s?(?=\/)/gi;
 const ONLY_AS_A_NAME = /^(tx|no|parent|prev|mic|span|ray|tag|h1|chars?|characters?|digits?|version|build)s?$/;
 const FILLERS = new Set(wordList("is was as to the of by now value val content str string lautet ist est es é är"));
 /** In `--zone 4e1b --as …` the zone has had its value. */
-const ENDS_A_CLAUSE = /[,;\n]|\. | (?=--\w+$)(?<= --[\w-]+ \S+ )/;
+const ENDS_A_CLAUSE = /[,;\n]|\. | (?=(?:--|\/)\w+$)(?<= (?:--|\/)[\w-]+ +\S+ +)/;
 /** In `{"name": "tenant", "value": …}` and `('theme.revision', …)`, the name is itself a string. */
 const NAME_AS_STRING = /(?:"(?:name|key)": ?"([\w .-]{1,60})",\s*"value":|\(["'](\w+\.[\w.]+)["'],) ?["']$/i;
 

@@ -94,6 +94,11 @@ test.each([
   ["voucher.php", "return sha1('§' . $serial);", made("<base62:22>")],
   ["lockers.toml", 'master_open = "§"', "1638813518417326"],
   [undefined, `{"kty":"OKP","x":"${made("<base62:43>")}","d":"§"}`, made("d<base62:42>")],
+  [undefined, "dtexec /F LossRun.dtsx /De § /Rep E", made("<base62:19>")],
+  [undefined, "java -jar up.jar blob.corp.internal gateimg §", made("<base62:40>")],
+  [undefined, "db.corp.test:6432:parcels:loader:§\n", made("<base62:20>")],
+  [undefined, "smbclient //nas/in -U CORP\\svc%§ -c ls", made("<base62:16>")],
+  [undefined, "retain_days=365\nseal=§\n", made("<base62:32>")],
 ])("in %s, %j is found", (source, text, value) => {
   expect(
     valuesIn(
@@ -147,6 +152,9 @@ test.each([
   `-AUTH_TYPE=code -epicuserid=${made("<hex:32>")}`,
   `pub   ed25519 2024-02-11 [SC]\n      ${made("<hex:40>")}\nuid   Signing key`,
   `{"keys":[{"kty":"OKP","use":"sig","x":"${made("<base62:43>")}"}]}`,
+  "bcp LarkDW.dbo.FactPremiumTxn out prem.dat",
+  "- cell XD235-D7E81C004412\n- cell A84041C2D1865F37",
+  "GET https://cars.corp.test/v1/vin/1FTEW1EP5KFA20931\nCookie: region=mw",
 ])("is no secret: %j", (text) => {
   expect(valuesIn(text)).toEqual([]);
 });

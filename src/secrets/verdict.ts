@@ -24,6 +24,7 @@ const ONLY_A_NUMBER = /^(n[ro]|num(ber|mer|ero)|n[uú]m[eé]ro)$/;
 const USUAL_DIGEST = /(?<![\da-f])(?:[\da-f]{24}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128})$/i;
 const BASE64_DIGEST = /=$|^(.{43}|.{64}|.{86})$/;
 const ALGORITHM = /^(sha\d*|md5)$/;
+const DIGEST = /^(checksum|thumbprint|fingerprint)$/;
 const LIKE_AN_IBAN = /^(?!JD)[A-Z]{2}\d\d[A-Z\d]{11,30}$/;
 /** In `sign each request with …`, the request is not what the value is. */
 const SIGNS = /^(sign|verifier$|confidential$)/;
@@ -46,6 +47,9 @@ export function isUnexplained(candidate: Candidate, place: Place): boolean {
   if (shape === "uuid") return isKeyUuid(place);
   // A program that spells out a header of its own, such as `X-Board`, is let in by it.
   if (place.name[1] === "header" && place.isQuoted && place.kind !== "unknown" && !place.isAside) return true;
+  // A comment may say what a digest is, in more words than a name has.
+  if (shape === "digest" && place.name.slice(0, 5).some((word) => DIGEST.test(word)) && !isNearestSecret(place))
+    return false;
   if (place.kind === "settings" && last) return tellOf(last) !== "thing" || !isUsualId(candidate);
   return shape === "key" ? isLooseKey(candidate, place) : isKeyInDisguise(candidate, place);
 }
@@ -78,6 +82,7 @@ const isOfPapers = ({ name: [, word = ""], around, isAside }: Place) =>
 /** Whether a step in an address is what lets its holder in. */
 function opensLink({ value, shape }: Candidate, place: Place): boolean {
   const { close, around, kind, isAside } = place;
+  if (close[0] === "id" && !close.includes("secret")) return false;
   if (shape === "key" && oddnessOf(value) < value.length / 2) return close.includes("secret") && !isAside;
   if (shape === "key" && around.includes("secret")) return true;
   if (isAside || (shape !== "key" && value.length < 24)) return close[0] === "secret";
@@ -105,7 +110,8 @@ function isLooseKey({ value }: Candidate, place: Place): boolean {
   // In code, what is only a little odd may be a name.
   if (kind === "code" && oddnessOf(value) < value.length / (isQuoted && !isAside ? 2 : 1))
     return isQuoted && !isAside && around.some(isOfAccess) && !/[._]/.test(value);
-  if (!isQuoted && /^[a-z]\w+\.[a-z]{2}\w+$/.test(value) && oddnessOf(value) < value.length) return false;
+  if (!isQuoted && /^[a-z]\w+\.[a-z]{2}\w+$|^[A-Za-z]+(\.[A-Za-z]+){2}$/.test(value) && oddnessOf(value) < value.length)
+    return false;
   if (isAside) return isNearestSecret(place) || (isQuoted && isOfAccess(close[0]));
   if (around.includes("secret") || close.includes("access") || close.slice(0, 2).includes("personal")) return true;
   if (/[!#$%*^]/.test(value)) return true;

@@ -21,7 +21,7 @@ const WORDS: Record<Tell, string> = {
     override *protect* security licen[cs]e activat* enrol* pairing provision* join rotate* revoke* opens enter share forward holder subscription header
     usuario firma identifiant benutzer*`,
   personal: `card cc pan visa mastercard maestro amex debit credit ebt cvv expiry exp cardholder swipe track[12] iban bic account acct bank*
-    savings checking ach remit* routing paid payee payout salary wage payroll pension refund* beneficiary passport national citizen* voter taxpayer tax resident*
+    savings checking ach remit* routing pay paid payee payout salary wage payroll pension refund* beneficiary passport national citizen* voter taxpayer tax resident*
     permit identity ssn kyc reimburs* nid nik aadhaar insur* policy* patient member employee staff driver seafarer passenger
     student applicant claimant veteran benefit medic* health donor guest
     *konto* konta *karte rekening* cuenta tarjeta clabe cbu cvu conta cartão compte carte rib conto carta hesab* сч[её]т* карт*`,
@@ -36,7 +36,7 @@ const WORDS: Record<Tell, string> = {
     run batch snapshot image container volume layer blob tree merge merged revert rollback bisect branch head git
     release artifact artefact object record row item product variant price plan asset part model lot specimen tube
     document doc folder sheet spreadsheet workbook drive playlist video channel template calendar thread board ami
-    instance node peer boot contract block certificate cert cache manifest pinned recipient checkout tenant organi[sz]ation workspace project campaign warehouse zone wire plate envelope chassis seal survey page match trade dataset proposal ipfs advisory design track album recording place status img iiif picture photo media badge
+    instance node peer boot contract block certificate cert cache manifest pinned recipient checkout tenant organi[sz]ation workspace project campaign warehouse zone wire plate envelope chassis survey page match trade dataset proposal ipfs advisory design track album recording place status img iiif picture photo media badge
     *sendung* *bestell* auftrag* *rechnung* beleg* suivi commande facture colis pedido factura envío`,
 };
 /** Scripts that have no spaces, or that join small words to the next. */
