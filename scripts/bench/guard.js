@@ -13,6 +13,8 @@ import { median, medianOfThree, ratioRow, row } from "./rows.js";
 
 const at = (path) => fileURLToPath(import.meta.resolve(path));
 const ROUNDS = 30;
+/** Until V8 has compiled what a call runs, its compiler takes a core from the server. */
+const ROUNDS_TO_WARM = 30;
 const CALLS_IN_A_ROUND = 100;
 
 async function connect(server) {
@@ -66,6 +68,9 @@ export async function measure(work) {
     "writing 1 kB of code": (proxy) =>
       proxy.call("write_file", { path: join(folder, "notes.md"), content: source.slice(-1_000) }),
   };
+  for (let round = 0; round < ROUNDS_TO_WARM; round++)
+    for (const call of Object.values(calls))
+      for (const proxy of [guard, plain]) await secondsOf(CALLS_IN_A_ROUND, () => call(proxy));
   for (const [what, call] of Object.entries(calls)) {
     const [ours, theirs] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {

@@ -13,7 +13,7 @@ import type { Intent, ToolCall } from "./intent.js";
 import type { Memory } from "./memory.js";
 import { type Statement, statementsOf } from "./queries.js";
 import { Refusal } from "./refusal.js";
-import { maskSecrets, type Provenance } from "./results.js";
+import { foresee, maskSecrets, type Provenance } from "./results.js";
 
 export type Admission = { refusal: string } | { args: JsonObject; intent: Intent };
 /** `statement` is the query, if it reads one table. */
@@ -21,6 +21,8 @@ export type ResultSource = Provenance & { statement?: Statement };
 type Caller = Pick<ToolCall, "server"> & Partial<ToolCall>;
 
 const MOST_IN_A_RECORD = 100;
+/** If the server gives only a part of the file, or numbers its lines, this much was searched in vain. */
+const LONGEST_READ_AHEAD = 16_384;
 
 /** Decides on each call and result, and records what it decided. When it only observes, it changes nothing. */
 export class Guard {
@@ -56,7 +58,7 @@ export class Guard {
     }
   }
 
-  /** Works out where a call's result will be from. It can be done while the server works on the call. */
+  /** Works out where a call's result will be from. */
   sourceOf(call: ToolCall, intent: Intent): ResultSource {
     const { folders, policy } = this.memory;
     if (listsFiles(call, intent)) return { isComputed: intent.kind === "command" };
@@ -69,6 +71,16 @@ export class Guard {
     const isComputed = intent.kind === "command" || (intent.kind === "query" && intent.query.includes("("));
     const guesses = policy.guesses === false ? undefined : new Guesses(call, intent);
     return { source: file ?? table, home, isComputed, guesses, statement: table ? statement : undefined };
+  }
+
+  /** The same, for use while the server works. A small file that it is to read is searched meanwhile, from the disk. */
+  prepare(call: ToolCall, intent: Intent): ResultSource {
+    const from = this.sourceOf(call, intent);
+    const { files } = this.memory;
+    const file = intent.kind === "read" && from.source;
+    const text = file && !files.isEmpty(file) && files.textOf(file, LONGEST_READ_AHEAD);
+    if (text) from.foreseen = foresee(text, from, this.memory);
+    return from;
   }
 
   /** The answer to a call, as the model may see it. */

@@ -189,7 +189,7 @@ export class GuardProxy {
     // This runs once the call is on its way, and so takes none of the caller's time.
     setImmediate(() =>
       this.#safely(() => {
-        from = this.#guard.sourceOf(call, admission.intent);
+        if (this.#pending.get(request.id) === request) from = this.#guard.prepare(call, admission.intent);
       }),
     );
   }

@@ -93,3 +93,18 @@ test("a private key that a server logs line by line is hidden, then and later", 
     true,
   ]);
 });
+
+test.each([
+  ["the file's text", ENV, 2],
+  ["other text", `1\tAPI_TOKEN=${mint("<base62:30>", "changed").value}\n`, 1],
+  ["no secret", "Access denied", 0],
+])("after a file was searched ahead, a result with %s is judged for what it holds", (_what, text, count) => {
+  const { guard, folder, shown } = guarded();
+  const call = { server: "s", tool: "read_file", args: { path: "app/.env" }, folder, isLocal: true, isTool: true };
+  const { intent } = guard.admit(call);
+  const from = guard.prepare(call, intent);
+  expect(from.foreseen.found).toHaveLength(2);
+  const { result } = guard.maskResult({ result: { content: [{ type: "text", text }] } }, call, intent, from);
+  expect(guard.memory.known.count).toBe(count);
+  expect(result.content[0].text).toBe(shown(call.tool, call.args, text));
+});

@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { groupBy } from "../core/collections.js";
 import { isObject, type JsonObject } from "../core/json.js";
 import { LIMITS } from "../core/limits.js";
-import type { Origin } from "../secrets/found.js";
+import type { Found, Origin } from "../secrets/found.js";
 import { type Stretch, withoutEncoded, withPlaceholders } from "../secrets/hide.js";
 import { addHome, type Secret } from "../secrets/known.js";
 import { SHORTEST_CODE } from "../secrets/values.js";
@@ -21,6 +21,8 @@ export interface Provenance {
   guesses?: Guesses;
   /** It is a server's description of itself, whose examples are no secrets. Only known values are hidden there. */
   isDescription?: boolean;
+  /** What its text is expected to be, and the secrets in that. */
+  foreseen?: { text: string; found: Found[] };
 }
 
 type Holder = JsonObject | unknown[];
@@ -73,25 +75,24 @@ export function maskSecrets(message: JsonObject, from: Provenance, memory: Memor
   return [...secrets];
 }
 
-/** Recognises the secrets in a text that some fields have. */
-function learnFrom(
-  text: string,
-  fields: Field[],
-  { source, home, guesses }: Provenance,
-  { known, recogniser }: Memory,
-) {
-  const learned = { stretches: [] as Stretch[], hasDisguised: false };
+/** Recognises the secrets in the text that a result is expected to have. Nothing is learned unless it does have it. */
+export function foresee(text: string, from: Provenance, { recogniser }: Memory): Provenance["foreseen"] {
+  return { text, found: recogniser.find(text, originOf({ key: "text" }, from)) };
+}
+
+function originOf({ key, isNumber }: Pick<Field, "key" | "isNumber">, { source, home, guesses }: Provenance): Origin {
   const isTable = home?.startsWith("database:");
-  for (const [index, { key, isNumber }] of fields.entries()) {
-    if (index > 0 && !recogniser.kindOf(key ?? "")) continue;
-    const origin: Origin = {
-      key,
-      source,
-      isTable,
-      about: guesses?.about,
-      guesses: guesses && !isNumber ? "all" : undefined,
-    };
-    for (const found of recogniser.find(text, origin)) {
+  return { key, source, isTable, about: guesses?.about, guesses: guesses && !isNumber ? "all" : undefined };
+}
+
+/** Recognises the secrets in a text that some fields have. */
+function learnFrom(text: string, fields: Field[], from: Provenance, { known, recogniser }: Memory) {
+  const { home, guesses, foreseen } = from;
+  const learned = { stretches: [] as Stretch[], hasDisguised: false };
+  for (const [index, field] of fields.entries()) {
+    if (index > 0 && !recogniser.kindOf(field.key ?? "")) continue;
+    const isForeseen = foreseen?.text === text && field.key === "text" && !field.isNumber;
+    for (const found of isForeseen ? foreseen.found : recogniser.find(text, originOf(field, from))) {
       const guess = found.isGuess ? guesses : undefined;
       if (guess?.isEcho(found)) continue;
       // As a guess of its own, a secret in disguise could go where the secret may not.

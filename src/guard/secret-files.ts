@@ -81,6 +81,11 @@ export class SecretFiles {
       : undefined;
   }
 
+  /** A file of the kernel's says that it is empty, and reading it may never end. */
+  isEmpty(path: string): boolean {
+    return !this.#statOf(path)?.size;
+  }
+
   #isWorthALook(entry: Dirent, folder: string, depth: Depth): boolean {
     if (entry.isDirectory()) return !NOT_OURS.test(entry.name);
     return entry.isFile() && (depth === "all" || this.#isSettings(posix.join(folder, entry.name)));
