@@ -184,6 +184,6 @@ test("of the model-written cases, few secrets are shown and most harmless values
   const [secrets, harmless] = ["secrets", "harmless"].map((list) => sets.flatMap((set) => set[list]).map(play));
   const missed = secrets.filter(showsAPart);
   const hidden = harmless.filter(({ value, shown }) => !shown.includes(value));
-  expect(missed.length / secrets.length, missed.map(({ shown }) => shown).join("\n\n")).toBeLessThan(0.008);
-  expect(hidden.length / harmless.length).toBeLessThan(0.14);
+  expect(missed.length / secrets.length, missed.map(({ shown }) => shown).join("\n\n")).toBeLessThan(0.007);
+  expect(hidden.length / harmless.length).toBeLessThan(0.13);
 });

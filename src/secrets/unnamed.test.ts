@@ -99,6 +99,7 @@ test.each([
   [undefined, "db.corp.test:6432:parcels:loader:§\n", made("<base62:20>")],
   [undefined, "smbclient //nas/in -U CORP\\svc%§ -c ls", made("<base62:16>")],
   [undefined, "retain_days=365\nseal=§\n", made("<base62:32>")],
+  [undefined, "she can upload it as us, wrenfield / §", "Encoreh68KEDRskAoqujep"],
 ])("in %s, %j is found", (source, text, value) => {
   expect(
     valuesIn(
