@@ -3,7 +3,6 @@ import type { Found } from "./found.js";
 import { matchAt, nameBefore } from "./labelled.js";
 import type { Leads } from "./leads.js";
 import { isInLogin } from "./logins.js";
-import { describesOnly } from "./names.js";
 import { isThoroughlyMixed } from "./randomness.js";
 import type { SourceKind } from "./sources.js";
 import { isCommon, isNoSecret } from "./values.js";
@@ -51,7 +50,7 @@ export function chosenPasswords(text: string, words: Leads["words"], source: Sou
       !matchAt(OPENED, text, wordStart) ||
       !matchAt(CLOSED, text, end) ||
       isNoSecret(value) ||
-      describesOnly(nameBefore(text, start) ?? "")
+      /^u?id$/i.test(nameBefore(text, start) ?? "")
     )
       continue;
     const cue = cueFor(text, start, end);

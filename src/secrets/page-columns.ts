@@ -6,7 +6,7 @@ const LONGEST_ROW = 2_000;
 const ROW = /<tr\b|- '?row\b/g;
 const CELL = /<t[dh]\b|- '?(?:cell|gridcell|rowheader|columnheader)\b/;
 const TABLE_OR_HEADING =
-  /<\/?table\b|- '?table\b|<th\b[^<>]{0,200}>(?![^<]{0,80}<\/th>\s{0,40}<td)([^<]{0,80})|- '?columnheader(?: "([^"\n]{0,80}))?/g;
+  /(<\/?table\b|- '?table\b)|<th\b[^<>]{0,200}>(?![^<]{0,80}<\/th>\s{0,40}<td)([^<]{0,80})|- '?columnheader(?: "([^"\n]{0,80}))?/g;
 
 /** Finds the headings over the cells of a page's tables. The places must come in their order. */
 export class PageColumns {
@@ -28,8 +28,8 @@ export class PageColumns {
   #readUpTo(at: number): void {
     if (this.#next === undefined) this.#next = this.#firstFrom(0);
     for (; this.#next && this.#next.index < at; this.#next = this.#firstFrom(this.#next.index + 1)) {
-      const [whole, inHtml, inSnapshot] = this.#next;
-      if (whole.endsWith("table")) this.#headings = [];
+      const [, table, inHtml, inSnapshot] = this.#next;
+      if (table) this.#headings = [];
       else this.#headings.push(inHtml ?? inSnapshot ?? "");
     }
   }

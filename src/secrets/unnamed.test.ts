@@ -100,6 +100,7 @@ test.each([
   [undefined, "smbclient //nas/in -U CORP\\svc%§ -c ls", made("<base62:16>")],
   [undefined, "retain_days=365\nseal=§\n", made("<base62:32>")],
   [undefined, "she can upload it as us, wrenfield / §", "Encoreh68KEDRskAoqujep"],
+  [undefined, "ask for it as user:§ at the gate", "Birch*kettle4"],
 ])("in %s, %j is found", (source, text, value) => {
   expect(
     valuesIn(
@@ -180,6 +181,7 @@ test.each(Object.entries(TABLES))("in %s, a value is judged by the heading of it
     "4634868953458387",
   ];
   const text =
-    table(["Van", "Parcel", "Fuel card"], [17, parcel, card]) + table(["Bank", "Site", "Serial"], [account, 2, serial]);
+    table(["Timetable", "Parcel", "Fuel card"], [17, parcel, card]) +
+    table(["Bank", "Site", "Serial"], [account, 2, serial]);
   expect(valuesIn(text)).toEqual([card, account]);
 });
