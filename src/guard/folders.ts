@@ -78,17 +78,14 @@ export class Folders {
   /** Its last place is the absolute one, by which a secret's homes are kept. */
   destination(path: string): Destination {
     const real = this.real(path);
-    const places = [];
-    for (const folder of this.#realWorkspaces)
-      if (isUnder(real, folder)) places.push(place("file", within(folder, real)));
-    places.push(place("file", real));
-    return { places };
+    const inside = this.#realWorkspaces.filter((folder) => isUnder(real, folder));
+    return { places: [...inside.map((folder) => within(folder, real)), real].map((name) => place("file", name)) };
   }
 
   /** A file as a message names it. */
   nameOf(path: string): string {
     const folder = this.workspaces.find((workspace) => isUnder(path, workspace));
-    return folder === undefined ? path : posix.relative(folder, path) || ".";
+    return folder === undefined ? path : within(folder, path);
   }
 }
 

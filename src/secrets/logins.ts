@@ -11,13 +11,14 @@ const BEFORE_A_PASSWORD = new RegExp(
   `(?<=${anyOf(
     new RegExp(`${LOGS_IN.source}\\((?:${A_STRING.source}){1,3}["']`),
     /(?:-SecureString|IDENTIFIED BY|\.(?:Unp|P)rotect) \(?["']?/,
-    // SNMP and NTP name an algorithm before each password or key, and `net use` takes one after the share.
+    // SNMP and NTP name an algorithm before each password or key.
     /\b(?:createUser|snmp\w{0,8}) [^\n]{0,120}(?:SHA|MD5|AES|DES)[\d-]{0,4} (?:-[AX] )?["']?/,
     /(?:^|\n)\d{1,5} (?:SHA1|MD5|AES128CMAC) (?:HEX:)?/,
     // A note's `installer / password`. Other things are written so too, but not in such a mix of cases.
     /\s[a-z][\w.-]{1,40} \/ (?=[A-Z\d]*[a-z])(?=(?:[a-z\d]*[A-Z]){4})(?![\w-]*[_-])/,
     // A line of .pgpass.
     /\w:(?:\d{2,5}|\*):[\w*-]{1,60}:[\w.-]{1,60}:/,
+    // `net use` takes a password after the share.
     /\bnet use (?:\w: )?\\\\\S{1,120} "?/,
   )})`,
   "y",

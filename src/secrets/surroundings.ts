@@ -61,6 +61,8 @@ const tellsOf = (words: string[], [name]: string[]) =>
 export class SurroundingsReader {
   readonly #columns: Columns;
   readonly #pageColumns: PageColumns;
+  /** The last words of `about`, which are the same for every value. */
+  #origin: string[] | undefined;
 
   constructor(
     private readonly text: string,
@@ -86,10 +88,10 @@ export class SurroundingsReader {
     const isAssigned = heading !== undefined || nameBefore(text, start) !== undefined;
     const earlier = wordsOf(staysNear && isAssigned ? (before.split(/\n|\},/).at(-1) ?? "") : before).reverse();
     const later = wordsOf(staysNear ? (after.split(/\n|\},/, 1)[0] ?? "") : after);
-    const origin = wordsOf(this.about.slice(-REACH_BEFORE).replace(ANY_FOLDER, "/")).reverse();
+    this.#origin ??= wordsOf(this.about.slice(-REACH_BEFORE).replace(ANY_FOLDER, "/")).reverse().slice(0, 5);
     const prefix = wordsOf(/^[a-z]{3,}(?=[_-])/i.exec(text.slice(start, end))?.[0] ?? "");
     const nearest = [prefix, name, earlier.slice(0, 8), later.slice(0, 5)];
-    const words = [...nearest, earlier.slice(8), later.slice(5), origin.slice(0, 5)].flat();
+    const words = [...nearest, earlier.slice(8), later.slice(5), this.#origin].flat();
     const close = heading === undefined ? wordsOf(clause).reverse().slice(0, 4) : name;
     return { name, isAssigned, words, close: tellsOf(close, name), around: tellsOf(words, name) };
   }

@@ -24,7 +24,7 @@ const ONLY_A_NUMBER = /^(n[ro]|num(ber|mer|ero)|n[uú]m[eé]ro)$/;
 const USUAL_DIGEST = /(?<![\da-f])(?:[\da-f]{24}|[\da-f]{40}|[\da-f]{64}|[\da-f]{128})$/i;
 const BASE64_DIGEST = /=$|^(.{43}|.{64}|.{86})$/;
 const ALGORITHM = /^(sha\d*|md5)$/;
-const DIGEST = /^(checksum|thumbprint|fingerprint)$/;
+const NAMES_A_DIGEST = /^(checksum|thumbprint|fingerprint)$/;
 const LIKE_AN_IBAN = /^(?!JD)[A-Z]{2}\d\d[A-Z\d]{11,30}$/;
 /** In `sign each request with …`, the request is not what the value is. */
 const SIGNS = /^(sign|verifier$|confidential$)/;
@@ -48,7 +48,7 @@ export function isUnexplained(candidate: Candidate, place: Place): boolean {
   // A program that spells out a header of its own, such as `X-Board`, is let in by it.
   if (place.name[1] === "header" && place.isQuoted && place.kind !== "unknown" && !place.isAside) return true;
   // A comment may say what a digest is, in more words than a name has.
-  if (shape === "digest" && place.name.slice(0, 5).some((word) => DIGEST.test(word)) && !isNearestSecret(place))
+  if (shape === "digest" && place.name.slice(0, 5).some((word) => NAMES_A_DIGEST.test(word)) && !isNearestSecret(place))
     return false;
   if (place.kind === "settings" && last) return tellOf(last) !== "thing" || !isUsualId(candidate);
   return shape === "key" ? isLooseKey(candidate, place) : isKeyInDisguise(candidate, place);
